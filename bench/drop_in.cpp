@@ -2,8 +2,8 @@
 // the choice between them should fall. Build it with `cmake --build build --target pidigits-drop-in`.
 #include <cstdio>
 
-#include "bench/measure.hpp"
-#include "bigint/mpz.hpp"
+#include "bigint/integer/mpz.hpp"
+#include "commands/benchmark/measure.hpp"
 #include "pidigits/gmp.hpp"
 
 namespace {

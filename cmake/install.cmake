@@ -26,7 +26,7 @@ configure_file(cmake/pidigits.pc.in pidigits.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/pidigits.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # The man page and the completions.
-pidigits_sources(sources src/manual)
+pidigits_sources(sources src/cli/manual)
 add_executable(pidigits-write-manual ${sources})
 target_link_libraries(pidigits-write-manual PRIVATE pidigits_cli pidigits_warnings)
 target_compile_options(pidigits-write-manual PRIVATE -O0)

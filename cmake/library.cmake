@@ -1,4 +1,4 @@
-# The public library, pidigits::pidigits. It is shared, and holds the layers and the CUDA runtime, so its users
+# The public library, pidigits::pidigits. It is shared, and holds the rooms and the CUDA runtime, so its users
 # need no CUDA Toolkit and see only what include/pidigits declares. The program does not link to it.
 pidigits_sources(sources src/library)
 add_library(pidigits_library SHARED ${sources})
@@ -15,4 +15,4 @@ set_target_properties(pidigits_library PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_executable(pidigits-drop-in EXCLUDE_FROM_ALL bench/drop_in.cpp)
-target_link_libraries(pidigits-drop-in PRIVATE pidigits_library pidigits_bench pidigits_warnings)
+target_link_libraries(pidigits-drop-in PRIVATE pidigits_library pidigits_commands pidigits_warnings)

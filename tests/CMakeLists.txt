@@ -1,9 +1,11 @@
 find_package(Catch2 REQUIRED)
+find_path(BOOST_MULTIPRECISION_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
 
 pidigits_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "^fuzz/")
 add_executable(pidigits-tests ${sources})
 target_include_directories(pidigits-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(pidigits-tests SYSTEM PRIVATE ${BOOST_MULTIPRECISION_INCLUDE_DIR})
 target_link_libraries(pidigits-tests PRIVATE pidigits_cli pidigits_library Catch2::Catch2 pidigits_warnings)
 target_compile_definitions(pidigits-tests PRIVATE PIDIGITS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 add_dependencies(pidigits-tests pidigits)
@@ -11,7 +13,16 @@ add_dependencies(pidigits-tests pidigits)
 target_compile_options(pidigits-tests PRIVATE -O0)
 
 # [device] tests run on the CPU and on CUDA, [cuda] tests on a GPU alone, and the others on the CPU alone.
-add_test(NAME cpu COMMAND pidigits-tests --device cpu "~[cuda]~[mpi]~[.]")
+# On the CPU each file is a test of its own. Catch2 tags a case with its file's name, which is unique.
+list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "^mpi/")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM stem)
+  string(REPLACE _test.cpp "" name ${source})
+  add_test(NAME ${name} COMMAND pidigits-tests --device cpu --filenames-as-tags "[#${stem}]~[cuda]~[.]")
+  # Tests run side by side, so a waiting thread must not keep its core.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endforeach()
 add_test(NAME cuda COMMAND pidigits-tests --device cuda "[device],[cuda]")
 # Those that are tagged [opencl] as well run on the first OpenCL device, which may be the CPU through PoCL.
 add_test(NAME opencl COMMAND pidigits-tests --device opencl "[opencl]")

@@ -1,7 +1,7 @@
 // A map: one addition for every 8 bytes moved, so memory alone sets the pace.
 #include "kernels/baselines/kernels.hpp"
 #include "kernels/baselines/timed.cuh"
-#include "kernels/cuda/launch.cuh"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::baselines {
 namespace {

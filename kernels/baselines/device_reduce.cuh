@@ -6,7 +6,7 @@
 
 #include <cub/device/device_reduce.cuh>
 
-#include "kernels/cuda/runtime.hpp"
+#include "platform/cuda/runtime.hpp"
 
 namespace pidigits::baselines {
 

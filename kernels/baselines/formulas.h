@@ -10,7 +10,7 @@ typedef ulong u64;
 
 #include <cmath>
 
-#include "kernels/portable.hpp"
+#include "platform/portable.hpp"
 
 namespace pidigits::baselines {
 #endif

@@ -3,7 +3,7 @@
 #include "kernels/baselines/device_reduce.cuh"
 #include "kernels/baselines/kernels.hpp"
 #include "kernels/baselines/timed.cuh"
-#include "kernels/cuda/launch.cuh"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::baselines {
 namespace {

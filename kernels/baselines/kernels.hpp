@@ -5,7 +5,7 @@
 #include <span>
 
 #include "kernels/baselines/formulas.h"
-#include "kernels/device.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits::baselines {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/baselines/kernels.hpp"
-#include "kernels/opencl/runtime.hpp"
+#include "platform/opencl/runtime.hpp"
 
 namespace pidigits::baselines {
 namespace {

@@ -2,7 +2,7 @@
 // Events travel down the stream with the work, and the card stamps each as it passes.
 #pragma once
 
-#include "kernels/cuda/runtime.hpp"
+#include "platform/cuda/runtime.hpp"
 
 namespace pidigits::baselines {
 

@@ -2,7 +2,7 @@
 #include "kernels/bbp/float_adder.hpp"
 #include "kernels/bbp/head.hpp"
 #include "kernels/bbp/montgomery_adder.hpp"
-#include "kernels/host.hpp"
+#include "platform/host.hpp"
 
 namespace pidigits::bbp {
 namespace {

@@ -1,7 +1,7 @@
 // Fixed-point numbers modulo 1.
 #pragma once
 
-#include "kernels/portable.hpp"
+#include "platform/portable.hpp"
 
 namespace pidigits::bbp {
 

@@ -5,7 +5,7 @@
 #include "kernels/bbp/float_adder.hpp"
 #include "kernels/bbp/head.hpp"
 #include "kernels/bbp/montgomery_adder.hpp"
-#include "kernels/cuda/launch.cuh"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::bbp {
 namespace {

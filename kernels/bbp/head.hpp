@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "kernels/bbp/series.hpp"
-#include "kernels/device.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits::bbp {
 

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "kernels/bbp/head.hpp"
-#include "kernels/opencl/runtime.hpp"
+#include "platform/opencl/runtime.hpp"
 
 namespace pidigits::bbp {
 namespace {

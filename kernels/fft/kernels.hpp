@@ -4,7 +4,7 @@
 #include <vector_types.h>
 
 #include "kernels/fft/words.hpp"
-#include "kernels/steps.hpp"
+#include "kernels/limbs/steps.hpp"
 
 namespace pidigits::fft {
 

@@ -5,7 +5,7 @@
 // of up to 2n words (Crandall and Fagin, "Discrete weighted transforms and large-integer arithmetic").
 #pragma once
 
-#include "kernels/column.hpp"
+#include "kernels/limbs/column.hpp"
 
 namespace pidigits::fft {
 

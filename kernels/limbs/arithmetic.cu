@@ -1,5 +1,5 @@
 // Sums, shifts, and products with a short operand: a thread works out a column, and its warp carries.
-#include "kernels/limbs/kernels.hpp"
+#include "kernels/limbs/cuda.hpp"
 #include "kernels/limbs/segment.cuh"
 
 namespace pidigits::cuda {

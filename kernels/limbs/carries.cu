@@ -1,8 +1,8 @@
 // Carries between segments. One can ripple through a whole number, so a scan finds them, in linear work.
 #include <cub/device/device_scan.cuh>
 
-#include "kernels/cuda/launch.cuh"
-#include "kernels/limbs/kernels.hpp"
+#include "kernels/limbs/cuda.hpp"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::cuda {
 namespace {

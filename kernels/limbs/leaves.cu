@@ -1,7 +1,7 @@
 // The bottoms of the two trees, a thread for each leaf: the series' in shared memory, the digits' in
 // registers.
-#include "kernels/cuda/launch.cuh"
-#include "kernels/limbs/kernels.hpp"
+#include "kernels/limbs/cuda.hpp"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::cuda {
 namespace {

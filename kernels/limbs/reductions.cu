@@ -1,8 +1,8 @@
 // What the host asks about a whole number: its length, its residue, the tally of its digits.
 #include <cub/block/block_reduce.cuh>
 
-#include "kernels/cuda/launch.cuh"
-#include "kernels/limbs/kernels.hpp"
+#include "kernels/limbs/cuda.hpp"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::cuda {
 namespace {

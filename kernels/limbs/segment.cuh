@@ -1,8 +1,8 @@
 // Carries within a segment: a warp turns 32 columns into 32 limbs and a spill, without a loop.
 #pragma once
 
-#include "kernels/column.hpp"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/limbs/column.hpp"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::cuda {
 

@@ -4,9 +4,9 @@
 // exchange.
 #pragma once
 
-#include "kernels/cuda/launch.cuh"
 #include "kernels/ntt/butterflies.hpp"
 #include "kernels/ntt/layout.hpp"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::ntt {
 

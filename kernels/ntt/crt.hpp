@@ -2,7 +2,7 @@
 //   column = v0 + v1 P1 + ... + v4 P4,  with Pi the product of the first i primes.
 #pragma once
 
-#include "kernels/column.hpp"
+#include "kernels/limbs/column.hpp"
 #include "kernels/ntt/field.hpp"
 
 namespace pidigits::ntt {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "kernels/portable.hpp"
+#include "platform/portable.hpp"
 
 namespace pidigits::ntt {
 

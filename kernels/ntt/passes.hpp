@@ -1,11 +1,11 @@
 // The kernels of the exact multiplier, in the order in which a product passes through them.
 #pragma once
 
-#include "kernels/column.hpp"
+#include "kernels/limbs/column.hpp"
+#include "kernels/limbs/steps.hpp"
 #include "kernels/ntt/crt.hpp"
 #include "kernels/ntt/roots.hpp"
 #include "kernels/ntt/shape.hpp"
-#include "kernels/steps.hpp"
 
 namespace pidigits::ntt {
 

@@ -1,5 +1,5 @@
-#include "kernels/cuda/launch.cuh"
 #include "kernels/ntt/passes.hpp"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::ntt {
 namespace {

@@ -1,9 +1,9 @@
 // The heart of the multiplier. A block takes one row of 512 leaves modulo one prime through all the steps of
 // a group of products, so spectra never reach memory. Nine stages are three rounds in registers (4 + 4 + 1),
 // with an exchange through shared memory between them; a thread then holds two leaves.
-#include "kernels/cuda/launch.cuh"
 #include "kernels/ntt/layout.hpp"
 #include "kernels/ntt/passes.hpp"
+#include "platform/cuda/launch.cuh"
 
 namespace pidigits::ntt {
 namespace {

@@ -15,8 +15,8 @@
 #include "cli/progress.hpp"
 #include "cli/units.hpp"
 #include "engine/run.hpp"
-#include "kernels/error.hpp"
-#include "kernels/host.hpp"
+#include "platform/error.hpp"
+#include "platform/host.hpp"
 
 namespace pidigits::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "baselines/baselines.hpp"
 #include "cli/json.hpp"
+#include "commands/baseline/baselines.hpp"
 
 namespace pidigits::cli {
 

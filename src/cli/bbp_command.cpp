@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "bench/measure.hpp"
 #include "cli/checkpointing.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -12,6 +11,7 @@
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "cli/units.hpp"
+#include "commands/benchmark/measure.hpp"
 #include "digits/writer.hpp"
 #include "engine/far_bbp.hpp"
 #include "engine/team.hpp"

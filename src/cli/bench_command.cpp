@@ -5,17 +5,17 @@
 #include <limits>
 #include <memory>
 
-#include "bench/bbp.hpp"
-#include "bench/measure.hpp"
-#include "bench/multiply.hpp"
-#include "bench/pi.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/json.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/units.hpp"
-#include "kernels/error.hpp"
+#include "commands/benchmark/bbp.hpp"
+#include "commands/benchmark/measure.hpp"
+#include "commands/benchmark/multiply.hpp"
+#include "commands/benchmark/pi.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 namespace {

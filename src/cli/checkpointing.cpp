@@ -4,7 +4,7 @@
 
 #include "cli/console.hpp"
 #include "cli/units.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "checkpoint/folder.hpp"
 #include "cli/command.hpp"
-#include "pi/checkpoint_folder.hpp"
 
 namespace pidigits::cli {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "cli/units.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 namespace {

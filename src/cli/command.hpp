@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/device.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits::cli {
 

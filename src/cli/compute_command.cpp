@@ -14,10 +14,10 @@
 #include "cli/units.hpp"
 #include "digits/writer.hpp"
 #include "digits/ycd.hpp"
-#include "engine/monitor.hpp"
 #include "engine/team.hpp"
-#include "kernels/error.hpp"
-#include "kernels/host.hpp"
+#include "platform/error.hpp"
+#include "platform/host.hpp"
+#include "platform/stopwatch.hpp"
 
 namespace pidigits::cli {
 namespace {
@@ -112,7 +112,7 @@ Exit compute(const ComputeOptions& options) {
     progress.finish();
     write_report(report_file, report_json(job, report));
   };
-  options.checkpointing.around(JobName::of_pi(job.algorithm, job.base, job.digits), deliver);
+  options.checkpointing.around(name_of(job), deliver);
   if (!options.quiet) note(summary_text(job, report));
   if (abridged) note(kAbridgedHint);
   return Exit::done;

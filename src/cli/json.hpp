@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/device.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits::cli {
 

@@ -2,19 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <random>
-#include <utility>
 
 #include "cli/console.hpp"
 #include "cli/units.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 namespace {
@@ -49,41 +46,33 @@ Output::Output(const std::string& path) : name_(fmt::format("'{}'", path)) {
   struct stat file {};
   const bool standard = path.empty() || path == "-";
   const bool exists = !standard && stat(path.c_str(), &file) == 0;
-  if (!standard && !exists && errno != ENOENT) fail();
+  if (!standard && !exists && errno != ENOENT) throw_file_error("write", name_);
 
   if (standard) {
     name_ = "standard output";
-    descriptor_ = dup(STDOUT_FILENO);
+    file_.emplace(dup(STDOUT_FILENO), name_, "write");
   } else if (const int stream = exists ? standard_stream_on(file) : -1; stream >= 0) {
-    descriptor_ = dup(stream);
+    file_.emplace(dup(stream), name_, "write");
   } else if (exists && !S_ISREG(file.st_mode)) {
-    descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    file_.emplace(path, O_WRONLY);
   } else {
-    if (exists && access(path.c_str(), W_OK) != 0) fail();
+    if (exists && access(path.c_str(), W_OK) != 0) throw_file_error("write", name_);
     target_ = follow_links(path);
     // Only a trial: with no file during the computation, even SIGKILL leaves nothing behind.
-    open_temporary();
-    close_descriptor();
+    opened().close();
+    file_.reset();
     temporary_.reset();
     return;
   }
-  if (descriptor_ < 0) fail();
-  if ((fcntl(descriptor_, F_GETFL) & O_ACCMODE) == O_RDONLY) {
-    close_descriptor();
+  if ((fcntl(file_->descriptor(), F_GETFL) & O_ACCMODE) == O_RDONLY) {
     throw FileError(fmt::format("cannot write {}: it is not open for writing", name_));
   }
 }
 
-Output::~Output() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
 void Output::require_room(u64 bytes, u64 digits) const {
   struct statvfs disk {};
-  struct stat file {};
-  const bool known = target_.empty() ? fstat(descriptor_, &file) == 0 && S_ISREG(file.st_mode) &&
-                                           fstatvfs(descriptor_, &disk) == 0
-                                     : statvfs(target_.parent_path().c_str(), &disk) == 0;
+  const bool known = file_ ? S_ISREG(file_->status().st_mode) && fstatvfs(file_->descriptor(), &disk) == 0
+                           : statvfs(target_.parent_path().c_str(), &disk) == 0;
   if (!known || disk.f_blocks == 0) return;  // some file systems state no size
   const u64 room = u64{disk.f_bavail} * disk.f_frsize;
   if (bytes > room) {
@@ -95,47 +84,29 @@ void Output::require_room(u64 bytes, u64 digits) const {
 }
 
 void Output::write(std::string_view bytes) {
-  if (descriptor_ < 0) open_temporary();
+  const File& file = opened();
   if (is_terminal()) clear_status();
   // A wide pipe switches between writer and reader less often. Anything else refuses, at no harm.
-  if (bytes.size() >= kWidePipeBytes) static_cast<void>(fcntl(descriptor_, F_SETPIPE_SZ, kWidePipeBytes));
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno == EAGAIN) {  // a full pipe that its owner made non-blocking
-      pollfd ready{descriptor_, POLLOUT, 0};
-      if (poll(&ready, 1, -1) < 0 && errno != EINTR) fail();
-    } else if (errno != EINTR) {
-      fail();
-    }
-  }
+  if (bytes.size() >= kWidePipeBytes)
+    static_cast<void>(fcntl(file.descriptor(), F_SETPIPE_SZ, kWidePipeBytes));
+  file.write(std::as_bytes(std::span(bytes)));
 }
 
 void Output::commit() {
-  if (descriptor_ < 0) open_temporary();
-  close_descriptor();  // a network file system may report a full disk only now
-  if (temporary_ && rename(temporary_->c_str(), target_.c_str()) != 0) fail();
+  opened().close();
+  if (temporary_ && rename(temporary_->c_str(), target_.c_str()) != 0) throw_file_error("write", name_);
   temporary_.reset();
 }
 
-bool Output::is_terminal() const { return target_.empty() && isatty(descriptor_) == 1; }
+bool Output::is_terminal() const { return target_.empty() && file_ && isatty(file_->descriptor()) == 1; }
 
-void Output::fail() const {
-  const int cause = errno;
-  throw FileError(fmt::format("cannot write {}: {}", name_, std::strerror(cause)));
-}
-
-void Output::open_temporary() {
+File& Output::opened() {
+  if (file_) return *file_;
   struct stat old {};
   const mode_t mode = stat(target_.c_str(), &old) == 0 ? old.st_mode & 0777 : 0666;  // private stays private
   temporary_.emplace(target_.parent_path() / fmt::format(".pidigits-{:08x}.tmp", std::random_device{}()));
-  descriptor_ = open(temporary_->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  if (descriptor_ < 0) fail();
-}
-
-void Output::close_descriptor() {
-  if (close(std::exchange(descriptor_, -1)) != 0) fail();
+  return file_.emplace(open(temporary_->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), name_,
+                       "write");
 }
 
 void reserve_standard_streams() {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "cli/signals.hpp"
-#include "kernels/portable.hpp"
+#include "platform/file.hpp"
 
 namespace pidigits::cli {
 
@@ -24,7 +24,6 @@ class Output {
   explicit Output(const std::string& path);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
-  ~Output();
 
   // Throws ResourceError where the disk has no room for the bytes that so many digits take.
   void require_room(u64 bytes, u64 digits) const;
@@ -38,14 +37,13 @@ class Output {
   bool replaces_same_file(const Output& other) const { return !target_.empty() && target_ == other.target_; }
 
  private:
-  [[noreturn]] void fail() const;
-  void open_temporary();
-  void close_descriptor();
+  // The file, which is the temporary one unless the output is direct.
+  File& opened();
 
   std::string name_;              // for messages
   std::filesystem::path target_;  // the file to replace; empty where the output is direct
   std::optional<TemporaryPath> temporary_;
-  int descriptor_ = -1;
+  std::optional<File> file_;
 };
 
 // Where a standard stream is closed, the next file to be opened would take its place, and progress lines

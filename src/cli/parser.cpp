@@ -6,7 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/output.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/output.hpp"
 #include "cli/parser.hpp"
 #include "cli/signals.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 

@@ -7,14 +7,14 @@
 
 #include "cli/units.hpp"
 #include "engine/team.hpp"
-#include "kernels/host.hpp"
+#include "platform/host.hpp"
 
 namespace pidigits::cli {
 namespace {
 
 constexpr int kSchema = 1;
 
-std::string name_of(Algorithm algorithm) {
+std::string algorithm_name(Algorithm algorithm) {
   const auto names = algorithm_names();
   return std::find_if(names.begin(), names.end(), [&](const auto& n) { return n.second == algorithm; })
       ->first;
@@ -37,7 +37,8 @@ std::string opening(const Job& job, const Report& report, const std::string& out
   return fmt::format("{} {} {} of pi {}", count_text(job.digits), job.base == 16 ? "hex" : "decimal",
                      job.digits == 1 ? "place" : "places", outcome) +
          row("device", device_text(job, report.device)) +
-         row("method", fmt::format("{}, multiplying by {}", name_of(job.algorithm), report.multiplier));
+         row("method",
+             fmt::format("{}, multiplying by {}", algorithm_name(job.algorithm), report.multiplier));
 }
 
 std::string memory_text(const Report& report, u64 on_device, u64 on_host) {
@@ -52,7 +53,7 @@ Json about_job(const Job& job, const Report& report, const Members& figures) {
                   {"version", PIDIGITS_VERSION},
                   {"digits", job.digits},
                   {"base", job.base},
-                  {"algorithm", name_of(job.algorithm)},
+                  {"algorithm", algorithm_name(job.algorithm)},
                   {"multiply", report.multiplier},
                   {"device", device_json(report.device)}};
   members.insert(members.end(), figures.begin(), figures.end());

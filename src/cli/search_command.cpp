@@ -1,5 +1,5 @@
 // pidigits search: where a string stands in pi.
-#include "engine/search.hpp"
+#include "commands/search/search.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 namespace {

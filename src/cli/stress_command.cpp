@@ -10,8 +10,8 @@
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/units.hpp"
-#include "engine/stress.hpp"
-#include "kernels/error.hpp"
+#include "commands/stress/stress.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include <initializer_list>
 #include <optional>
 
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/portable.hpp"
+#include "platform/portable.hpp"
 
 namespace pidigits::cli {
 

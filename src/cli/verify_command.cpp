@@ -4,7 +4,6 @@
 #include <array>
 #include <memory>
 
-#include "bench/measure.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/json.hpp"
@@ -12,7 +11,8 @@
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
-#include "engine/verify.hpp"
+#include "commands/benchmark/measure.hpp"
+#include "commands/verify/verify.hpp"
 
 namespace pidigits::cli {
 namespace {

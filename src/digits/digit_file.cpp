@@ -7,7 +7,7 @@
 #include "digits/input_file.hpp"
 #include "digits/text/reader.hpp"
 #include "digits/ycd.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits {
 namespace {

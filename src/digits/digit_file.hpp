@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/portable.hpp"
+#include "platform/portable.hpp"
 
 namespace pidigits {
 

@@ -1,12 +1,10 @@
 // A file that can be read more than once.
 #pragma once
 
-#include <cstdio>
-#include <memory>
 #include <span>
 #include <string>
 
-#include "kernels/portable.hpp"
+#include "platform/file.hpp"
 
 namespace pidigits {
 
@@ -23,15 +21,8 @@ class InputFile {
   std::size_t read(u64 offset, std::span<char> bytes) const;
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const;
-  };
-  using Handle = std::unique_ptr<std::FILE, Close>;
-
-  void keep_copy();
-
   std::string name_;
-  Handle file_;
+  File file_;
   u64 start_ = 0;  // standard input may stand in the middle of a file
   u64 size_ = 0;
 };

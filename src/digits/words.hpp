@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "kernels/digit_leaf.hpp"
+#include "kernels/limbs/digit_leaf.hpp"
 
 namespace pidigits {
 

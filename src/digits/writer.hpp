@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "kernels/portable.hpp"
+#include "platform/portable.hpp"
 
 namespace pidigits {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "digits/words.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits {
 namespace {

@@ -1,12 +1,12 @@
 #include "engine/compute.hpp"
 
-#include "bigint/fixed.hpp"
-#include "bigint/natural.hpp"
-#include "bigint/radix.hpp"
+#include "bigint/integer/natural.hpp"
+#include "bigint/radix/digits.hpp"
+#include "bigint/real/fixed.hpp"
+#include "checkpoint/checkpoints.hpp"
+#include "checks/digit_hash.hpp"
 #include "engine/team.hpp"
-#include "pi/checkpoints.hpp"
-#include "pi/formulas.hpp"
-#include "verify/digit_hash.hpp"
+#include "formula/pi.hpp"
 
 namespace pidigits {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <optional>
 
-#include "bigint/radix.hpp"
+#include "bigint/observer.hpp"
+#include "bigint/radix/digits.hpp"
 #include "engine/run.hpp"
-#include "pi/observer.hpp"
 
 namespace pidigits {
 

@@ -1,10 +1,10 @@
 #include "engine/far_bbp.hpp"
 
-#include "bigint/cpu_backend.hpp"
-#include "engine/monitor.hpp"
+#include "bbp/sums.hpp"
+#include "bigint/backend/cpu_backend.hpp"
+#include "checkpoint/folder.hpp"
 #include "engine/team.hpp"
-#include "pi/checkpoint_folder.hpp"
-#include "verify/bbp_sum.hpp"
+#include "platform/stopwatch.hpp"
 
 namespace pidigits {
 namespace {

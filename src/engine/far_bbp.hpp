@@ -1,8 +1,8 @@
 // BBP in rounds of terms, between which the sums can be saved, and which a team can share.
 #pragma once
 
+#include "bbp/digits.hpp"
 #include "engine/run.hpp"
-#include "verify/bbp.hpp"
 
 namespace pidigits {
 

@@ -2,26 +2,12 @@
 // fault.
 #pragma once
 
-#include <chrono>
-#include <utility>
-
-#include "bigint/backend.hpp"
+#include "bigint/backend/backend.hpp"
+#include "bigint/observer.hpp"
 #include "engine/run.hpp"
-#include "pi/observer.hpp"
+#include "platform/stopwatch.hpp"
 
 namespace pidigits {
-
-class Stopwatch {
- public:
-  // The seconds since the last lap.
-  double lap() {
-    const auto start = std::exchange(last_, std::chrono::steady_clock::now());
-    return std::chrono::duration<double>(last_ - start).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
-};
 
 class Monitor final : public Observer {
  public:

@@ -4,11 +4,11 @@
 
 #include <cmath>
 
-#include "bigint/rehearsal.hpp"
+#include "bigint/backend/rehearsal.hpp"
 #include "engine/compute.hpp"
 #include "engine/team.hpp"
-#include "kernels/error.hpp"
-#include "kernels/host.hpp"
+#include "platform/error.hpp"
+#include "platform/host.hpp"
 
 namespace pidigits {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bigint/backend.hpp"
+#include "bigint/backend/backend.hpp"
 #include "engine/run.hpp"
 
 namespace pidigits {

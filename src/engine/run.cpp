@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "checkpoint/folder.hpp"
 #include "engine/compute.hpp"
 #include "engine/far_bbp.hpp"
 #include "engine/monitor.hpp"
 #include "engine/plan.hpp"
 #include "engine/team.hpp"
-#include "kernels/error.hpp"
-#include "kernels/host.hpp"
-#include "pi/checkpoint_folder.hpp"
+#include "platform/error.hpp"
+#include "platform/host.hpp"
 
 namespace pidigits {
 namespace {
@@ -96,6 +96,13 @@ Plan plan_on_best_device(const Job& job, Report& report) {
 }
 
 }  // namespace
+
+JobName name_of(const Job& job) {
+  JobName name{JobName::Method::chudnovsky, static_cast<u64>(job.base), 1, job.digits};
+  if (job.algorithm == Algorithm::brent_salamin) name.method = JobName::Method::brent_salamin;
+  if (job.algorithm == Algorithm::ramanujan) name.method = JobName::Method::ramanujan;
+  return name;
+}
 
 Report dry_run(const Job& job) {
   Report report = open_report(job);

@@ -6,15 +6,16 @@
 #include <string_view>
 #include <vector>
 
-#include "bigint/multiplier.hpp"
+#include "bigint/multiply/multiplier.hpp"
 #include "digits/sink.hpp"
-#include "kernels/device.hpp"
-#include "pi/algorithm.hpp"
+#include "formula/algorithm.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits {
 
 class CheckpointFolder;
 class Team;
+struct JobName;
 
 // Where a test flips one bit, to show that the checks notice. No option of the program sets it.
 enum class Fault { none, series, division, last_product, conversion };
@@ -53,6 +54,9 @@ struct Report {
   u64 digit_hash = 0;               // floor(pi base^digits) mod (2^61 - 1)
   bool resumed = false;             // from a checkpoint
 };
+
+// What the job's checkpoints belong to.
+JobName name_of(const Job& job);
 
 // Hears the phase's name and the share of the whole job that is done, on the thread that called `run`.
 // It may throw to cancel the job.

@@ -3,7 +3,7 @@
 
 #include "engine/run.hpp"
 #include "kernels/bbp/series.hpp"
-#include "pi/ranges.hpp"
+#include "series/ranges.hpp"
 
 namespace pidigits {
 

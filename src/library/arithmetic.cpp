@@ -1,8 +1,8 @@
-// Signs on top of bigint/natural.hpp.
+// Signs on top of bigint/integer/natural.hpp.
 #include <bit>
 #include <cmath>
 
-#include "bigint/natural.hpp"
+#include "bigint/integer/natural.hpp"
 #include "library/value.hpp"
 
 namespace pidigits {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/cuda/runtime.hpp"
+#include "platform/cuda/runtime.hpp"
 
 namespace pidigits::library {
 

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cmath>
 
-#include "bigint/mpz.hpp"
+#include "bigint/integer/mpz.hpp"
 #include "library/value.hpp"
 
 namespace pidigits {

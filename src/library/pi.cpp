@@ -1,7 +1,7 @@
 #include "pidigits/pi.hpp"
 
+#include "bbp/digits.hpp"
 #include "engine/run.hpp"
-#include "verify/bbp.hpp"
 
 namespace pidigits {
 

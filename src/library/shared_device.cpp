@@ -3,8 +3,8 @@
 #include <limits>
 #include <map>
 
-#include "kernels/error.hpp"
 #include "library/cuda_card.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::library {
 namespace {

@@ -5,7 +5,7 @@
 #include <exception>
 #include <mutex>
 
-#include "bigint/backend.hpp"
+#include "bigint/backend/backend.hpp"
 
 namespace pidigits::library {
 

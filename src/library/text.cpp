@@ -1,7 +1,7 @@
 // Integers from and to strings.
 #include <charconv>
 
-#include "bigint/natural.hpp"
+#include "bigint/integer/natural.hpp"
 #include "library/value.hpp"
 
 namespace pidigits {

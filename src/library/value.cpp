@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "bigint/natural.hpp"
+#include "bigint/integer/natural.hpp"
 
 namespace pidigits {
 namespace library {

@@ -7,8 +7,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "kernels/host.hpp"
 #include "mpi/ranks.hpp"
+#include "platform/host.hpp"
 
 namespace {
 

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "bbp/sums.hpp"
 #include "engine/plan.hpp"
-#include "kernels/cuda/cards.hpp"
-#include "kernels/error.hpp"
 #include "mpi/transfer.hpp"
-#include "verify/bbp_sum.hpp"
+#include "platform/cuda/cards.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::mpi {
 namespace {

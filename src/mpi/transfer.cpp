@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::mpi {
 namespace {

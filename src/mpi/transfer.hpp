@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mpi/world.hpp"
-#include "pi/splitting.hpp"
+#include "series/splitting.hpp"
 
 namespace pidigits::mpi {
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <thread>
 
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::mpi {
 namespace {

@@ -1,7 +1,7 @@
-#include "bigint/fixed.hpp"
-#include "bigint/natural.hpp"
-#include "bigint/radix.hpp"
-#include "kernels/error.hpp"
+#include "bigint/integer/natural.hpp"
+#include "bigint/radix/digits.hpp"
+#include "bigint/real/fixed.hpp"
+#include "platform/error.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
 

@@ -1,7 +1,7 @@
-#include "bigint/fft_plan.hpp"
-#include "bigint/natural.hpp"
-#include "bigint/ntt_plan.hpp"
-#include "kernels/error.hpp"
+#include "bigint/integer/natural.hpp"
+#include "bigint/multiply/fft_plan.hpp"
+#include "bigint/multiply/ntt_plan.hpp"
+#include "platform/error.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
 

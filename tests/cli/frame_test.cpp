@@ -11,7 +11,7 @@
 #include "cli/parser.hpp"
 #include "cli/progress.hpp"
 #include "cli/units.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
 

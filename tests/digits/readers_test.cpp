@@ -2,7 +2,7 @@
 
 #include "digits/digit_file.hpp"
 #include "digits/ycd.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 #include "support/layouts.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"

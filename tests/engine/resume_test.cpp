@@ -1,6 +1,6 @@
+#include "checkpoint/folder.hpp"
 #include "engine/run.hpp"
-#include "kernels/error.hpp"
-#include "pi/checkpoint_folder.hpp"
+#include "platform/error.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
 
@@ -11,8 +11,7 @@ struct Stop {};
 
 struct Saved {
   Saved(const Scratch& scratch, const Job& job)
-      : folder(scratch.path("saved"), JobName::of_pi(job.algorithm, job.base, job.digits), 0,
-               [](const std::string& warning) { FAIL(warning); }) {}
+      : folder(scratch.path("saved"), name_of(job), 0, [](const std::string& warning) { FAIL(warning); }) {}
 
   CheckpointFolder folder;
 };

@@ -1,10 +1,10 @@
 #include "engine/run.hpp"
 
-#include "bigint/rehearsal.hpp"
-#include "bigint/scratch.hpp"
+#include "bigint/backend/rehearsal.hpp"
+#include "bigint/multiply/scratch.hpp"
 #include "engine/compute.hpp"
 #include "engine/plan.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "digits/digit_file.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::fuzz {
 

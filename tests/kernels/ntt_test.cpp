@@ -1,7 +1,7 @@
 // The exact multiplier's arithmetic and index maps, with loops where the kernels have threads.
 #include <set>
 
-#include "bigint/ntt_plan.hpp"
+#include "bigint/multiply/ntt_plan.hpp"
 #include "kernels/fft/words.hpp"
 #include "kernels/ntt/crt.hpp"
 #include "kernels/ntt/layout.hpp"

@@ -1,7 +1,7 @@
 #define CATCH_CONFIG_RUNNER
 #include <iostream>
 
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 #include "support/test.hpp"
 
 #if CATCH_VERSION_MAJOR >= 3

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "bigint/scratch.hpp"
+#include "bigint/multiply/scratch.hpp"
 
 namespace pidigits::test {
 

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "bigint/mpz.hpp"
+#include "bigint/integer/mpz.hpp"
 #include "support/test.hpp"
 
 namespace pidigits::test {

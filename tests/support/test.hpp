@@ -7,7 +7,7 @@
 #include <catch2/catch.hpp>
 #endif
 
-#include "kernels/device.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits::test {
 

@@ -7,7 +7,7 @@
 
 #include "digits/text/characters.hpp"
 #include "digits/text/row.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::text {
 namespace {

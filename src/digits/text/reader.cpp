@@ -9,7 +9,7 @@
 #include "digits/text/characters.hpp"
 #include "digits/text/layout.hpp"
 #include "digits/text/row.hpp"
-#include "kernels/error.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::text {
 namespace {

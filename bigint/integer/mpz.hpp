@@ -1,0 +1,40 @@
+// A GMP integer that frees itself, and its way to and from a device.
+#pragma once
+
+#include <gmp.h>
+
+#include "bigint/backend/backend.hpp"
+
+namespace pidigits {
+
+class Mpz {
+ public:
+  Mpz() { mpz_init(value_); }
+  explicit Mpz(u64 x) { mpz_init_set_ui(value_, x); }
+  Mpz(const Mpz& other) { mpz_init_set(value_, other.value_); }
+  Mpz(Mpz&& other) noexcept : Mpz() { mpz_swap(value_, other.value_); }
+  Mpz& operator=(Mpz other) noexcept {
+    mpz_swap(value_, other.value_);
+    return *this;
+  }
+  ~Mpz() { mpz_clear(value_); }
+
+  // Implicit, so that GMP's functions take an Mpz. Its macros want get().
+  operator mpz_ptr() { return value_; }
+  operator mpz_srcptr() const { return value_; }
+  mpz_srcptr get() const { return value_; }
+
+  bool operator==(const Mpz& other) const { return mpz_cmp(value_, other.value_) == 0; }
+
+ private:
+  mpz_t value_;
+};
+
+// |x| mod B^size.
+Buffer from_mpz(Backend& backend, mpz_srcptr x, u64 size);
+inline Buffer from_mpz(Backend& backend, mpz_srcptr x) { return from_mpz(backend, x, mpz_size(x)); }
+
+void to_mpz(Backend& backend, mpz_ptr out, const Limbs& x);
+Mpz to_mpz(Backend& backend, const Limbs& x);
+
+}  // namespace pidigits

@@ -1,0 +1,33 @@
+// Lays buffers out in one block of memory, each at the lowest offset with room for it. The layout depends on
+// the order of the requests alone, so a rehearsal finds the exact peak of the real run. Units are limbs.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "platform/portable.hpp"
+
+namespace pidigits {
+
+class Arena {
+ public:
+  static constexpr u64 kAlignment = 32;
+
+  explicit Arena(u64 capacity) : capacity_(capacity / kAlignment * kAlignment) {}
+
+  // The offset of a new buffer, if there is room for one that leaves the last `reserve` limbs alone.
+  std::optional<u64> take(u64 size, u64 reserve = 0);
+  void give_back(u64 offset) { taken_.erase(offset); }
+
+  // The largest request that would succeed.
+  u64 room() const;
+  // The end of the highest buffer so far.
+  u64 peak() const { return peak_; }
+
+ private:
+  u64 capacity_;
+  u64 peak_ = 0;
+  std::map<u64, u64> taken_;  // from each buffer's offset to its end
+};
+
+}  // namespace pidigits

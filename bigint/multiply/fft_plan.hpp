@@ -1,0 +1,32 @@
+// How the floating-point multiplier lays out a group of products.
+#pragma once
+
+#include "bigint/multiply/schedule.hpp"
+#include "kernels/fft/words.hpp"
+
+namespace pidigits {
+
+inline constexpr int kLeastWordBits = 6;
+// Each retry takes so many bits off the words, and so divides the round-off by 64.
+inline constexpr int kRetryBits = 3;
+
+// The largest round-off to expect from `terms` products of random balanced words.
+double expected_round_off(const fft::Shape& shape, int terms);
+
+struct FftPlan {
+  explicit FftPlan(std::span<const Product> products, int retries = 0);
+
+  // In limbs: one slot's spectra, and all of them with the work area.
+  u64 slot_size(std::size_t slot) const;
+  u64 size() const;
+
+  Schedule schedule;
+  fft::Shape shape{};
+  u64 work_area = 0;
+  bool possible = false;
+};
+
+// In limbs, with room for one retry, or UINT64_MAX for products that no transform holds.
+u64 fft_scratch(std::span<const Product> products);
+
+}  // namespace pidigits

@@ -1,0 +1,47 @@
+#include "bigint/multiply/schedule.hpp"
+
+#include <stdexcept>
+
+namespace pidigits {
+
+Schedule::Schedule(std::span<const Product> products) {
+  const u64 count = products.front().out.count;
+  const auto slot_of = [&](const Limbs& operand) {
+    const auto slot = static_cast<std::size_t>(std::ranges::find(operands, operand) - operands.begin());
+    if (slot == operands.size()) {
+      operands.push_back(operand);
+      slots.push_back(operand.stride == 0 ? 1 : count);
+    }
+    return static_cast<int>(slot);
+  };
+
+  std::vector<std::size_t> last_steps;
+  int held = -1;
+  for (const Product& product : products) {
+    for (const Term& term : product.terms) {
+      if (term.size() == 0) continue;
+      int x = slot_of(term.x);
+      int y = slot_of(term.y);
+      if (x == held) std::swap(x, y);
+      if (y != held && y != x) steps.push_back({y, true, false});
+      steps.push_back({x, y == x, true});
+      held = y;
+    }
+    last_steps.push_back(steps.size() - 1);
+  }
+  if (steps.size() > kMostSteps) throw std::logic_error("too many products in one group");
+
+  for (const std::size_t last : last_steps) {
+    const auto is_free = [&](int slot) {
+      return slots[slot] == count && std::ranges::count(results, slot) == 0 &&
+             std::ranges::count(std::span(steps).subspan(last + 1), slot, &Step::operand) == 0;
+    };
+    int slot = 0;
+    while (slot < std::ssize(slots) && !is_free(slot)) ++slot;
+    if (slot == std::ssize(slots)) slots.push_back(count);
+    steps[last].result = slot;
+    results.push_back(slot);
+  }
+}
+
+}  // namespace pidigits

@@ -1,0 +1,150 @@
+// A node is a fraction y that stands for its first 2h digits. Its left child is y, shortened; its right child
+// is the fractional part of y 10^h. Rounding is always downwards and tiny, so a node keeps its digits as long
+// as its leftover, the fractional part of y 10^2h, is not tiny too. A right child inherits the leftover. A
+// left child's is the value of the right one, and where that is below 1/2 it is raised by 1/8 to 1/4.
+#include "bigint/radix/digits.hpp"
+
+#include <cmath>
+
+#include "bigint/integer/mpz.hpp"
+#include "bigint/real/fixed.hpp"
+
+namespace pidigits {
+namespace {
+
+// Bits that a node keeps below its last digit. Each level loses under 2 ulps.
+constexpr u64 kLeftoverBits = 16;
+constexpr u64 kMostLeafDigits = 608;  // with the leftover they fill kMostLeafLimbs
+
+constexpr u64 kHexLeafDigits = kMostLeafLimbs * kLimbBits / 4;
+constexpr u64 kMostPieceLimbs = u64{1} << 24;  // of text
+
+// The least b with 2^b >= base^digits, or rarely one more.
+u64 bits_for_digits(u64 digits, int base) {
+  return base == 16 ? 4 * digits : static_cast<u64>(static_cast<double>(digits) * std::log2(10) + 1.001);
+}
+
+u64 node_size(u64 digits) { return ceil_div(bits_for_digits(digits, 10) + kLeftoverBits, kLimbBits); }
+
+// 10^h ends in so many zero limbs. The powers below leave them off.
+u64 zero_limbs(u64 h) { return h / kLimbBits; }
+
+// 10^h for h = leaf, 2 leaf, 4 leaf, ...
+std::vector<Buffer> powers_of_ten(Backend& backend, u64 leaf, int levels) {
+  std::vector<Buffer> powers;
+  for (int level = 0; level < levels; ++level) {
+    const u64 h = leaf << level;
+    const u64 size = limbs_for_digits(h, 10);
+    if (level == 0) {
+      Mpz power;
+      mpz_ui_pow_ui(power, 10, h);
+      mpz_tdiv_q_2exp(power, power, bits_of(zero_limbs(h)));
+      powers.push_back(from_mpz(backend, power));
+      continue;
+    }
+    Buffer square = backend.allocate(size - 2 * zero_limbs(h / 2));
+    backend.multiply({{square, {{powers.back(), powers.back()}}}});
+    square.keep(square.top(size - zero_limbs(h)));
+    powers.push_back(std::move(square));
+  }
+  return powers;
+}
+
+// The first `count` children, of h digits each.
+Buffer split(Backend& backend, const Limbs& nodes, const Limbs& power, u64 h, u64 count) {
+  const u64 size = node_size(h);
+  Buffer children = backend.allocate(size + kCarryLimbs, 2 * nodes.count);
+  const i64 first = static_cast<i64>(nodes.size) - static_cast<i64>(zero_limbs(h) + children.size);
+  backend.multiply({{children.odds(), {{nodes, power}}, first}});
+  children.keep(children.from(kCarryLimbs));
+
+  const Buffer below_half = backend.allocate(1, nodes.count);
+  backend.combine({below_half, {children.odds().top(1), -1, 1 - kLimbBits}, {}, 1});
+  const i64 quarter = bits_of(size) - static_cast<i64>(bits_for_digits(h, 10)) - 2;
+  backend.combine({children.evens(), fixed::aligned(nodes, size), {below_half, 1, quarter}});
+  children.keep(children.items(0, count));
+  return children;
+}
+
+// From nodes that are powers.size() levels up to their leaves. A level is one batch, as far as memory allows.
+void descend(Backend& backend, Limbs nodes, std::span<const Buffer> powers, u64 leaf_digits,
+             const Limbs& leaves) {
+  Buffer level;
+  for (; !powers.empty(); powers = powers.first(powers.size() - 1)) {
+    if (nodes.count > 1 && nodes.size * nodes.count > 2 * backend.batch_limit()) {
+      const u64 half = nodes.count / 2;
+      const u64 their_leaves = half << powers.size();
+      descend(backend, nodes.items(0, half), powers, leaf_digits, leaves.items(0, their_leaves));
+      descend(backend, nodes.items(half, nodes.count - half), powers, leaf_digits,
+              leaves.items(their_leaves, leaves.count - their_leaves));
+      return;
+    }
+    const u64 span = u64{1} << (powers.size() - 1);  // the leaves below each child
+    level = split(backend, nodes, powers.back(), leaf_digits * span, ceil_div(leaves.count, span));
+    nodes = level;
+  }
+  backend.combine({leaves, fixed::aligned(nodes, leaves.size)});
+}
+
+int levels_for(u64 digits) { return static_cast<int>(std::bit_width((digits - 1) / kMostLeafDigits)); }
+
+}  // namespace
+
+u64 limbs_for_digits(u64 digits, int base) { return ceil_div(bits_for_digits(digits, base), kLimbBits); }
+
+Digits::Digits(Backend& backend, const Limbs& x, u64 count, int base)
+    : backend_(&backend),
+      base_(base),
+      leaf_digits_(base == 16 ? kHexLeafDigits
+                              : round_up(ceil_div(count, u64{1} << levels_for(count)), kDigitsPerLimb)) {
+  const u64 leaf_count = ceil_div(count, leaf_digits_);
+  if (base == 10) {
+    leaves_ = backend.allocate(node_size(leaf_digits_), leaf_count);
+    descend(backend, x, powers_of_ten(backend, leaf_digits_, levels_for(count)), leaf_digits_, leaves_);
+    return;
+  }
+  // Hex leaves are the number itself, in pieces from the top down.
+  leaves_ = backend.allocate(leaf_count * kMostLeafLimbs);
+  backend.combine({leaves_, fixed::aligned(x, leaves_.size)});
+  leaves_.keep({leaves_.top(kMostLeafLimbs).data, kMostLeafLimbs, leaf_count, -kMostLeafLimbs});
+}
+
+Buffer Digits::spell(u64 first, u64 last) const {
+  const u64 per_leaf = leaf_digits_ / kDigitsPerLimb;
+  const u64 count = ceil_div(last, per_leaf) - first / per_leaf;
+  Buffer text = backend_->allocate(per_leaf, count);
+  backend_->spell(text, leaves_.items(first / per_leaf, count), base_);
+  text.keep({text.data + first % per_leaf, last - first});
+  return text;
+}
+
+std::string Digits::excerpt(u64 first, u64 last) const {
+  if (first == last) return "";
+  const std::vector<u64> limbs =
+      download(*backend_, spell(first / kDigitsPerLimb, ceil_div(last, kDigitsPerLimb)));
+  return {reinterpret_cast<const char*>(limbs.data()) + first % kDigitsPerLimb, last - first};
+}
+
+// The device tallies whole limbs of text, and the host what is left.
+DigitTally Digits::read(u64 count, const std::function<void(std::string_view)>& take) const {
+  const Residue base(base_);
+  const u64 limbs = count / kDigitsPerLimb;
+  const u64 piece = std::min(backend_->batch_limit(), kMostPieceLimbs);
+  DigitTally tally;
+  for (u64 first = 0; first < limbs; first += piece) {
+    const Buffer text = spell(first, std::min(first + piece, limbs));
+    const DigitTally part = backend_->tally(text, base_);
+    tally.hash = tally.hash * base.power(text.size * kDigitsPerLimb) + part.hash;
+    std::ranges::transform(tally.counts, part.counts, tally.counts.begin(), std::plus{});
+    if (take) backend_->deliver(text, text.size * kDigitsPerLimb, take);
+  }
+  const std::string rest = excerpt(limbs * kDigitsPerLimb, count);
+  for (const char letter : rest) {
+    tally.hash = tally.hash * base + Residue(digit_value(letter));
+    ++tally.counts[digit_value(letter) % tally.counts.size()];
+  }
+  if (take && !rest.empty()) take(rest);
+  return tally;
+}
+
+}  // namespace pidigits

@@ -1,0 +1,39 @@
+// The digits of a binary fraction, by a scaled remainder tree: multiplications only (Bernstein, "Scaled
+// remainder trees"; Bouvier and Zimmermann, "Division-free binary-to-decimal conversion").
+#pragma once
+
+#include <string>
+
+#include "bigint/backend/backend.hpp"
+
+namespace pidigits {
+
+// The first `count` digits of x / B^x.size in base 10 or 16. They are exact, unless the digits that follow
+// are all zeros: those may come out as nines, and borrow from the last that is wanted. The tree's leaves are
+// kept, in under half the memory of the text, and spelled out piece by piece when they are read.
+class Digits {
+ public:
+  Digits(Backend& backend, const Limbs& x, u64 count, int base);
+
+  // The digits [first, last), counted from 0.
+  std::string excerpt(u64 first, u64 last) const;
+
+  // Of the first `count` digits, which also go to `take` if there is one.
+  DigitTally read(u64 count, const std::function<void(std::string_view)>& take = {}) const;
+
+  const Limbs& leaves() const { return leaves_; }
+
+ private:
+  // The limbs [first, last) of the text.
+  Buffer spell(u64 first, u64 last) const;
+
+  Backend* backend_;
+  int base_;
+  u64 leaf_digits_;
+  Buffer leaves_;
+};
+
+// The limbs that hold so many digits.
+u64 limbs_for_digits(u64 digits, int base);
+
+}  // namespace pidigits

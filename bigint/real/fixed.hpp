@@ -1,0 +1,33 @@
+// Fixed-point reals: the top limb is the integer part, and an ulp is 1 in the lowest limb. Leaving off low
+// limbs truncates a number, so each function takes operands of any size and returns `size` limbs.
+//
+// The divisor d and the radicand x lie within [2^-16, 2^16], the dividend is below 2^16, and size >= 8.
+// Results are then within 2^41 ulps (Newton's iterations: Brent and Zimmermann, "Modern Computer
+// Arithmetic", sections 3.4 and 3.5).
+#pragma once
+
+#include "bigint/backend/backend.hpp"
+
+namespace pidigits::fixed {
+
+inline constexpr u64 kLeastSize = 8;
+
+// The addend x, lined up with a number of `size` limbs and scaled by 2^shift.
+inline Addend aligned(const Limbs& x, u64 size, i64 factor = 1, i64 shift = 0) {
+  return {x, factor, bits_of(size) - bits_of(x.size) + shift};
+}
+
+// numerator / 2^halvings
+Buffer constant(Backend& backend, u64 numerator, u64 size, int halvings = 0);
+
+// x y, too small by under 2 ulps, without its `skip` leading limbs: what is known need not be computed.
+Buffer multiply(Backend& backend, const Limbs& x, const Limbs& y, u64 size, u64 skip = 0);
+
+// These two never exceed the true value.
+Buffer reciprocal(Backend& backend, const Limbs& d, u64 size);
+Buffer inverse_square_root(Backend& backend, const Limbs& x, u64 size);
+
+Buffer divide(Backend& backend, const Limbs& dividend, const Limbs& d, u64 size);
+Buffer square_root(Backend& backend, const Limbs& x, u64 size);
+
+}  // namespace pidigits::fixed

@@ -1,0 +1,48 @@
+// A sum or product before its carries: the sum of column(i) B^i. A warp turns each segment of 32 columns into
+// limbs, and a scan over the segments settles what spills from one into the next.
+#pragma once
+
+#include "kernels/limbs/limbs.hpp"
+
+namespace pidigits {
+
+// low + middle B + high B^2, with high < 2^31.
+struct Column {
+  u64 low = 0;
+  u64 middle = 0;
+  u32 high = 0;
+
+  HOST_DEVICE static Column of(u128 x) { return {static_cast<u64>(x), static_cast<u64>(x >> 64)}; }
+
+  HOST_DEVICE void add(u128 x) {
+    const u128 sum = (u128{middle} << 64 | low) + x;
+    *this = {static_cast<u64>(sum), static_cast<u64>(sum >> 64), high + (sum < x)};
+  }
+};
+
+inline constexpr u64 kSegmentLimbs = 32;
+
+// What a segment does with a carry into it.
+enum class CarryState : unsigned char { absorbs, passes, generates };
+
+// The columns from `first` on, which become `out`. Segments begin at multiples of 32 columns.
+struct Window {
+  Limbs out;
+  u64 first = 0;
+  u128* spills = nullptr;  // one for each segment, followed by the scan's scratch
+
+  HOST_DEVICE u64 first_segment() const { return first / kSegmentLimbs; }
+  // Of each item.
+  HOST_DEVICE u64 segments() const { return ceil_div(first % kSegmentLimbs + out.size, kSegmentLimbs); }
+};
+
+// For CUB's scan, which keeps a few bytes for each tile of thousands.
+constexpr u64 scan_scratch_bytes(u64 segments) { return 4096 + segments / 8; }
+
+// The limbs behind Window::spills, wherever the window begins.
+inline u64 carry_scratch(const Limbs& out) {
+  const u64 segments = out.count * (out.size / kSegmentLimbs + 2);
+  return round_up(2 * segments + (segments + scan_scratch_bytes(segments)) / sizeof(u64) + 1, kSegmentLimbs);
+}
+
+}  // namespace pidigits

@@ -1,0 +1,113 @@
+// Views of long numbers, and the two operations from which all arithmetic on them is built. A number is an
+// array of 64-bit limbs in a device's memory, lowest first; B stands for 2^64.
+#pragma once
+
+#include <algorithm>
+
+#include "platform/portable.hpp"
+
+namespace pidigits {
+
+inline constexpr int kLimbBits = 64;
+
+// The shift by so many limbs, in bits.
+HOST_DEVICE constexpr i64 bits_of(u64 limbs) { return static_cast<i64>(limbs) * kLimbBits; }
+
+// A batch of numbers of one size. A single number has stride 0, and as an operand serves a whole batch.
+struct Limbs {
+  u64* data = nullptr;
+  u64 size = 0;  // of each number; limbs past it read as zero
+  u64 count = 1;
+  i64 stride = 0;
+
+  bool operator==(const Limbs&) const = default;
+
+  HOST_DEVICE u64* item(u64 index) const { return data + static_cast<i64>(index) * stride; }
+  HOST_DEVICE u64 limb(u64 index, u64 place) const { return place < size ? item(index)[place] : 0; }
+
+  // Parts of each number: x mod B^limbs, floor(x / B^limbs), and the leading limbs.
+  Limbs low(u64 limbs) const { return {data, std::min(size, limbs), count, stride}; }
+  Limbs from(u64 limbs) const { return top(size - std::min(size, limbs)); }
+  Limbs top(u64 limbs) const {
+    return limbs < size ? Limbs{data + (size - limbs), limbs, count, stride} : *this;
+  }
+
+  // Parts of the batch.
+  Limbs items(u64 first, u64 number, i64 step = 1) const {
+    return stride == 0 || number == 1 ? Limbs{item(first), size}
+                                      : Limbs{item(first), size, number, stride * step};
+  }
+  Limbs evens() const { return items(0, (count + 1) / 2, 2); }
+  Limbs odds() const { return items(1, count / 2, 2); }
+};
+
+// factor floor(x 2^shift)
+struct Addend {
+  Limbs x{};
+  i64 factor = 1;
+  i64 shift = 0;
+
+  // A limb of floor(x 2^shift).
+  HOST_DEVICE u64 shifted_limb(u64 index, u64 place) const {
+    const i64 bit = bits_of(place) - shift;
+    const auto source = static_cast<u64>(bit >> 6);  // a negative place wraps, and so reads as zero
+    const int offset = static_cast<int>(bit & 63);
+    const u64 low = x.limb(index, source);
+    return offset == 0 ? low : low >> offset | x.limb(index, source + 1) << (kLimbBits - offset);
+  }
+};
+
+// out = (a + b + constant) mod B^out.size, so a negative sum appears as its two's complement. This copies,
+// shifts, adds, subtracts and scales. Factors stay below 2^62, and `out` may be an addend that is not
+// shifted.
+struct Combination {
+  Limbs out;
+  Addend a{};
+  Addend b{};
+  i64 constant = 0;
+
+  bool only_moves() const { return a.factor == 1 && b.factor == 1 && b.x.size == 0 && constant == 0; }
+
+  // The sum is that of column(place) B^place. Columns are never negative, since -x = ~x + 1.
+  HOST_DEVICE u128 column(u64 index, u64 place) const {
+    const u64 sign = constant < 0 ? ~u64{0} : 0;
+    return share(a, index, place) + share(b, index, place) + (place == 0 ? static_cast<u64>(constant) : sign);
+  }
+
+ private:
+  HOST_DEVICE static u128 share(const Addend& addend, u64 index, u64 place) {
+    const u64 limb = addend.shifted_limb(index, place);
+    if (addend.factor >= 0) return u128{limb} * static_cast<u64>(addend.factor);
+    return (u128{~limb} + (place == 0)) * static_cast<u64>(-addend.factor);
+  }
+};
+
+struct Term {
+  Limbs x{};
+  Limbs y{};
+
+  HOST_DEVICE u64 size() const { return x.size == 0 || y.size == 0 ? 0 : x.size + y.size; }
+  u64 shorter() const { return std::min(x.size, y.size); }
+};
+
+// out = floor((x y + x' y') / B^first) mod B^out.size; the second term may be empty, and `out` overlaps no
+// operand. With first <= 0 this is exact. Otherwise a multiplier may leave out the carry from below, which
+// lets it wrap the unwanted limbs around: the quotient is then too small by less than B^2 / 2^8, and not
+// negative.
+struct Product {
+  Limbs out;
+  Term terms[2];
+  i64 first = 0;
+
+  // The limbs that hold the whole sum.
+  u64 full_size() const {
+    const u64 one = terms[0].size();
+    const u64 other = terms[1].size();
+    return std::max(one, other) + (one != 0 && other != 0);
+  }
+};
+
+// The low limbs of a product that the missing carry can spoil.
+inline constexpr u64 kCarryLimbs = 2;
+
+}  // namespace pidigits

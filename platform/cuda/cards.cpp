@@ -1,0 +1,59 @@
+#include "platform/cuda/cards.hpp"
+
+#include <fmt/format.h>
+
+#include "platform/cuda/runtime.hpp"
+#include "platform/error.hpp"
+
+namespace pidigits::cuda {
+namespace {
+
+std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+void require_driver() {
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "asking for the driver's version");
+  if (driver == 0) throw ResourceError("no CUDA device: no NVIDIA driver is installed");
+  if (driver / 1000 < CUDART_VERSION / 1000) {
+    throw ResourceError(
+        fmt::format("the NVIDIA driver is too old: it offers CUDA {}, and this program needs {}",
+                    version_text(driver), version_text(CUDART_VERSION)));
+  }
+}
+
+// Whatever keeps a card from opening makes it unavailable; no result is in doubt.
+void require(cudaError_t status, const std::string& problem) {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());  // so that the next launch is not blamed
+  throw ResourceError(fmt::format("{} ({})", problem, cudaGetErrorString(status)));
+}
+
+}  // namespace
+
+int card_count() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+DeviceInfo open_card(int index) {
+  require_driver();
+  int count = 0;
+  require(cudaGetDeviceCount(&count), "no CUDA device");
+  if (index >= count) {
+    throw ResourceError(fmt::format("there is no cuda:{}: the last card is cuda:{}", index, count - 1));
+  }
+  const std::string unusable = fmt::format("cuda:{} cannot be opened", index);
+  cudaDeviceProp card{};
+  require(cudaGetDeviceProperties(&card, index), unusable);
+  require(cudaSetDevice(index), unusable);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  require(cudaMemGetInfo(&free, &total), unusable);
+  require(load_probe_kernel(),
+          fmt::format("this program has no code for the {}: build it with -DCMAKE_CUDA_ARCHITECTURES={}{}",
+                      card.name, card.major, card.minor));
+  return {{DeviceKind::cuda, index},      card.name, total, free, card.multiProcessorCount,
+          card.sharedMemPerMultiprocessor};
+}
+
+}  // namespace pidigits::cuda

@@ -1,0 +1,86 @@
+#include "platform/cuda/cufft.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include "platform/cuda/runtime.hpp"
+#include "platform/error.hpp"
+
+namespace pidigits::cuda {
+namespace {
+
+struct Library {
+  void* handle = open();
+
+  decltype(&cufftCreate) create = find<decltype(create)>("cufftCreate");
+  decltype(&cufftDestroy) destroy = find<decltype(destroy)>("cufftDestroy");
+  decltype(&cufftSetAutoAllocation) set_allocation = find<decltype(set_allocation)>("cufftSetAutoAllocation");
+  decltype(&cufftMakePlanMany64) make_plan = find<decltype(make_plan)>("cufftMakePlanMany64");
+  decltype(&cufftSetStream) set_stream = find<decltype(set_stream)>("cufftSetStream");
+  decltype(&cufftSetWorkArea) set_work_area = find<decltype(set_work_area)>("cufftSetWorkArea");
+  decltype(&cufftExecZ2Z) execute = find<decltype(execute)>("cufftExecZ2Z");
+
+  static void* open() {
+    void* library = dlopen(fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR).c_str(), RTLD_LAZY);
+    if (library == nullptr) throw ResourceError(fmt::format("cuFFT cannot be opened: {}", dlerror()));
+    return library;
+  }
+
+  template <class Function>
+  Function find(const char* name) const {
+    void* symbol = dlsym(handle, name);
+    if (symbol == nullptr) throw ResourceError(fmt::format("this cuFFT lacks {}", name));
+    return reinterpret_cast<Function>(symbol);
+  }
+};
+
+const Library& library() {
+  static const Library opened;
+  return opened;
+}
+
+void check(cufftResult status, const char* doing) {
+  if (status == CUFFT_SUCCESS) return;
+  const std::string message = fmt::format("cuFFT failed while {}: error {}", doing, static_cast<int>(status));
+  if (status == CUFFT_ALLOC_FAILED) throw ResourceError(message + " (out of memory)");
+  throw CheckError(message);
+}
+
+}  // namespace
+
+Cufft::Cufft() { library(); }
+
+Cufft::~Cufft() {
+  for (const auto& [size, made] : plans_) static_cast<void>(library().destroy(made.handle));
+}
+
+const Cufft::Plan& Cufft::plan(u64 length, u64 count) {
+  if (const auto found = plans_.find({length, count}); found != plans_.end()) return found->second;
+  Plan made;
+  check(library().create(&made.handle), "creating a plan");
+  try {
+    auto points = static_cast<long long>(length);
+    check(library().set_allocation(made.handle, 0), "preparing a plan");
+    check(library().make_plan(made.handle, 1, &points, nullptr, 1, points, nullptr, 1, points, CUFFT_Z2Z,
+                              static_cast<long long>(count), &made.work_bytes),
+          "planning a transform");
+    return plans_[{length, count}] = made;
+  } catch (...) {
+    static_cast<void>(library().destroy(made.handle));
+    throw;
+  }
+}
+
+void Cufft::transform(double2* points, u64 length, u64 count, int direction, std::span<u64> work_area) {
+  const Plan& made = plan(length, count);
+  if (made.work_bytes > work_area.size_bytes()) {
+    throw ResourceError(
+        fmt::format("cuFFT wants {} bytes for {} transforms of {} points, more than was planned",
+                    made.work_bytes, count, length));
+  }
+  check(library().set_stream(made.handle, stream()), "choosing a stream");
+  check(library().set_work_area(made.handle, work_area.data()), "taking a work area");
+  check(library().execute(made.handle, points, points, direction), "transforming");
+}
+
+}  // namespace pidigits::cuda

@@ -1,0 +1,36 @@
+// cuFFT, opened on first use so that the program starts without it.
+#pragma once
+
+#include <cufft.h>
+
+#include <map>
+#include <span>
+
+#include "platform/portable.hpp"
+
+namespace pidigits::cuda {
+
+class Cufft {
+ public:
+  // Throws ResourceError where the library is not installed.
+  Cufft();
+  Cufft(const Cufft&) = delete;
+  Cufft& operator=(const Cufft&) = delete;
+  ~Cufft();
+
+  // `count` complex transforms in place, CUFFT_FORWARD or CUFFT_INVERSE. The work area is as large as the
+  // data.
+  void transform(double2* points, u64 length, u64 count, int direction, std::span<u64> work_area);
+
+ private:
+  struct Plan {
+    cufftHandle handle = 0;
+    std::size_t work_bytes = 0;
+  };
+
+  const Plan& plan(u64 length, u64 count);
+
+  std::map<std::pair<u64, u64>, Plan> plans_;
+};
+
+}  // namespace pidigits::cuda

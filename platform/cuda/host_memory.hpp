@@ -1,0 +1,41 @@
+// Host memory that the card works with.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "platform/portable.hpp"
+
+namespace pidigits::cuda {
+
+// Pinned memory, or where the system refuses that, ordinary memory, which is slower. Managed memory is no
+// substitute: its pages would move to a card that is full.
+class HostMemory {
+ public:
+  enum class Use { copies, kernels };
+
+  // Throws ResourceError, also where kernels are to use ordinary memory and this system does not let them.
+  HostMemory(u64 bytes, Use use);
+  HostMemory(const HostMemory&) = delete;
+  HostMemory& operator=(const HostMemory&) = delete;
+  ~HostMemory();
+
+  void* data() const { return memory_; }
+
+ private:
+  void* memory_ = nullptr;
+  bool pinned_;
+};
+
+// Streams device memory to the host through two small buffers: one is filled while the other is used.
+// Pinning, or even touching, a gigabyte of host memory would cost more than the copy.
+class Ring {
+ public:
+  void download(const void* from, u64 bytes, const std::function<void(std::string_view)>& take);
+
+ private:
+  static constexpr u64 kPieceBytes = 2 << 20;
+  HostMemory pieces_{2 * kPieceBytes, HostMemory::Use::copies};
+};
+
+}  // namespace pidigits::cuda

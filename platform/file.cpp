@@ -1,0 +1,102 @@
+#include "platform/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "platform/error.hpp"
+
+namespace pidigits {
+
+void throw_file_error(std::string_view action, std::string_view name) {
+  const std::string cause = std::generic_category().message(errno);
+  throw FileError(fmt::format("cannot {} {}: {}", action, name, cause));
+}
+
+File::File(const std::filesystem::path& path, int flags, mode_t mode)
+    : name_(fmt::format("'{}'", path.string())) {
+  descriptor_ = open(path.c_str(), flags | O_CLOEXEC, mode);
+  if (descriptor_ < 0) throw_file_error((flags & O_ACCMODE) == O_RDONLY ? "read" : "write", name_);
+}
+
+File::File(int descriptor, std::string name, std::string_view action)
+    : descriptor_(descriptor), name_(std::move(name)) {
+  if (descriptor_ < 0) throw_file_error(action, name_);
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+
+File& File::operator=(File other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(name_, other.name_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+File File::nameless(const std::filesystem::path& folder, std::string name) {
+  std::string path = folder / "pidigits-XXXXXX";
+  File file(mkostemp(path.data(), O_CLOEXEC), std::move(name), "keep");
+  if (unlink(path.c_str()) != 0) throw_file_error("keep", file.name_);
+  return file;
+}
+
+struct stat File::status() const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0) throw_file_error("read", name_);
+  return status;
+}
+
+std::size_t File::read(std::span<std::byte> bytes, std::optional<u64> offset) const {
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const std::span rest = bytes.subspan(done);
+    const ssize_t count =
+        offset ? pread(descriptor_, rest.data(), rest.size(), static_cast<off_t>(*offset + done))
+               : ::read(descriptor_, rest.data(), rest.size());
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) throw_file_error("read", name_);
+    if (count > 0) done += count;
+  }
+  return done;
+}
+
+void File::write(std::span<const std::byte> bytes) const {
+  while (!bytes.empty()) {
+    if (const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size()); count >= 0) {
+      bytes = bytes.subspan(count);
+    } else if (errno == EAGAIN) {  // a full pipe that its owner made non-blocking
+      pollfd ready{descriptor_, POLLOUT, 0};
+      if (poll(&ready, 1, -1) < 0 && errno != EINTR) throw_file_error("write", name_);
+    } else if (errno != EINTR) {
+      throw_file_error("write", name_);
+    }
+  }
+}
+
+// Some file systems cannot sync a folder.
+void File::sync() const {
+  if (fsync(descriptor_) != 0 && errno != EINVAL) throw_file_error("write", name_);
+}
+
+void File::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) throw_file_error("write", name_);
+}
+
+bool File::try_lock() const {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
+    if (errno == EWOULDBLOCK) return false;
+    throw_file_error("lock", name_);
+  }
+  return status().st_nlink != 0;
+}
+
+}  // namespace pidigits

@@ -1,0 +1,32 @@
+// What this machine's CPU and memory offer to the process, a container's limits included.
+#pragma once
+
+#include <string>
+
+#include "platform/device.hpp"
+
+namespace pidigits {
+
+DeviceInfo describe_host();
+
+// `requested`, or where that is 0 every core that the process may use (OMP_NUM_THREADS, if it is set).
+int thread_count(int requested);
+
+// The most memory that the process has held so far, in bytes.
+u64 peak_host_memory();
+
+// Makes malloc hand large freed blocks back to the system. By default it hoards them for each thread, which
+// takes a run past its memory plan. This holds for the whole process, so it is for programs to call.
+void return_freed_memory();
+
+struct HostLimits {
+  u64 memory = UINT64_MAX;       // bytes
+  u64 free_memory = UINT64_MAX;  // bytes, with the file cache that the kernel would give up
+  int cores = INT32_MAX;         // a CPU quota, rounded up
+};
+
+// The tightest limits of the machine, the process's control groups (version 1 or 2) and their ancestors.
+// `root` is the folder that holds proc/ and sys/.
+HostLimits read_host_limits(const std::string& root = "");
+
+}  // namespace pidigits

@@ -1,0 +1,47 @@
+#include "checkpoint/checkpoints.hpp"
+
+#include "bigint/backend/rehearsal.hpp"
+#include "checkpoint/folder.hpp"
+
+namespace pidigits {
+
+Checkpoints::Checkpoints(CheckpointFolder* folder, u64 precision, Backend& backend, Observer& observer)
+    : folder_(folder), precision_(precision), backend_(backend), observer_(observer) {
+  if (enabled()) pieces_ = folder_->pieces();
+  std::ranges::sort(pieces_, {}, [](const Piece& piece) { return std::pair(piece.first, ~piece.last); });
+}
+
+// A run that dies between saving a piece and removing its parts leaves both. The whole comes first.
+std::vector<Piece> Checkpoints::found(Stage stage) const {
+  std::vector<Piece> chosen;
+  for (const Piece& piece : pieces_) {
+    if (piece.stage != stage || piece.precision != precision_) continue;
+    if (chosen.empty() || piece.first >= chosen.back().last) chosen.push_back(piece);
+  }
+  return chosen;
+}
+
+std::array<Buffer, kPieceNumbers> Checkpoints::load(const Piece& piece) {
+  observer_.enter(Phase::checkpoint);
+  std::array<Buffer, kPieceNumbers> buffers;
+  PieceNumbers numbers;
+  for (std::size_t index = 0; index < kPieceNumbers; ++index) {
+    if (piece.sizes[index] != 0) buffers[index] = backend_.allocate(piece.sizes[index]);
+    numbers[index] = buffers[index];
+  }
+  if (!is_rehearsal(backend_)) folder_->load(piece, backend_, numbers);
+  return buffers;
+}
+
+bool Checkpoints::writes() const { return enabled() && !is_rehearsal(backend_); }
+
+bool Checkpoints::due() const { return writes() && folder_->due(); }
+
+void Checkpoints::save(Piece piece, const PieceNumbers& numbers) {
+  if (!writes()) return;
+  observer_.enter(Phase::checkpoint);
+  piece.precision = precision_;
+  folder_->save(piece, backend_, numbers);
+}
+
+}  // namespace pidigits

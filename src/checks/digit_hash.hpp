@@ -1,0 +1,18 @@
+// The check modulo 2^61 - 1 of the radix conversion, which BBP cannot see. No single wrong digit escapes it,
+// and other damage does so once in 2^61.
+#pragma once
+
+#include "bigint/backend/backend.hpp"
+
+namespace pidigits {
+
+struct ExpectedHash {
+  Residue hash;  // of floor(x base^digits)
+  bool sound;    // whether the product behind it passed a check of its own
+};
+
+// What the digits of the fixed-point number x must hash to, found without converting it. `x_residue` is the
+// residue that x had when it was checked.
+ExpectedHash expected_hash(Backend& backend, const Limbs& x, Residue x_residue, u64 digits, int base);
+
+}  // namespace pidigits

@@ -1,0 +1,55 @@
+#include "commands/search/matcher.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "digits/text/characters.hpp"
+#include "platform/error.hpp"
+
+namespace pidigits {
+namespace {
+
+constexpr std::size_t kSlice = 1 << 16;  // stays in the cache
+constexpr text::ByteSet is_divider(" .,-/:_");
+
+}  // namespace
+
+std::string parse_pattern(std::string_view text, int base) {
+  if (text.starts_with("3.") && text.rfind('.') == 1) {
+    throw InputError(
+        fmt::format("'{}' starts with \"3.\", but only the digits after the point are searched", text));
+  }
+  std::string pattern;
+  for (const char c : text.substr(base == 16 && text.starts_with("0x") ? 2 : 0)) {
+    if (is_divider(c)) continue;
+    if (!text::is_digit(c, base)) throw InputError(fmt::format("'{}' is not digits in base {}", text, base));
+    pattern += static_cast<char>(c | 0x20);
+  }
+  if (pattern.empty()) throw InputError(fmt::format("'{}' has no digits to search for", text));
+  return pattern;
+}
+
+Matcher::Matcher(std::string pattern, u64 first_place, MatchListener listener)
+    : pattern_(std::move(pattern)), listener_(std::move(listener)), place_(first_place) {}
+
+bool Matcher::take(std::string_view digits) {
+  for (std::size_t at = 0; wanted_ && at < digits.size(); at += kSlice) {
+    window_ += digits.substr(at, kSlice);
+    for (std::size_t from = 0; wanted_;) {
+      const void* match =
+          memmem(window_.data() + from, window_.size() - from, pattern_.data(), pattern_.size());
+      if (match == nullptr) break;
+      from = static_cast<const char*>(match) - window_.data();
+      wanted_ = listener_(place_ + from++);
+    }
+    const std::size_t passed = window_.size() - std::min(window_.size(), pattern_.size() - 1);
+    window_.erase(0, passed);
+    place_ += passed;
+  }
+  return wanted_;
+}
+
+}  // namespace pidigits

@@ -1,0 +1,52 @@
+// The whole series is a(0) -+ T/Q for the terms from 1 on, so
+//   pi = Q / (a(0) Q -+ T)  times  numerator / sqrt(radicand).
+#include <cmath>
+
+#include "bigint/real/fixed.hpp"
+#include "formula/pi.hpp"
+#include "platform/error.hpp"
+#include "series/ranges.hpp"
+
+namespace pidigits {
+namespace {
+
+Buffer inverse_sum(Backend& backend, const Series& series, u64 size, Observer& observer,
+                   Checkpoints& checkpoints, SeriesTeam* team) {
+  if (const auto saved = checkpoints.found(Stage::quotient); !saved.empty()) {
+    return std::move(checkpoints.load(saved.front())[0]);
+  }
+  const u64 last = terms_for(series, size);
+  if (last > kMostTerms) throw ResourceError("the series would need more than 2^34 terms");
+  observer.enter(Phase::series);
+  PartialSum sum = sum_share(backend, {series, 1, last, size, 0, team != nullptr ? team->size() : 1}, team,
+                             checkpoints, observer);
+  observer.produced(sum.t.top(size));
+
+  observer.enter(Phase::division);
+  // The power of two that brings a(0) Q near 1.
+  const i64 shift =
+      bits_of(size - 1 + sum.dropped) - std::llround(log2_q(series, 1, last) + std::log2(series.a(0)));
+  const Buffer q = backend.allocate(size);
+  backend.combine({q, {sum.q, 1, shift}});
+  sum.q = {};
+  const Buffer divisor = backend.allocate(size);
+  backend.combine({divisor, {q, series.a.offset}, {sum.t, series.alternating ? -1 : 1, shift}});
+  sum = {};
+  Buffer quotient = fixed::divide(backend, q, divisor, size);
+  observer.produced(quotient);
+  if (checkpoints.due()) checkpoints.save({Stage::quotient}, {quotient});
+  return quotient;
+}
+
+}  // namespace
+
+Factors series_pi(Backend& backend, const SeriesFormula& formula, u64 size, Observer& observer,
+                  Checkpoints& checkpoints, SeriesTeam* team) {
+  Buffer quotient = inverse_sum(backend, formula.series, size, observer, checkpoints, team);
+  observer.enter(Phase::square_root);
+  Buffer root = fixed::inverse_square_root(backend, fixed::constant(backend, formula.radicand, 1), size);
+  backend.combine({root, {root, static_cast<i64>(formula.numerator)}});
+  return {std::move(quotient), std::move(root)};
+}
+
+}  // namespace pidigits

@@ -1,0 +1,138 @@
+#include "series/ranges.hpp"
+
+#include <set>
+
+#include "bigint/backend/rehearsal.hpp"
+
+namespace pidigits {
+namespace {
+
+// A range is cut until it is under a sixth of the series, which makes about eight pieces, and under 2^23
+// terms, which a GPU sums in a fraction of a second and a CPU core in a minute or two.
+constexpr u64 kFewestPieces = 6;
+constexpr u64 kMostPieceTerms = u64{1} << 23;
+// Fewer cannot be cut into an even number and a rest.
+constexpr u64 kFewestCutTerms = 3;
+
+// Cuts the terms as the ranks are cut, by the bits of Q: later terms are longer and cost more.
+u64 balanced_point(const Share& share, int left_ranks) {
+  const double wanted = log2_q(share.series, share.first, share.last) * left_ranks / share.ranks;
+  u64 low = 1;  // pairs of terms
+  for (u64 high = (share.last - share.first - 1) / 2; low < high;) {
+    const u64 pairs = (low + high) / 2;
+    if (log2_q(share.series, share.first, share.first + 2 * pairs) < wanted) {
+      low = pairs + 1;
+    } else {
+      high = pairs;
+    }
+  }
+  return share.first + 2 * low;
+}
+
+std::pair<Share, Share> cut(const Share& share, u64 middle) {
+  std::pair parts(share, share);
+  parts.first.last = parts.second.first = middle;
+  parts.second.precision = precision_after(share.series, share.first, middle, share.precision);
+  return parts;
+}
+
+class Summation {
+ public:
+  Summation(Backend& backend, const Share& whole, SeriesTeam* team, Checkpoints& checkpoints,
+            Observer& observer)
+      : backend_(backend),
+        team_(team),
+        checkpoints_(checkpoints),
+        observer_(observer),
+        saved_(checkpoints.found(Stage::terms)),
+        piece_terms_(checkpoints.enabled()
+                         ? std::min((whole.last - whole.first) / kFewestPieces, kMostPieceTerms)
+                         : kMostTerms) {}
+
+  PartialSum sum(const Share& share) {
+    for (const Piece& piece : saved_) {
+      if (piece.first == share.first && piece.last == share.last) return load(piece);
+    }
+    PartialSum result = compute(share);
+    if (checkpoints_.due()) {
+      for (const PartialSum* earlier : waiting_) save(*earlier);
+      save(result);
+      observer_.enter(Phase::series);
+    }
+    return result;
+  }
+
+ private:
+  PartialSum compute(const Share& share) {
+    const auto& [series, first, last, precision, rank, ranks] = share;
+    const bool holds_saved = std::ranges::any_of(
+        saved_, [&](const Piece& piece) { return share.first <= piece.first && piece.last <= share.last; });
+    if (last - first < kFewestCutTerms || (!holds_saved && ranks == 1 && last - first <= piece_terms_)) {
+      return sum_terms(backend_, series, first, last, precision);
+    }
+    if (holds_saved || ranks == 1) {
+      const auto [left, right] = cut(share, clear_of_saved(split_point(series, first, last), first));
+      return join(share, left, right);
+    }
+    const int left_ranks = ranks / 2;
+    auto [left, right] = cut(share, balanced_point(share, left_ranks));
+    left.ranks = left_ranks;
+    right.rank += left_ranks;
+    right.ranks -= left_ranks;
+    if (!is_rehearsal(backend_)) team_->order(right);
+    return join(share, left, right);
+  }
+
+  // Pieces of a run with other ranks, or of another release, need not follow this run's tree.
+  u64 clear_of_saved(u64 middle, u64 first) const {
+    for (const Piece& piece : saved_) {
+      if (piece.first < middle && middle < piece.last) return piece.first > first ? piece.first : piece.last;
+    }
+    return middle;
+  }
+
+  PartialSum join(const Share& share, const Share& left_share, const Share& right_share) {
+    const PartialSum left = sum(left_share);
+    waiting_.push_back(&left);
+    const PartialSum right = right_share.rank == share.rank ? sum(right_share) : collect(right_share);
+    waiting_.pop_back();
+    return merge(backend_, share.series, left, right, share.precision);
+  }
+
+  PartialSum collect(const Share& share) {
+    PartialSum sum = allocate_sum(backend_, share.series, share.first, share.last, share.precision);
+    if (!is_rehearsal(backend_)) team_->collect(share, backend_, sum);
+    return sum;
+  }
+
+  PartialSum load(const Piece& piece) {
+    auto [p, q, t, unused] = checkpoints_.load(piece);
+    observer_.enter(Phase::series);
+    on_disk_.emplace(piece.first, piece.last);
+    return {piece.first, piece.last, std::move(p), std::move(q), std::move(t), piece.facts[0]};
+  }
+
+  void save(const PartialSum& sum) {
+    if (!on_disk_.emplace(sum.first, sum.last).second) return;
+    checkpoints_.save({.stage = Stage::terms, .first = sum.first, .last = sum.last, .facts = {sum.dropped}},
+                      {sum.p, sum.q, sum.t});
+  }
+
+  Backend& backend_;
+  SeriesTeam* team_;
+  Checkpoints& checkpoints_;
+  Observer& observer_;
+  std::vector<Piece> saved_;  // when the run began
+  u64 piece_terms_;
+  std::vector<const PartialSum*> waiting_;  // finished ranges whose right neighbours are not
+  std::set<std::pair<u64, u64>> on_disk_;
+};
+
+}  // namespace
+
+PartialSum sum_share(Backend& backend, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
+                     Observer& observer) {
+  return Summation(backend, share, team, checkpoints, observer).sum(share);
+}
+
+}  // namespace pidigits

@@ -1,0 +1,90 @@
+#include "commands/stress/stress.hpp"
+
+#include <set>
+
+#include "platform/error.hpp"
+#include "support/test.hpp"
+
+namespace pidigits {
+namespace {
+
+constexpr double kAnHour = 3600;
+
+std::vector<Job> small_jobs() { return stress_jobs(open_device(test::device()), 30'000, 0); }
+
+struct Watched {
+  StressTally tally;
+  std::vector<std::string> events;
+};
+
+// Counts rounds instead of seconds, so that a busy machine changes nothing.
+Watched watch(const std::vector<Job>& jobs, u64 rounds) {
+  struct Enough {};
+  Watched watched;
+  const auto progress = [&](const StressTally& tally) {
+    watched.tally = tally;
+    if (tally.rounds == rounds) throw Enough{};
+  };
+  const auto event = [&](const std::string& text) { watched.events.push_back(text); };
+  CHECK_THROWS_AS(stress(jobs, kAnHour, {progress, event}), Enough);
+  return watched;
+}
+
+TEST_CASE("a sound device passes rounds of several sizes and multipliers", "[device]") {
+  const std::vector<Job> jobs = small_jobs();
+  std::set<u64> sizes;
+  std::set<Multiplier> multipliers;
+  u64 digits = 0;
+  for (const Job& job : jobs) {
+    sizes.insert(job.digits);
+    multipliers.insert(job.multiplier);
+    digits += job.digits;
+  }
+  CHECK(sizes == std::set<u64>{6000, 20'000, 30'000});
+  CHECK(multipliers.size() == (test::device().kind == DeviceKind::cpu ? 1 : 2));
+
+  const Watched watched = watch(jobs, 2 * jobs.size());
+  CHECK(watched.events == std::vector<std::string>{});
+  CHECK(watched.tally.failures == 0);
+  CHECK(watched.tally.digits == 2 * digits);
+}
+
+TEST_CASE("a fault is reported with its round and its check", "[device]") {
+  std::vector<Job> jobs = small_jobs();
+  jobs[1].fault = Fault::series;
+  const Watched watched = watch(jobs, 2 * jobs.size());
+  CHECK(watched.tally.failures == 2);
+  REQUIRE(watched.events.size() == 2);
+  CHECK(watched.tally.first_failure == watched.events[0]);
+  CAPTURE(watched.events[0]);
+  CHECK(watched.events[0].starts_with("round 2 ("));
+  CHECK(watched.events[0].find("bbp") != std::string::npos);
+}
+
+TEST_CASE("rounds of one size must agree even where the checks see nothing", "[device]") {
+  std::vector<Job> jobs(2, small_jobs().front());
+  jobs[1].fault = Fault::last_product;
+  jobs[1].verify = false;
+  CHECK(watch(jobs, 2).tally.first_failure.ends_with("the digits differ from an earlier round's"));
+}
+
+TEST_CASE("a device that fails every round ends the test early", "[device]") {
+  Job job = small_jobs().front();
+  job.fault = Fault::conversion;
+  const StressTally tally = stress({job}, kAnHour);
+  CHECK(tally.rounds == 10);
+  CHECK(tally.failures == 10);
+}
+
+TEST_CASE("a job that cannot run is no fault of the device") {
+  std::vector<Job> jobs = small_jobs();
+  jobs[1].digits = 10'000'000'000'000;
+  const Watched watched = watch(jobs, 5);
+  CHECK(watched.tally.failures == 0);
+  REQUIRE(watched.events.size() == 1);
+  CHECK(watched.events[0].starts_with("leaving out 10,000,000,000,000 digits"));
+  CHECK_THROWS_AS(stress({jobs[1]}, kAnHour), ResourceError);
+}
+
+}  // namespace
+}  // namespace pidigits

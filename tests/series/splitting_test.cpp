@@ -1,0 +1,79 @@
+#include "series/splitting.hpp"
+
+#include "formula/pi.hpp"
+#include "support/numbers.hpp"
+#include "support/test.hpp"
+
+namespace pidigits::test {
+namespace {
+
+struct Exact {
+  Mpz p{1}, q{1}, t{0};
+
+  // Term by term, from the definition.
+  Exact(const Series& series, u64 first, u64 last) {
+    for (u64 k = first; k < last; ++k) {
+      const Mpz q_of_k = Mpz(series.scale) * Mpz(k) * Mpz(k) * Mpz(k);
+      p = p * (Mpz(series.p[0](k)) * Mpz(series.p[1](k)) * Mpz(series.p[2](k)));
+      q = q * q_of_k;
+      const Mpz term = Mpz(series.a(k)) * p;
+      t = series.alternating && (k - first) % 2 != 0 ? t * q_of_k - term : t * q_of_k + term;
+    }
+  }
+};
+
+// Whether x/y is within B^-precision of X/Y.
+bool ratio_agrees(const Mpz& x, const Mpz& y, const Mpz& exact_x, const Mpz& exact_y, u64 precision) {
+  return mpz_cmpabs(shifted(x * exact_y - exact_x * y, bits_of(precision)), y * exact_y) < 0;
+}
+
+}  // namespace
+
+TEST_CASE("Any range of terms is summed exactly", "[device][series]") {
+  BackendSettings settings = backend()->settings();
+  settings.leaf_limbs = kSeriesLeafLimbs / GENERATE(1, 2);
+  const auto device = make_backend(settings);
+  const Series series = GENERATE(kChudnovsky.series, kRamanujan.series);
+  Numbers numbers(21);
+  for (int trial = 0; trial < 60; ++trial) {
+    const u64 terms = trial < 4 ? trial + 1 : numbers.size(1500);
+    const u64 first = trial % 3 == 0 ? 1 : trial % 3 == 1 ? kMostTerms - terms : numbers.size(kMostTerms / 2);
+    CAPTURE(settings.leaf_limbs, series.scale, first, terms);
+    const PartialSum sum = sum_terms(*device, series, first, first + terms);
+    const Exact exact(series, first, first + terms);
+    REQUIRE(sum.dropped == 0);
+    REQUIRE(to_mpz(*device, sum.p) == exact.p);
+    REQUIRE(to_mpz(*device, sum.q) == exact.q);
+    REQUIRE(to_mpz(*device, sum.t) == exact.t);
+  }
+}
+
+TEST_CASE("A card with little shared memory gets smaller leaves", "[series]") {
+  const auto leaf_limbs = [](u64 kibibytes) {
+    const DeviceInfo card{.device = {DeviceKind::cuda}, .name = "", .shared_memory = kibibytes << 10};
+    return BackendSettings::of(card, Multiplier::ntt, 1, 0).leaf_limbs;
+  };
+  REQUIRE(leaf_limbs(100) == 32);
+  REQUIRE(leaf_limbs(164) == 64);
+}
+
+TEST_CASE("Ranges that are cut to a precision merge to that precision", "[device][series]") {
+  const auto device = backend();
+  const Series series = GENERATE(kChudnovsky.series, kRamanujan.series);
+  Numbers numbers(22);
+  for (int trial = 0; trial < 30; ++trial) {
+    const u64 first = numbers.size(1'000'000'000);
+    const u64 middle = first + 2 * numbers.size(400);
+    const u64 last = middle + numbers.size(800);
+    const u64 precision = numbers.size(2000);
+    CAPTURE(series.scale, first, middle, last, precision);
+    const PartialSum sum = merge(*device, series, sum_terms(*device, series, first, middle, precision),
+                                 sum_terms(*device, series, middle, last, precision), precision);
+    const Exact exact(series, first, last);
+    const Mpz q = to_mpz(*device, sum.q);
+    REQUIRE(ratio_agrees(to_mpz(*device, sum.t), q, exact.t, exact.q, precision));
+    REQUIRE(ratio_agrees(to_mpz(*device, sum.p), q, exact.p, exact.q, precision));
+  }
+}
+
+}  // namespace pidigits::test
