@@ -8,6 +8,7 @@
 #include "platform/error.hpp"
 #include "platform/host.hpp"
 #include "platform/opencl/devices.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits {
 namespace {

@@ -1,7 +1,6 @@
 #include "platform/host.hpp"
 
 #include <malloc.h>
-#include <omp.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -113,20 +112,12 @@ DeviceInfo describe_host() {
   return {Device{}, name.empty() ? "CPU" : name, limits.memory, limits.free_memory};
 }
 
-int thread_count(int requested) {
-  if (requested > 0) return requested;
-  static const int all = std::min(omp_get_max_threads(), read_host_limits().cores);
-  return all;
-}
-
 void return_freed_memory() {
   constexpr int kLargeBytes = 2 << 20;
   for (const int threshold : {M_MMAP_THRESHOLD, M_TRIM_THRESHOLD}) mallopt(threshold, kLargeBytes);
 }
 
-u64 peak_host_memory() {
-  rusage usage{};
-  return getrusage(RUSAGE_SELF, &usage) == 0 ? static_cast<u64>(usage.ru_maxrss) * kKibibyte : 0;
-}
+// getrusage's figure would start at the peak of the parent process.
+u64 peak_host_memory() { return number(field("/proc/self/status", "VmHWM")).value_or(0) * kKibibyte; }
 
 }  // namespace pidigits

@@ -9,9 +9,6 @@ namespace pidigits {
 
 DeviceInfo describe_host();
 
-// `requested`, or where that is 0 every core that the process may use (OMP_NUM_THREADS, if it is set).
-int thread_count(int requested);
-
 // The most memory that the process has held so far, in bytes.
 u64 peak_host_memory();
 

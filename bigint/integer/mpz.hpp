@@ -3,7 +3,7 @@
 
 #include <gmp.h>
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 
 namespace pidigits {
 
@@ -31,10 +31,10 @@ class Mpz {
 };
 
 // |x| mod B^size.
-Buffer from_mpz(Backend& backend, mpz_srcptr x, u64 size);
-inline Buffer from_mpz(Backend& backend, mpz_srcptr x) { return from_mpz(backend, x, mpz_size(x)); }
+Buffer from_mpz(Calculator& calculator, mpz_srcptr x, u64 size);
+inline Buffer from_mpz(Calculator& calculator, mpz_srcptr x) { return from_mpz(calculator, x, mpz_size(x)); }
 
-void to_mpz(Backend& backend, mpz_ptr out, const Limbs& x);
-Mpz to_mpz(Backend& backend, const Limbs& x);
+void to_mpz(Calculator& calculator, mpz_ptr out, const Limbs& x);
+Mpz to_mpz(Calculator& calculator, const Limbs& x);
 
 }  // namespace pidigits

@@ -1,6 +1,5 @@
 // A product that no single transform holds: schoolbook multiplication whose digits are blocks of limbs.
-#include "bigint/backend/backend.hpp"
-#include "bigint/multiply/scratch.hpp"
+#include "bigint/multiply/planner.hpp"
 #include "kernels/ntt/shape.hpp"
 #include "platform/error.hpp"
 
@@ -8,6 +7,12 @@ namespace pidigits {
 namespace {
 
 constexpr u64 kMostBlocks = 64;  // of an operand; the cost grows with their square
+
+// The limbs of the blocks into which long operands are cut, and of the tiles of blocks that are multiplied
+// together.
+struct Cut {
+  u64 block, tile;
+};
 
 // The pairs of blocks in one tile, each with the part of its product that falls in the window.
 struct Tile {
@@ -34,58 +39,59 @@ struct Tile {
 u64 parts_size(Cut cut) { return 2 * cut.tile * (cut.tile / cut.block); }
 u64 sum_size(Cut cut) { return 2 * cut.tile + 1; }
 
-}  // namespace
-
 // The longest block of which a pair can be multiplied; it fills half a transform exactly. Where there is
 // room, tiles of two blocks by two share their transforms.
-Cut Backend::choose_cut(const Product& product) const {
+Cut choose_cut(Calculator& calculator, const Product& product) {
   const Term term = std::ranges::max(product.terms, {}, &Term::size);
   const u64 longer = std::max(term.x.size, term.y.size);
   for (u64 blocks = 2; blocks <= kMostBlocks; ++blocks) {
     const u64 block = ntt::Shape::holding(ceil_div(longer, blocks)).length();
     const Term pair{term.x.low(block), term.y.top(block)};  // two operands, even for a square
     const Product sample{{nullptr, pair.size()}, {pair}};
-    const u64 scratch = product_scratch(settings_, {&sample, 1});
-    if (block >= longer || scratch > arena_.room()) continue;
+    const std::optional<Estimate> estimate = calculator.estimate_uncut({&sample, 1});
+    if (block >= longer || !estimate) continue;
+    const u64 scratch = estimate->memory();
     // A tile of four pairs holds five spectra, where one pair holds two.
     for (const auto& [cut, spectra] :
          {std::pair{Cut{block, 2 * block}, scratch / 2 * 5}, {{block, block}, scratch}}) {
-      Arena trial = arena_;
+      Arena trial = calculator.memory().device_arena();
       if (trial.take(parts_size(cut) + sum_size(cut)) && spectra <= trial.room()) return cut;
     }
   }
   throw ResourceError("not enough memory for a product");
 }
 
+}  // namespace
+
 // Tiles are summed on the device, from the lowest diagonal up. After each diagonal the sum's lower half is
 // final and leaves for `out`, which may be in the host's memory and is written only once.
-void Backend::multiply_in_blocks(const Product& product) {
-  const Cut cut = choose_cut(product);
+void multiply_in_blocks(Calculator& calculator, const Product& product) {
+  const Cut cut = choose_cut(calculator, product);
   const u64 first = product.first;
   const u64 end = first + product.out.size;
-  const Buffer scratch = allocate_on_device(parts_size(cut) + sum_size(cut));
+  const Buffer scratch = calculator.memory().allocate_on_device(parts_size(cut) + sum_size(cut));
   const Limbs parts = scratch.low(parts_size(cut));
   const Limbs sum = scratch.top(sum_size(cut));
-  combine({sum});
+  calculator.zero(sum);
   const u64 lowest = (std::max(first / cut.tile, u64{1}) - 1) * cut.tile;  // of those that reach the window
   for (u64 diagonal = lowest; diagonal < end; diagonal += cut.tile) {
     for (const Term& term : product.terms) {
       for (u64 corner = 0; corner <= diagonal && corner < term.x.size; corner += cut.tile) {
         const Tile tile(product, term, corner, diagonal - corner, cut, parts);
-        multiply_group(tile.pairs);
+        plan_and_multiply(calculator, tile.pairs);
         for (std::size_t k = 0; k < tile.pairs.size(); ++k) {
           const Limbs target = sum.low(end - diagonal).from(tile.places[k] - diagonal);
-          combine({target, {target}, {tile.pairs[k].out}});
+          calculator.combine({target, {target}, {tile.pairs[k].out}});
         }
       }
     }
     const u64 start = std::max(diagonal, first);
     const Limbs settled = sum.low(cut.tile).from(start - diagonal);
-    combine({product.out.from(start - first).low(settled.size), {settled}});
+    calculator.combine({product.out.from(start - first).low(settled.size), {settled}});
     // The rest moves down in three steps, since a copy must not overlap its source.
-    combine({sum.low(cut.tile), {sum.from(cut.tile).low(cut.tile)}});
-    combine({sum.from(cut.tile).low(cut.tile), {sum.top(1)}});
-    combine({sum.top(1)});
+    calculator.combine({sum.low(cut.tile), {sum.from(cut.tile).low(cut.tile)}});
+    calculator.combine({sum.from(cut.tile).low(cut.tile), {sum.top(1)}});
+    calculator.zero(sum.top(1));
   }
 }
 

@@ -1,7 +1,7 @@
 // Products through cuFFT in double precision. The words are as wide as random operands allow; the round-off
 // of every product is watched, and a group that shows too much is redone on narrower words.
 #include "bigint/multiply/fft_plan.hpp"
-#include "bigint/multiply/transform_multiplier.hpp"
+#include "bigint/multiply/gpu_multipliers.hpp"
 #include "kernels/fft/kernels.hpp"
 #include "kernels/limbs/cuda.hpp"
 #include "platform/cuda/cufft.hpp"
@@ -11,21 +11,23 @@
 namespace pidigits {
 namespace {
 
-class FftMultiplier final : public TransformMultiplier {
+class GpuFft {
  public:
-  void multiply(std::span<const Product> products, u64* /*carries*/, const Limbs& spectra) override {
+  explicit GpuFft(const cuda::Stream& stream) : stream_(stream) {}
+
+  void multiply(Products products, u64* /*carries*/, const Limbs& spectra) {
     for (int retries = 0;; ++retries) {
       const FftPlan plan(products, retries);
       if (!plan.possible)
         throw CheckError("the round-off check failed: no word is narrow enough for a product");
       // Only operands made for the purpose need a second retry, for which there may be no room.
-      const auto more = plan.size() > spectra.size ? cuda::allocate<u64>(plan.size()) : nullptr;
+      const auto more = plan.size() > spectra.size ? stream_.allocate<u64>(plan.size()) : nullptr;
       if (attempt(products, plan, more ? Limbs{more.get(), plan.size()} : spectra)) return;
     }
   }
 
  private:
-  bool attempt(std::span<const Product> products, const FftPlan& plan, Limbs memory) {
+  bool attempt(Products products, const FftPlan& plan, Limbs memory) {
     const Schedule& schedule = plan.schedule;
     fft::PointWork work{products.front().out.count, static_cast<int>(schedule.steps.size()), {}, {}};
     std::ranges::copy(schedule.steps, work.steps);
@@ -38,16 +40,16 @@ class FftMultiplier final : public TransformMultiplier {
     };
 
     for (std::size_t slot = 0; slot < schedule.operands.size(); ++slot) {
-      fft::pack(plan.shape, schedule.operands[slot], work.slots[slot]);
+      fft::pack(stream_, plan.shape, schedule.operands[slot], work.slots[slot]);
       transform(work.slots[slot], CUFFT_FORWARD);
     }
-    fft::multiply_points(plan.shape, work);
-    cuda::zero(doubtful_.get(), sizeof(int));
+    fft::multiply_points(stream_, plan.shape, work);
+    stream_.zero(doubtful_.get(), sizeof(int));
     for (std::size_t i = 0; i < products.size(); ++i) {
       transform(work.slots[schedule.results[i]], CUFFT_INVERSE);
       unpack(plan.shape, work.slots[schedule.results[i]], products[i], memory.data);
     }
-    return cuda::read(doubtful_.get()) == 0;
+    return stream_.read(doubtful_.get()) == 0;
   }
 
   // Signed words can leave a negative carry, so the limbs below a window are computed too.
@@ -56,17 +58,20 @@ class FftMultiplier final : public TransformMultiplier {
     Limbs low{nullptr, size, product.out.count, static_cast<i64>(size)};
     low.data = work_area + carry_scratch(low);
     const Window window{product.first == 0 ? product.out : low, 0, reinterpret_cast<u128*>(work_area)};
-    fft::unpack(shape, spectra, window, doubtful_.get());
-    cuda::settle_carries(window);
-    if (product.first != 0) cuda::combine({product.out, {low.from(product.first)}}, work_area);
+    fft::unpack(stream_, shape, spectra, window, doubtful_.get());
+    cuda::settle_carries(stream_, window);
+    if (product.first != 0) cuda::combine(stream_, {product.out, {low.from(product.first)}}, work_area);
   }
 
-  cuda::Cufft cufft_;
-  cuda::DeviceArray<int> doubtful_ = cuda::allocate<int>(1);
+  const cuda::Stream& stream_;
+  cuda::Cufft cufft_{stream_};
+  cuda::DeviceArray<int> doubtful_ = stream_.allocate<int>(1);
 };
 
 }  // namespace
 
-std::unique_ptr<TransformMultiplier> make_fft_multiplier() { return std::make_unique<FftMultiplier>(); }
+TransformKernel load_cufft(const cuda::Stream& stream) {
+  return std::bind_front(&GpuFft::multiply, std::make_shared<GpuFft>(stream));
+}
 
 }  // namespace pidigits

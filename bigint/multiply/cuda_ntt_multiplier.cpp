@@ -1,6 +1,6 @@
 // Exact products: limbs are the coefficients of polynomials, which are multiplied modulo five primes.
+#include "bigint/multiply/gpu_multipliers.hpp"
 #include "bigint/multiply/ntt_plan.hpp"
-#include "bigint/multiply/transform_multiplier.hpp"
 #include "kernels/limbs/cuda.hpp"
 #include "kernels/ntt/passes.hpp"
 #include "platform/cuda/runtime.hpp"
@@ -8,14 +8,14 @@
 namespace pidigits {
 namespace {
 
-class NttMultiplier final : public TransformMultiplier {
+class GpuNtt {
  public:
-  NttMultiplier() {
-    ntt::fill_root_tables(roots_.get());
+  explicit GpuNtt(const cuda::Stream& stream) : stream_(stream) {
+    ntt::fill_root_tables(stream_, roots_.get());
     for (int stages = 0; stages <= ntt::kMostStages; ++stages) crts_.emplace_back(stages);
   }
 
-  void multiply(std::span<const Product> products, u64* carries, const Limbs& spectra) override {
+  void multiply(Products products, u64* carries, const Limbs& spectra) const {
     const NttPlan plan(products);
     const Schedule& schedule = plan.schedule;
     const ntt::Transform transform{plan.shape, roots_.get()};
@@ -30,27 +30,30 @@ class NttMultiplier final : public TransformMultiplier {
     }
 
     for (std::size_t slot = 0; slot < schedule.operands.size() && plan.shape.column_stages() != 0; ++slot) {
-      ntt::outer_forward(transform, schedule.operands[slot], work.slots[slot]);
-      ntt::middle_pass(transform, ntt::Direction::forward, work.slots[slot]);
+      ntt::outer_forward(stream_, transform, schedule.operands[slot], work.slots[slot]);
+      ntt::middle_pass(stream_, transform, ntt::Direction::forward, work.slots[slot]);
     }
-    ntt::multiply_rows(transform, work);
+    ntt::multiply_rows(stream_, transform, work);
     for (std::size_t i = 0; i < products.size(); ++i) {
       const ntt::Spectra& result = work.slots[schedule.results[i]];
       const Window window{products[i].out, static_cast<u64>(products[i].first),
                           reinterpret_cast<u128*>(carries)};
-      ntt::middle_pass(transform, ntt::Direction::inverse, result);
-      ntt::outer_inverse(transform, crts_[plan.shape.stages], result, window);
-      cuda::settle_carries(window);
+      ntt::middle_pass(stream_, transform, ntt::Direction::inverse, result);
+      ntt::outer_inverse(stream_, transform, crts_[plan.shape.stages], result, window);
+      cuda::settle_carries(stream_, window);
     }
   }
 
  private:
-  cuda::DeviceArray<ntt::RootTables> roots_ = cuda::allocate<ntt::RootTables>(1);
+  const cuda::Stream& stream_;
+  cuda::DeviceArray<ntt::RootTables> roots_ = stream_.allocate<ntt::RootTables>(1);
   std::vector<ntt::Crt> crts_;  // by the number of stages
 };
 
 }  // namespace
 
-std::unique_ptr<TransformMultiplier> make_ntt_multiplier() { return std::make_unique<NttMultiplier>(); }
+TransformKernel load_gpu_ntt(const cuda::Stream& stream) {
+  return std::bind_front(&GpuNtt::multiply, std::make_shared<GpuNtt>(stream));
+}
 
 }  // namespace pidigits

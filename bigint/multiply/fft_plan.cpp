@@ -61,9 +61,9 @@ u64 FftPlan::size() const {
   return total;
 }
 
-u64 fft_scratch(std::span<const Product> products) {
+std::optional<u64> fft_spectra_size(std::span<const Product> products) {
   const FftPlan retry(products, 1);
-  return retry.possible ? retry.size() : UINT64_MAX;
+  return retry.possible ? std::optional(retry.size()) : std::nullopt;
 }
 
 }  // namespace pidigits

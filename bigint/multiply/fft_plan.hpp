@@ -1,6 +1,8 @@
 // How the floating-point multiplier lays out a group of products.
 #pragma once
 
+#include <optional>
+
 #include "bigint/multiply/schedule.hpp"
 #include "kernels/fft/words.hpp"
 
@@ -26,7 +28,7 @@ struct FftPlan {
   bool possible = false;
 };
 
-// In limbs, with room for one retry, or UINT64_MAX for products that no transform holds.
-u64 fft_scratch(std::span<const Product> products);
+// In limbs, with room for one retry, or none for products that no transform holds.
+std::optional<u64> fft_spectra_size(std::span<const Product> products);
 
 }  // namespace pidigits

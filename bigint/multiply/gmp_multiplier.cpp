@@ -3,16 +3,24 @@
 #include <gmp.h>
 
 #include <cmath>
+#include <mutex>
 #include <type_traits>
 #include <vector>
+
+#include "kernels/limbs/cpu.hpp"
 
 namespace pidigits {
 namespace {
 
 static_assert(std::is_same_v<mp_limb_t, u64>);
 
-// A product and the scratch of GMP's FFT, over the size of the product.
-constexpr double kScratchPerLimb = 4.5;
+// What GMP allocates for its FFT, over the size of the product. A product with an operand of up to
+// kMostStackLimbs takes only a little of the stack.
+constexpr double kOwnMemoryPerLimb = 3.5;
+constexpr u64 kMostStackLimbs = 512;
+
+// Less work than this is done sooner by one thread.
+constexpr u64 kLimbsWorthThreads = 2048;
 
 // The limbs of a number between its lowest and highest that are not zero, and where they begin.
 struct Core {
@@ -27,30 +35,32 @@ struct Core {
 };
 
 // The product of two single numbers, to be added to the window `out` that begins at limb `first`.
-struct Block {
+struct BlockProduct {
   Limbs out;
   Term term;
   i64 first;
 
-  void multiply(std::vector<u64>& limbs) {
+  // Into `scratch`, which has the term's size. Returns the limbs of the product, which then begin at `first`.
+  Limbs multiply(u64* scratch) {
     Core x(term.x);
     Core y(term.y);
     if (x.size < y.size) std::swap(x, y);
-    limbs.resize(y.size == 0 ? 0 : x.size + y.size);
-    if (y.size != 0) mpn_mul(limbs.data(), x.data, x.size, y.data, y.size);  // GMP notices a square
+    if (y.size == 0) return {};
+    mpn_mul(scratch, x.data, x.size, y.data, y.size);  // GMP notices a square
     first -= x.place + y.place;
+    return {scratch, static_cast<u64>(x.size + y.size)};
   }
 
-  void add(std::vector<u64>& limbs) const {
+  void add(const Limbs& product) const {
     const Limbs target = out.from(std::max<i64>(-first, 0));
-    const Limbs source = Limbs{limbs.data(), limbs.size()}.from(std::max<i64>(first, 0)).low(target.size);
+    const Limbs source = product.from(std::max<i64>(first, 0)).low(target.size);
     if (source.size == 0) return;
     mpn_add(target.data, target.data, static_cast<mp_size_t>(target.size), source.data,
             static_cast<mp_size_t>(source.size));
   }
 };
 
-Block whole_block(const Product& product, const Term& term, u64 index) {
+BlockProduct whole_block(const Product& product, const Term& term, u64 index) {
   return {product.out.items(index, 1), {term.x.items(index, 1), term.y.items(index, 1)}, product.first};
 }
 
@@ -67,7 +77,7 @@ std::pair<u64, u64> choose_grid(const Term& term, u64 blocks) {
   return best;
 }
 
-void cut(const Block& whole, u64 parts, std::vector<Block>& blocks) {
+void cut(const BlockProduct& whole, u64 parts, std::vector<BlockProduct>& blocks) {
   const auto& [x, y] = whole.term;
   const auto [x_parts, y_parts] = choose_grid(whole.term, parts);
   const u64 x_step = ceil_div(x.size, x_parts);
@@ -83,7 +93,7 @@ void cut(const Block& whole, u64 parts, std::vector<Block>& blocks) {
   }
 }
 
-u64 total_size(std::span<const Product> products) {
+u64 total_size(Products products) {
   u64 total = 0;
   for (const Product& product : products) {
     total += product.out.count * (product.terms[0].size() + product.terms[1].size());
@@ -92,9 +102,9 @@ u64 total_size(std::span<const Product> products) {
 }
 
 // Each term gets its share of the threads. The longest blocks come first, so that the threads end together.
-std::vector<Block> cut_for_threads(std::span<const Product> products, int threads) {
+std::vector<BlockProduct> cut_for_threads(Products products, int threads) {
   const double threads_per_limb = threads / static_cast<double>(total_size(products));
-  std::vector<Block> blocks;
+  std::vector<BlockProduct> blocks;
   for (const Product& product : products) {
     for (const Term& term : product.terms) {
       const u64 parts = std::max(1L, std::lround(threads_per_limb * static_cast<double>(term.size()) - 0.25));
@@ -103,55 +113,91 @@ std::vector<Block> cut_for_threads(std::span<const Product> products, int thread
       }
     }
   }
-  std::ranges::stable_sort(blocks, std::greater{}, [](const Block& block) { return block.term.size(); });
+  std::ranges::stable_sort(blocks, std::greater{},
+                           [](const BlockProduct& block) { return block.term.size(); });
   return blocks;
 }
 
-bool shared_by_items(std::span<const Product> products, int threads) {
-  return products.front().out.count >= 4 * static_cast<u64>(threads);
+// How a group of products is dealt out to the threads.
+struct Deal {
+  int threads;
+  std::vector<BlockProduct> blocks;  // none where each thread takes whole items
+  u64 workers;
+  u64 pitch = 0;  // the scratch of each worker
+  u64 shorter = 0;
+
+  Deal(Products products, int most_threads)
+      : threads(total_size(products) < kLimbsWorthThreads ? 1 : most_threads), workers(threads) {
+    const auto include = [&](const Term& term) {
+      pitch = std::max(pitch, round_up(term.size(), cpu::kCacheLineLimbs));
+      shorter = std::max(shorter, term.shorter());
+    };
+    if (threads == 1 || products.front().out.count >= 4 * workers) {
+      for (const Product& product : products) std::ranges::for_each(product.terms, include);
+      return;
+    }
+    blocks = cut_for_threads(products, threads);
+    workers = std::min<u64>(workers, blocks.size());
+    std::ranges::for_each(blocks, include, &BlockProduct::term);
+  }
+};
+
+void multiply_by_gmp(Products products, const Limbs& scratch, int threads) {
+  Deal deal(products, threads);
+  const u64 count = products.front().out.count;
+  const auto clear = [&](u64 item) {
+    for (const Product& product : products) std::fill_n(product.out.item(item), product.out.size, 0);
+  };
+  if (deal.blocks.empty()) {
+    return cpu::for_each_item(deal.threads, count, deal.pitch * deal.shorter, [&](u64 item, int worker) {
+      clear(item);
+      for (const Product& product : products) {
+        for (const Term& term : product.terms) {
+          BlockProduct block = whole_block(product, term, item);
+          block.add(block.multiply(scratch.data + worker * deal.pitch));
+        }
+      }
+    });
+  }
+  for (u64 item = 0; item < count; ++item) clear(item);
+  std::mutex adding;
+  parallel_for(deal.threads, deal.blocks.size(), [&](u64 index, int worker) {
+    BlockProduct& block = deal.blocks[index];
+    const Limbs product = block.multiply(scratch.data + worker * deal.pitch);
+    const std::scoped_lock lock(adding);
+    block.add(product);
+  });
 }
 
 }  // namespace
 
-void gmp_multiply(std::span<const Product> products, int threads) {
-  if (total_size(products) < kLimbsWorthThreads) threads = 1;
-  const u64 count = products.front().out.count;
-  for (const Product& product : products) {
-    for (u64 index = 0; index < count; ++index) std::fill_n(product.out.item(index), product.out.size, 0);
-  }
-  std::vector<u64> limbs;
-  if (shared_by_items(products, threads)) {
-#pragma omp parallel for num_threads(threads) schedule(guided) firstprivate(limbs)
-    for (u64 index = 0; index < count; ++index) {
-      for (const Product& product : products) {
-        for (const Term& term : product.terms) {
-          Block block = whole_block(product, term, index);
-          block.multiply(limbs);
-          block.add(limbs);
-        }
-      }
-    }
-    return;
-  }
-  std::vector<Block> blocks = cut_for_threads(products, threads);
-#pragma omp parallel for num_threads(threads) schedule(dynamic) firstprivate(limbs)
-  for (Block& block : blocks) {
-    block.multiply(limbs);
-#pragma omp critical(pidigits_add_block)
-    block.add(limbs);
-  }
+// Fitted to a Xeon of 2.6 GHz: the schoolbook, Toom's methods, and the FFT.
+double GmpMultiplier::seconds_for(u64 longer, u64 shorter) {
+  const auto n = static_cast<double>(shorter);
+  return static_cast<double>(longer) *
+         std::min({0.7e-9 * n, 4.4e-9 * std::sqrt(n), 32e-9 * std::log2(n + 1)});
 }
 
-u64 gmp_scratch(std::span<const Product> products, int threads) {
-  u64 held = 0;
-  if (shared_by_items(products, threads)) {
-    for (const Product& product : products) held = std::max(held, threads * product.full_size());
-  } else {
-    const std::vector<Block> blocks = cut_for_threads(products, threads);
-    for (std::size_t i = 0; i < std::min<std::size_t>(threads, blocks.size()); ++i)
-      held += blocks[i].term.size();
+std::optional<Estimate> GmpMultiplier::estimate(Products products) const {
+  const Deal deal(products, threads_);
+  Estimate estimate{.scratch = deal.workers * deal.pitch};
+  if (deal.shorter > kMostStackLimbs) {
+    estimate.own_memory = static_cast<u64>(kOwnMemoryPerLimb * static_cast<double>(estimate.scratch));
   }
-  return static_cast<u64>(kScratchPerLimb * static_cast<double>(held));
+  const auto add_time = [&](const Term& term, u64 count) {
+    estimate.seconds += static_cast<double>(count) *
+                        seconds_for(term.size() - term.shorter(), term.shorter()) /
+                        static_cast<double>(deal.workers);
+  };
+  for (const BlockProduct& block : deal.blocks) add_time(block.term, 1);
+  for (const Product& product : deal.blocks.empty() ? products : Products{}) {
+    for (const Term& term : product.terms) add_time(term, product.out.count);
+  }
+  return estimate;
+}
+
+Multiplier::Kernel GmpMultiplier::load(Backend& /*backend*/) const {
+  return [this](Products products, const Limbs& scratch) { multiply_by_gmp(products, scratch, threads_); };
 }
 
 }  // namespace pidigits

@@ -1,19 +1,24 @@
 // Products by GMP on several threads. A large batch is shared out by items; otherwise the operands are cut
-// into blocks, so that the top of a tree keeps every core busy too.
+// into a grid of blocks, which gains about the root of the threads.
 #pragma once
 
-#include <span>
-
-#include "kernels/limbs/limbs.hpp"
+#include "bigint/multiply/multiplier.hpp"
 
 namespace pidigits {
 
-// Less work than this is done sooner by one thread.
-inline constexpr u64 kLimbsWorthThreads = 2048;
+class GmpMultiplier final : public Multiplier {
+ public:
+  explicit GmpMultiplier(int threads) : threads_(threads) {}
 
-void gmp_multiply(std::span<const Product> products, int threads);
+  std::string_view name() const override { return "gmp"; }
+  std::optional<Estimate> estimate(Products products) const override;
+  Kernel load(Backend& backend) const override;
 
-// The limbs that the threads hold at once for those products, GMP's own scratch included.
-u64 gmp_scratch(std::span<const Product> products, int threads);
+  // The seconds of one core for operands of so many limbs.
+  static double seconds_for(u64 longer, u64 shorter);
+
+ private:
+  int threads_;
+};
 
 }  // namespace pidigits

@@ -1,8 +1,57 @@
+// A way to multiply long numbers, on any device. It says what a group of products would take without touching
+// the device, so that a job can be planned, and it computes those that fit. The planner cuts the others.
 #pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "bigint/multiply/choice.hpp"
+#include "kernels/limbs/limbs.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits {
 
-// How a GPU multiplies long numbers. The CPU always uses GMP.
-enum class Multiplier { automatic, cufft, ntt };
+class Backend;
+
+// Products of batches of one count, each with a window that lies within it.
+using Products = std::span<const Product>;
+
+struct Estimate {
+  u64 scratch = 0;  // limbs
+  double seconds = 0;
+  // Limbs that the multiplier allocates for itself meanwhile, as GMP does.
+  u64 own_memory = 0;
+
+  u64 memory() const { return scratch + own_memory; }
+};
+
+class Multiplier {
+ public:
+  using Kernel = std::function<void(Products products, const Limbs& scratch)>;
+
+  virtual ~Multiplier() = default;
+
+  // As --multiply and the report spell it.
+  virtual std::string_view name() const = 0;
+
+  // None for products beyond its longest transform.
+  virtual std::optional<Estimate> estimate(Products products) const = 0;
+
+  // The host memory that its code and tables take beside a card's numbers.
+  virtual u64 host_bytes() const { return 0; }
+
+  // Loads what it needs onto the back end's device, and gives the function that multiplies there. Throws
+  // ResourceError where a library is missing.
+  virtual Kernel load(Backend& backend) const = 0;
+};
+
+std::shared_ptr<const Multiplier> choose_multiplier(const DeviceInfo& device, MultiplierChoice choice,
+                                                    int threads);
+
+// Limbs times their logarithm: a measure of work that is the same on every device.
+double work_of(Products products);
 
 }  // namespace pidigits

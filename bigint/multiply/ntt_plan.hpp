@@ -1,5 +1,7 @@
-// How the exact multiplier lays out a group of products.
+// How a GPU's exact multiplier lays out a group of products.
 #pragma once
+
+#include <optional>
 
 #include "bigint/multiply/schedule.hpp"
 #include "kernels/ntt/shape.hpp"
@@ -14,8 +16,14 @@ struct NttPlan {
   u64 spectra_size() const;
 
   Schedule schedule;
-  ntt::Shape shape{};
-  bool possible = true;  // whether the roots of unity and the primes suffice
+  ntt::Shape shape;
+
+  // In limbs, or none for products that no transform holds.
+  std::optional<u64> ntt_spectra_size(std::span<const Product> products);
+  bool possible;  // whether the roots of unity and the primes suffice
 };
+
+// In limbs, or none for products that no transform holds.
+std::optional<u64> ntt_spectra_size(std::span<const Product> products);
 
 }  // namespace pidigits

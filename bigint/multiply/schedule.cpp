@@ -44,4 +44,27 @@ Schedule::Schedule(std::span<const Product> products) {
   }
 }
 
+// A cyclic transform adds column i + length to column i. That is harmless where it lands below the window.
+u64 cyclic_length(std::span<const Product> products) {
+  u64 length = 1;
+  for (const Product& product : products) {
+    const u64 first = product.first;
+    length = std::max(length, first + product.out.size);
+    for (const Term& term : product.terms) {
+      if (term.size() == 0) continue;
+      length =
+          std::max({length, term.x.size, term.y.size, term.size() - 1 - std::min(term.size() - 1, first)});
+    }
+  }
+  return length;
+}
+
+u64 column_terms(std::span<const Product> products) {
+  u64 terms = 0;
+  for (const Product& product : products) {
+    terms = std::max(terms, product.terms[0].shorter() + product.terms[1].shorter());
+  }
+  return terms;
+}
+
 }  // namespace pidigits

@@ -1,4 +1,4 @@
-// Turns a group of products into steps on spectra, for either multiplier: each distinct operand is
+// Turns a group of products into steps on spectra, for any transform: each distinct operand is
 // transformed once, terms are summed before the inverse transform, and a result overwrites an operand that is
 // used up.
 #pragma once
@@ -19,5 +19,11 @@ struct Schedule {
   std::vector<Step> steps;
   std::vector<int> results;  // each product's slot
 };
+
+// The least length of a cyclic transform that gives the products' windows.
+u64 cyclic_length(std::span<const Product> products);
+
+// The most products of two limbs that one column sums.
+u64 column_terms(std::span<const Product> products);
 
 }  // namespace pidigits

@@ -17,7 +17,6 @@ constexpr u64 kLeftoverBits = 16;
 constexpr u64 kMostLeafDigits = 608;  // with the leftover they fill kMostLeafLimbs
 
 constexpr u64 kHexLeafDigits = kMostLeafLimbs * kLimbBits / 4;
-constexpr u64 kMostPieceLimbs = u64{1} << 24;  // of text
 
 // The least b with 2^b >= base^digits, or rarely one more.
 u64 bits_for_digits(u64 digits, int base) {
@@ -30,7 +29,7 @@ u64 node_size(u64 digits) { return ceil_div(bits_for_digits(digits, 10) + kLefto
 u64 zero_limbs(u64 h) { return h / kLimbBits; }
 
 // 10^h for h = leaf, 2 leaf, 4 leaf, ...
-std::vector<Buffer> powers_of_ten(Backend& backend, u64 leaf, int levels) {
+std::vector<Buffer> powers_of_ten(Calculator& calculator, u64 leaf, int levels) {
   std::vector<Buffer> powers;
   for (int level = 0; level < levels; ++level) {
     const u64 h = leaf << level;
@@ -39,11 +38,11 @@ std::vector<Buffer> powers_of_ten(Backend& backend, u64 leaf, int levels) {
       Mpz power;
       mpz_ui_pow_ui(power, 10, h);
       mpz_tdiv_q_2exp(power, power, bits_of(zero_limbs(h)));
-      powers.push_back(from_mpz(backend, power));
+      powers.push_back(from_mpz(calculator, power));
       continue;
     }
-    Buffer square = backend.allocate(size - 2 * zero_limbs(h / 2));
-    backend.multiply({{square, {{powers.back(), powers.back()}}}});
+    Buffer square = calculator.allocate(size - 2 * zero_limbs(h / 2));
+    calculator.multiply({{square, {{powers.back(), powers.back()}}}});
     square.keep(square.top(size - zero_limbs(h)));
     powers.push_back(std::move(square));
   }
@@ -51,39 +50,39 @@ std::vector<Buffer> powers_of_ten(Backend& backend, u64 leaf, int levels) {
 }
 
 // The first `count` children, of h digits each.
-Buffer split(Backend& backend, const Limbs& nodes, const Limbs& power, u64 h, u64 count) {
+Buffer split(Calculator& calculator, const Limbs& nodes, const Limbs& power, u64 h, u64 count) {
   const u64 size = node_size(h);
-  Buffer children = backend.allocate(size + kCarryLimbs, 2 * nodes.count);
+  Buffer children = calculator.allocate(size + kCarryLimbs, 2 * nodes.count);
   const i64 first = static_cast<i64>(nodes.size) - static_cast<i64>(zero_limbs(h) + children.size);
-  backend.multiply({{children.odds(), {{nodes, power}}, first}});
+  calculator.multiply({{children.odds(), {{nodes, power}}, first}});
   children.keep(children.from(kCarryLimbs));
 
-  const Buffer below_half = backend.allocate(1, nodes.count);
-  backend.combine({below_half, {children.odds().top(1), -1, 1 - kLimbBits}, {}, 1});
+  const Buffer below_half = calculator.allocate(1, nodes.count);
+  calculator.combine({below_half, {children.odds().top(1), -1, 1 - kLimbBits}, {}, 1});
   const i64 quarter = bits_of(size) - static_cast<i64>(bits_for_digits(h, 10)) - 2;
-  backend.combine({children.evens(), fixed::aligned(nodes, size), {below_half, 1, quarter}});
+  calculator.combine({children.evens(), fixed::aligned(nodes, size), {below_half, 1, quarter}});
   children.keep(children.items(0, count));
   return children;
 }
 
 // From nodes that are powers.size() levels up to their leaves. A level is one batch, as far as memory allows.
-void descend(Backend& backend, Limbs nodes, std::span<const Buffer> powers, u64 leaf_digits,
+void descend(Calculator& calculator, Limbs nodes, std::span<const Buffer> powers, u64 leaf_digits,
              const Limbs& leaves) {
   Buffer level;
   for (; !powers.empty(); powers = powers.first(powers.size() - 1)) {
-    if (nodes.count > 1 && nodes.size * nodes.count > 2 * backend.batch_limit()) {
+    if (nodes.count > 1 && nodes.size * nodes.count > 2 * calculator.memory().batch_limit()) {
       const u64 half = nodes.count / 2;
       const u64 their_leaves = half << powers.size();
-      descend(backend, nodes.items(0, half), powers, leaf_digits, leaves.items(0, their_leaves));
-      descend(backend, nodes.items(half, nodes.count - half), powers, leaf_digits,
+      descend(calculator, nodes.items(0, half), powers, leaf_digits, leaves.items(0, their_leaves));
+      descend(calculator, nodes.items(half, nodes.count - half), powers, leaf_digits,
               leaves.items(their_leaves, leaves.count - their_leaves));
       return;
     }
     const u64 span = u64{1} << (powers.size() - 1);  // the leaves below each child
-    level = split(backend, nodes, powers.back(), leaf_digits * span, ceil_div(leaves.count, span));
+    level = split(calculator, nodes, powers.back(), leaf_digits * span, ceil_div(leaves.count, span));
     nodes = level;
   }
-  backend.combine({leaves, fixed::aligned(nodes, leaves.size)});
+  calculator.combine({leaves, fixed::aligned(nodes, leaves.size)});
 }
 
 int levels_for(u64 digits) { return static_cast<int>(std::bit_width((digits - 1) / kMostLeafDigits)); }
@@ -92,28 +91,28 @@ int levels_for(u64 digits) { return static_cast<int>(std::bit_width((digits - 1)
 
 u64 limbs_for_digits(u64 digits, int base) { return ceil_div(bits_for_digits(digits, base), kLimbBits); }
 
-Digits::Digits(Backend& backend, const Limbs& x, u64 count, int base)
-    : backend_(&backend),
+Digits::Digits(Calculator& calculator, const Limbs& x, u64 count, int base)
+    : calculator_(&calculator),
       base_(base),
       leaf_digits_(base == 16 ? kHexLeafDigits
                               : round_up(ceil_div(count, u64{1} << levels_for(count)), kDigitsPerLimb)) {
   const u64 leaf_count = ceil_div(count, leaf_digits_);
   if (base == 10) {
-    leaves_ = backend.allocate(node_size(leaf_digits_), leaf_count);
-    descend(backend, x, powers_of_ten(backend, leaf_digits_, levels_for(count)), leaf_digits_, leaves_);
+    leaves_ = calculator.allocate(node_size(leaf_digits_), leaf_count);
+    descend(calculator, x, powers_of_ten(calculator, leaf_digits_, levels_for(count)), leaf_digits_, leaves_);
     return;
   }
   // Hex leaves are the number itself, in pieces from the top down.
-  leaves_ = backend.allocate(leaf_count * kMostLeafLimbs);
-  backend.combine({leaves_, fixed::aligned(x, leaves_.size)});
+  leaves_ = calculator.allocate(leaf_count * kMostLeafLimbs);
+  calculator.combine({leaves_, fixed::aligned(x, leaves_.size)});
   leaves_.keep({leaves_.top(kMostLeafLimbs).data, kMostLeafLimbs, leaf_count, -kMostLeafLimbs});
 }
 
-Buffer Digits::spell(u64 first, u64 last) const {
+Buffer Digits::text_limbs(u64 first, u64 last) const {
   const u64 per_leaf = leaf_digits_ / kDigitsPerLimb;
   const u64 count = ceil_div(last, per_leaf) - first / per_leaf;
-  Buffer text = backend_->allocate(per_leaf, count);
-  backend_->spell(text, leaves_.items(first / per_leaf, count), base_);
+  Buffer text = calculator_->allocate(per_leaf, count);
+  calculator_->backend().write_digits(text, leaves_.items(first / per_leaf, count), base_);
   text.keep({text.data + first % per_leaf, last - first});
   return text;
 }
@@ -121,7 +120,7 @@ Buffer Digits::spell(u64 first, u64 last) const {
 std::string Digits::excerpt(u64 first, u64 last) const {
   if (first == last) return "";
   const std::vector<u64> limbs =
-      download(*backend_, spell(first / kDigitsPerLimb, ceil_div(last, kDigitsPerLimb)));
+      download(*calculator_, text_limbs(first / kDigitsPerLimb, ceil_div(last, kDigitsPerLimb)));
   return {reinterpret_cast<const char*>(limbs.data()) + first % kDigitsPerLimb, last - first};
 }
 
@@ -129,14 +128,12 @@ std::string Digits::excerpt(u64 first, u64 last) const {
 DigitTally Digits::read(u64 count, const std::function<void(std::string_view)>& take) const {
   const Residue base(base_);
   const u64 limbs = count / kDigitsPerLimb;
-  const u64 piece = std::min(backend_->batch_limit(), kMostPieceLimbs);
+  const u64 piece = calculator_->batch_limit();
   DigitTally tally;
   for (u64 first = 0; first < limbs; first += piece) {
-    const Buffer text = spell(first, std::min(first + piece, limbs));
-    const DigitTally part = backend_->tally(text, base_);
-    tally.hash = tally.hash * base.power(text.size * kDigitsPerLimb) + part.hash;
-    std::ranges::transform(tally.counts, part.counts, tally.counts.begin(), std::plus{});
-    if (take) backend_->deliver(text, text.size * kDigitsPerLimb, take);
+    const Buffer text = text_limbs(first, std::min(first + piece, limbs));
+    tally.append(calculator_->backend().tally(text, base_), text.size * kDigitsPerLimb, base_);
+    if (take) calculator_->backend().deliver(text, text.size * kDigitsPerLimb, take);
   }
   const std::string rest = excerpt(limbs * kDigitsPerLimb, count);
   for (const char letter : rest) {

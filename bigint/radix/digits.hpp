@@ -4,16 +4,16 @@
 
 #include <string>
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 
 namespace pidigits {
 
 // The first `count` digits of x / B^x.size in base 10 or 16. They are exact, unless the digits that follow
 // are all zeros: those may come out as nines, and borrow from the last that is wanted. The tree's leaves are
-// kept, in under half the memory of the text, and spelled out piece by piece when they are read.
+// kept, in under half the memory of the text, and written out piece by piece when they are read.
 class Digits {
  public:
-  Digits(Backend& backend, const Limbs& x, u64 count, int base);
+  Digits(Calculator& calculator, const Limbs& x, u64 count, int base);
 
   // The digits [first, last), counted from 0.
   std::string excerpt(u64 first, u64 last) const;
@@ -25,9 +25,9 @@ class Digits {
 
  private:
   // The limbs [first, last) of the text.
-  Buffer spell(u64 first, u64 last) const;
+  Buffer text_limbs(u64 first, u64 last) const;
 
-  Backend* backend_;
+  Calculator* calculator_;
   int base_;
   u64 leaf_digits_;
   Buffer leaves_;

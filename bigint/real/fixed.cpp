@@ -19,89 +19,91 @@ u64 half_size(u64 size) { return size / 2 + 3; }
 u64 settled(u64 half) { return half - 2; }
 
 // floor(B^exponent / x), with x read as an integer.
-Mpz power_over(Backend& backend, u64 exponent, const Limbs& x) {
+Mpz power_over(Calculator& calculator, u64 exponent, const Limbs& x) {
   Mpz quotient;
   mpz_setbit(quotient, bits_of(exponent));
-  mpz_tdiv_q(quotient, quotient, to_mpz(backend, x));
+  mpz_tdiv_q(quotient, quotient, to_mpz(calculator, x));
   return quotient;
 }
 
-Buffer biased_seed(Backend& backend, Mpz estimate, u64 size) {
+Buffer biased_seed(Calculator& calculator, Mpz estimate, u64 size) {
   mpz_sub_ui(estimate, estimate, -kBias);
-  return from_mpz(backend, estimate, size);
+  return from_mpz(calculator, estimate, size);
 }
 
 // target - x y, of which only the unsettled limbs are computed. An empty target stands for 1.
-Buffer residual(Backend& backend, const Limbs& target, const Limbs& x, const Limbs& y, u64 size) {
-  Buffer difference = multiply(backend, x, y, size, settled(half_size(size)));
-  backend.combine({difference, aligned(target, size), {difference, -1}});
+Buffer residual(Calculator& calculator, const Limbs& target, const Limbs& x, const Limbs& y, u64 size) {
+  Buffer difference = multiply(calculator, x, y, size, settled(half_size(size)));
+  calculator.combine({difference, aligned(target, size), {difference, -1}});
   return difference;
 }
 
 // estimate + slope error 2^shift + bias, where `error` is the unsettled end of a number of `size` limbs.
-Buffer improve(Backend& backend, const Limbs& estimate, const Limbs& slope, Buffer error, i64 shift, i64 bias,
-               u64 size) {
+Buffer improve(Calculator& calculator, const Limbs& estimate, const Limbs& slope, Buffer error, i64 shift,
+               i64 bias, u64 size) {
   const Limbs used = slope.top(error.size + 1);
-  Buffer step = backend.allocate(error.size + 1 + kCarryLimbs);
-  backend.multiply({{step, {{used, error}}, static_cast<i64>(used.size - 1 - kCarryLimbs)}});
+  Buffer step = calculator.allocate(error.size + 1 + kCarryLimbs);
+  calculator.multiply({{step, {{used, error}}, static_cast<i64>(used.size - 1 - kCarryLimbs)}});
   error = {};
-  Buffer out = backend.allocate(size);
-  backend.combine({out, aligned(estimate, size), {step.from(kCarryLimbs), 1, shift}, bias});
+  Buffer out = calculator.allocate(size);
+  calculator.combine({out, aligned(estimate, size), {step.from(kCarryLimbs), 1, shift}, bias});
   return out;
 }
 
 }  // namespace
 
-Buffer constant(Backend& backend, u64 numerator, u64 size, int halvings) {
-  const Buffer limb = backend.allocate(1);
-  backend.upload(limb, &numerator);
-  Buffer out = backend.allocate(size);
-  backend.combine({out, aligned(limb, size, 1, -halvings)});
+Buffer constant(Calculator& calculator, u64 numerator, u64 size, int halvings) {
+  const Buffer limb = calculator.allocate(1);
+  calculator.backend().upload(limb, &numerator);
+  Buffer out = calculator.allocate(size);
+  calculator.combine({out, aligned(limb, size, 1, -halvings)});
   return out;
 }
 
-Buffer multiply(Backend& backend, const Limbs& x, const Limbs& y, u64 size, u64 skip) {
-  Buffer out = backend.allocate(size - skip + kCarryLimbs);
+Buffer multiply(Calculator& calculator, const Limbs& x, const Limbs& y, u64 size, u64 skip) {
+  Buffer out = calculator.allocate(size - skip + kCarryLimbs);
   const i64 first = static_cast<i64>(x.size + y.size - 1) - static_cast<i64>(size + kCarryLimbs);
-  backend.multiply({{out, {{x, y}}, first}});
+  calculator.multiply({{out, {{x, y}}, first}});
   out.keep(out.from(kCarryLimbs));
   return out;
 }
 
 // r <- r + r (1 - d r)
-Buffer reciprocal(Backend& backend, const Limbs& d, u64 size) {
+Buffer reciprocal(Calculator& calculator, const Limbs& d, u64 size) {
   const Limbs used = d.top(size);
-  if (size <= kSeedSize) return biased_seed(backend, power_over(backend, size + used.size - 2, used), size);
-  const Buffer r = reciprocal(backend, d, half_size(size));
-  return improve(backend, r, r, residual(backend, {}, used, r, size), 0, kBias, size);
+  if (size <= kSeedSize)
+    return biased_seed(calculator, power_over(calculator, size + used.size - 2, used), size);
+  const Buffer r = reciprocal(calculator, d, half_size(size));
+  return improve(calculator, r, r, residual(calculator, {}, used, r, size), 0, kBias, size);
 }
 
 // r <- r + r (1 - x r^2) / 2
-Buffer inverse_square_root(Backend& backend, const Limbs& x, u64 size) {
+Buffer inverse_square_root(Calculator& calculator, const Limbs& x, u64 size) {
   const Limbs used = x.top(size);
   if (size <= kSeedSize) {
-    Mpz root = power_over(backend, 2 * size + used.size - 3, used);
+    Mpz root = power_over(calculator, 2 * size + used.size - 3, used);
     mpz_sqrt(root, root);
-    return biased_seed(backend, std::move(root), size);
+    return biased_seed(calculator, std::move(root), size);
   }
-  const Buffer r = inverse_square_root(backend, x, half_size(size));
-  Buffer error = residual(backend, {}, used, multiply(backend, r, r, size), size);
-  return improve(backend, r, r, std::move(error), -1, kBias, size);
+  const Buffer r = inverse_square_root(calculator, x, half_size(size));
+  Buffer error = residual(calculator, {}, used, multiply(calculator, r, r, size), size);
+  return improve(calculator, r, r, std::move(error), -1, kBias, size);
 }
 
 // The last Newton step takes the dividend in (Karp and Markstein), so no product has two long operands.
-Buffer divide(Backend& backend, const Limbs& dividend, const Limbs& d, u64 size) {
+Buffer divide(Calculator& calculator, const Limbs& dividend, const Limbs& d, u64 size) {
   const u64 half = half_size(size);
-  const Buffer r = reciprocal(backend, d, half);
-  const Buffer quotient = multiply(backend, dividend.top(half), r, half);
-  return improve(backend, quotient, r, residual(backend, dividend, d.top(size), quotient, size), 0, 0, size);
+  const Buffer r = reciprocal(calculator, d, half);
+  const Buffer quotient = multiply(calculator, dividend.top(half), r, half);
+  return improve(calculator, quotient, r, residual(calculator, dividend, d.top(size), quotient, size), 0, 0,
+                 size);
 }
 
-Buffer square_root(Backend& backend, const Limbs& x, u64 size) {
+Buffer square_root(Calculator& calculator, const Limbs& x, u64 size) {
   const u64 half = half_size(size);
-  const Buffer r = inverse_square_root(backend, x, half);
-  const Buffer root = multiply(backend, x.top(half), r, half);
-  return improve(backend, root, r, residual(backend, x, root, root, size), -1, 0, size);
+  const Buffer r = inverse_square_root(calculator, x, half);
+  const Buffer root = multiply(calculator, x.top(half), r, half);
+  return improve(calculator, root, r, residual(calculator, x, root, root, size), -1, 0, size);
 }
 
 }  // namespace pidigits::fixed

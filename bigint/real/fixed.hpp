@@ -6,7 +6,7 @@
 // Arithmetic", sections 3.4 and 3.5).
 #pragma once
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 
 namespace pidigits::fixed {
 
@@ -18,16 +18,16 @@ inline Addend aligned(const Limbs& x, u64 size, i64 factor = 1, i64 shift = 0) {
 }
 
 // numerator / 2^halvings
-Buffer constant(Backend& backend, u64 numerator, u64 size, int halvings = 0);
+Buffer constant(Calculator& calculator, u64 numerator, u64 size, int halvings = 0);
 
 // x y, too small by under 2 ulps, without its `skip` leading limbs: what is known need not be computed.
-Buffer multiply(Backend& backend, const Limbs& x, const Limbs& y, u64 size, u64 skip = 0);
+Buffer multiply(Calculator& calculator, const Limbs& x, const Limbs& y, u64 size, u64 skip = 0);
 
 // These two never exceed the true value.
-Buffer reciprocal(Backend& backend, const Limbs& d, u64 size);
-Buffer inverse_square_root(Backend& backend, const Limbs& x, u64 size);
+Buffer reciprocal(Calculator& calculator, const Limbs& d, u64 size);
+Buffer inverse_square_root(Calculator& calculator, const Limbs& x, u64 size);
 
-Buffer divide(Backend& backend, const Limbs& dividend, const Limbs& d, u64 size);
-Buffer square_root(Backend& backend, const Limbs& x, u64 size);
+Buffer divide(Calculator& calculator, const Limbs& dividend, const Limbs& d, u64 size);
+Buffer square_root(Calculator& calculator, const Limbs& x, u64 size);
 
 }  // namespace pidigits::fixed

@@ -21,16 +21,18 @@ __global__ void add_to_each(float* array, u64 size, float addend) {
 
 }  // namespace
 
-Seconds cuda_add(std::span<float> array, float addend) {
-  const auto on_card = cuda::allocate<float>(array.size());
+Seconds cuda_add(int card, std::span<float> array, float addend) {
+  const cuda::Stream stream(card);
+  const auto on_card = stream.allocate<float>(array.size());
   const cuda::Grid grid = cuda::threads(ceil_div(array.size(), 4));
   Seconds seconds;
-  seconds.upload = timed([&] { cuda::upload(on_card.get(), array.data(), array.size_bytes()); });
+  seconds.upload = timed(stream, [&] { stream.upload(on_card.get(), array.data(), array.size_bytes()); });
   // Adding nothing keeps the card busy while the host queues the timed launch. An idle card would wait for it
   // with the clock running, for half as long as 2^24 elements take.
-  cuda::launch(add_to_each, grid, on_card.get(), array.size(), 0.0F);
-  seconds.kernel = timed([&] { cuda::launch(add_to_each, grid, on_card.get(), array.size(), addend); });
-  seconds.download = timed([&] { cuda::download(array.data(), on_card.get(), array.size_bytes()); });
+  cuda::launch(stream, add_to_each, grid, on_card.get(), array.size(), 0.0F);
+  seconds.kernel =
+      timed(stream, [&] { cuda::launch(stream, add_to_each, grid, on_card.get(), array.size(), addend); });
+  seconds.download = timed(stream, [&] { stream.download(array.data(), on_card.get(), array.size_bytes()); });
   return seconds;
 }
 

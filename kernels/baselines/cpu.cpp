@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/baselines/kernels.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::baselines {
 namespace {
@@ -19,7 +20,7 @@ double reduce_in_runs(u64 size, u64 seed) {
   const u64 items = item_count(R, size);
   const auto length = static_cast<u64>(std::sqrt(items));
   std::vector<double> runs(ceil_div(items, length));
-#pragma omp parallel for schedule(guided)
+#pragma omp parallel for num_threads(team_size()) schedule(guided)
   for (u64 run = 0; run < runs.size(); ++run) {
     double value = 0;
     const u64 end = std::min(items, (run + 1) * length);
@@ -33,7 +34,7 @@ double reduce_in_runs(u64 size, u64 seed) {
 
 void step(const double* from, double* to, u64 side) {
   const u64 width = side + 2;
-#pragma omp parallel for if (side * side >= kCellsWorthSharing)
+#pragma omp parallel for num_threads(team_size()) if (side * side >= kCellsWorthSharing)
   for (u64 row = 1; row <= side; ++row) {
 #pragma omp simd
     for (u64 at = row * width + 1; at <= row * width + side; ++at) {
@@ -44,7 +45,9 @@ void step(const double* from, double* to, u64 side) {
 
 double largest_change(std::span<const double> before, std::span<const double> after) {
   double change = 0;
-#pragma omp parallel for reduction(max : change) if (before.size() >= kCellsWorthSharing)
+#pragma omp parallel for num_threads(team_size()) \
+    reduction(max                                 \
+              : change) if (before.size() >= kCellsWorthSharing)
   for (u64 at = 0; at < before.size(); ++at) change = std::max(change, std::abs(after[at] - before[at]));
   return change;
 }
@@ -53,7 +56,7 @@ double largest_change(std::span<const double> before, std::span<const double> af
 
 Seconds cpu_add(std::span<float> array, float addend) {
   const double start = omp_get_wtime();
-#pragma omp parallel for simd
+#pragma omp parallel for simd num_threads(team_size())
   for (u64 i = 0; i < array.size(); ++i) array[i] += addend;
   return {.kernel = omp_get_wtime() - start};
 }

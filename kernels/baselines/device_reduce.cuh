@@ -14,22 +14,24 @@ namespace pidigits::baselines {
 template <class Item, class Combine>
 class DeviceReduction {
  public:
-  DeviceReduction(u64 count, Item item) : count_(count), item_(item), result_(cuda::allocate<double>(1)) {
+  DeviceReduction(const cuda::Stream& stream, u64 count, Item item)
+      : stream_(stream), count_(count), item_(item), result_(stream.allocate<double>(1)) {
     enqueue();  // without scratch memory, CUB only says how much it needs
-    scratch_ = cuda::allocate<char>(scratch_bytes_);
+    scratch_ = stream.allocate<char>(scratch_bytes_);
   }
 
   void enqueue() {
     const auto items = thrust::make_transform_iterator(thrust::counting_iterator<u64>(0), item_);
     cuda::check(cub::DeviceReduce::Reduce(scratch_.get(), scratch_bytes_, items, result_.get(), count_,
-                                          Combine{}, 0.0, cuda::stream()),
+                                          Combine{}, 0.0, stream_.select()),
                 "reducing");
   }
 
   // Waits for the stream.
-  double result() const { return cuda::read(result_.get()); }
+  double result() const { return stream_.read(result_.get()); }
 
  private:
+  const cuda::Stream& stream_;
   u64 count_;
   Item item_;
   cuda::DeviceArray<double> result_;

@@ -47,29 +47,30 @@ struct Larger {
 
 }  // namespace
 
-Seconds cuda_relax(Plate plate, const Settled& settled) {
+Seconds cuda_relax(int card, Plate plate, const Settled& settled) {
+  const cuda::Stream stream(card);
   const std::size_t bytes = plate.cells.size_bytes();
-  const auto current = cuda::allocate<double>(plate.cells.size());
-  const auto other = cuda::allocate<double>(plate.cells.size());
-  DeviceReduction<Change, Larger> largest_change(plate.cells.size(), {other.get(), current.get()});
+  const auto current = stream.allocate<double>(plate.cells.size());
+  const auto other = stream.allocate<double>(plate.cells.size());
+  DeviceReduction<Change, Larger> largest_change(stream, plate.cells.size(), {other.get(), current.get()});
   const auto tiles_across = static_cast<unsigned>(ceil_div(plate.side, kColumns));
   const cuda::Grid grid{tiles_across * ceil_div(plate.side, kRows), dim3(kColumns, kRows)};
 
   Seconds seconds;
-  seconds.upload = timed([&] {
-    cuda::upload(current.get(), plate.cells.data(), bytes);
-    cuda::upload(other.get(), plate.cells.data(), bytes);  // for its edges
+  seconds.upload = timed(stream, [&] {
+    stream.upload(current.get(), plate.cells.data(), bytes);
+    stream.upload(other.get(), plate.cells.data(), bytes);  // for its edges
   });
-  seconds.kernel = timed([&] {
+  seconds.kernel = timed(stream, [&] {
     do {
       for (int done = 0; done < kStepsPerRound; done += 2) {
-        cuda::launch(step, grid, current.get(), other.get(), plate.side, tiles_across);
-        cuda::launch(step, grid, other.get(), current.get(), plate.side, tiles_across);
+        cuda::launch(stream, step, grid, current.get(), other.get(), plate.side, tiles_across);
+        cuda::launch(stream, step, grid, other.get(), current.get(), plate.side, tiles_across);
       }
       largest_change.enqueue();
     } while (!settled(largest_change.result()));
   });
-  seconds.download = timed([&] { cuda::download(plate.cells.data(), current.get(), bytes); });
+  seconds.download = timed(stream, [&] { stream.download(plate.cells.data(), current.get(), bytes); });
   return seconds;
 }
 

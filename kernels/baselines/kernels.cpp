@@ -4,7 +4,7 @@ namespace pidigits::baselines {
 
 Seconds add(Device device, std::span<float> array, float addend) {
   if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) return cuda_add(array, addend);
+    if (device.kind == DeviceKind::cuda) return cuda_add(device.index, array, addend);
   }
   if constexpr (kHasOpenCl) {
     if (device.kind == DeviceKind::opencl) return opencl_add(device.index, array, addend);
@@ -14,7 +14,7 @@ Seconds add(Device device, std::span<float> array, float addend) {
 
 Reduced reduce(Device device, Reduction reduction, u64 size, u64 seed) {
   if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) return cuda_reduce(reduction, size, seed);
+    if (device.kind == DeviceKind::cuda) return cuda_reduce(device.index, reduction, size, seed);
   }
   if constexpr (kHasOpenCl) {
     if (device.kind == DeviceKind::opencl) return opencl_reduce(device.index, reduction, size, seed);
@@ -24,7 +24,7 @@ Reduced reduce(Device device, Reduction reduction, u64 size, u64 seed) {
 
 Seconds relax(Device device, Plate plate, const Settled& settled) {
   if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) return cuda_relax(plate, settled);
+    if (device.kind == DeviceKind::cuda) return cuda_relax(device.index, plate, settled);
   }
   if constexpr (kHasOpenCl) {
     if (device.kind == DeviceKind::opencl) return opencl_relax(device.index, plate, settled);

@@ -53,9 +53,9 @@ Seconds cpu_add(std::span<float> array, float addend);
 Reduced cpu_reduce(Reduction reduction, u64 size, u64 seed);
 Seconds cpu_relax(Plate plate, const Settled& settled);
 
-Seconds cuda_add(std::span<float> array, float addend);
-Reduced cuda_reduce(Reduction reduction, u64 size, u64 seed);
-Seconds cuda_relax(Plate plate, const Settled& settled);
+Seconds cuda_add(int card, std::span<float> array, float addend);
+Reduced cuda_reduce(int card, Reduction reduction, u64 size, u64 seed);
+Seconds cuda_relax(int card, Plate plate, const Settled& settled);
 
 Seconds opencl_add(int index, std::span<float> array, float addend);
 Reduced opencl_reduce(int index, Reduction reduction, u64 size, u64 seed);

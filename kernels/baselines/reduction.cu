@@ -38,20 +38,21 @@ struct Combine {
 };
 
 template <Reduction R>
-Reduced reduce_items(u64 size, u64 seed) {
-  DeviceReduction<Item<R>, Combine<R>> reduction(item_count(R, size), {size, seed});
+Reduced reduce_items(const cuda::Stream& stream, u64 size, u64 seed) {
+  DeviceReduction<Item<R>, Combine<R>> reduction(stream, item_count(R, size), {size, seed});
   Reduced reduced;
-  reduced.seconds.kernel = timed([&] { reduction.enqueue(); });
-  reduced.seconds.download = timed([&] { reduced.value = reduction.result(); });
+  reduced.seconds.kernel = timed(stream, [&] { reduction.enqueue(); });
+  reduced.seconds.download = timed(stream, [&] { reduced.value = reduction.result(); });
   return reduced;
 }
 
 }  // namespace
 
-Reduced cuda_reduce(Reduction reduction, u64 size, u64 seed) {
+Reduced cuda_reduce(int card, Reduction reduction, u64 size, u64 seed) {
+  const cuda::Stream stream(card);
   constexpr std::array kReducers = {reduce_items<kSine>, reduce_items<kArctan>, reduce_items<kWallis>,
                                     reduce_items<kMonteCarlo>};
-  return kReducers[reduction](size, seed);
+  return kReducers[reduction](stream, size, seed);
 }
 
 }  // namespace pidigits::baselines

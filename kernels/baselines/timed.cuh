@@ -7,12 +7,10 @@
 namespace pidigits::baselines {
 
 template <class Work>
-double timed(const Work& enqueue) {
-  cuda::Event start;
-  cuda::Event stop;
-  start.record();
+double timed(const cuda::Stream& stream, const Work& enqueue) {
+  const cuda::Event start(stream);
   enqueue();
-  stop.record();
+  const cuda::Event stop(stream);
   return stop.seconds_since(start);
 }
 

@@ -2,7 +2,7 @@
 #include "kernels/bbp/float_adder.hpp"
 #include "kernels/bbp/head.hpp"
 #include "kernels/bbp/montgomery_adder.hpp"
-#include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::bbp {
 namespace {
@@ -66,14 +66,13 @@ std::vector<Sum> cpu_slices(int threads, Arithmetic arithmetic, const Windows& w
   const int team = thread_count(threads);
   const u64 slices = slices_per_window(team * kSlicesPerThread, windows, terms, kFewestTerms);
   std::vector<Sum> sums(windows.count * slices);
-#pragma omp parallel for schedule(dynamic) num_threads(team) if (sums.size() > 1)
-  for (u64 i = 0; i < sums.size(); ++i) {
+  parallel_for(team, sums.size(), [&](u64 i, int /*worker*/) {
     const u64 skipped = windows.skipped(i / slices);
     const Terms head = terms.below(head_terms(skipped));
     const u64 length = ceil_div(head.size(), slices);
     const u64 begin = head.begin + i % slices * length;
     sums[i] = sum(skipped, Terms{begin, begin + length}.below(head.end));
-  }
+  });
   return sums;
 }
 

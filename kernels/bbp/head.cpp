@@ -10,7 +10,7 @@ namespace {
 
 bool has_fast_doubles(Device device) {
   if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) return cuda_has_fast_doubles();
+    if (device.kind == DeviceKind::cuda) return cuda_has_fast_doubles(device.index);
   }
   return device.kind == DeviceKind::cpu && cpu_has_fast_doubles();
 }
@@ -18,7 +18,7 @@ bool has_fast_doubles(Device device) {
 std::vector<Sum> slices_on(Device device, int threads, Arithmetic arithmetic, const Windows& windows,
                            Terms terms) {
   if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) return cuda_slices(arithmetic, windows, terms);
+    if (device.kind == DeviceKind::cuda) return cuda_slices(device.index, arithmetic, windows, terms);
   }
   if constexpr (kHasOpenCl) {
     if (device.kind == DeviceKind::opencl) return opencl_slices(device.index, arithmetic, windows, terms);

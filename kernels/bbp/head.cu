@@ -41,21 +41,24 @@ auto kernel_for(Arithmetic arithmetic) {
 
 }  // namespace
 
-bool cuda_has_fast_doubles() { return cuda::attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4; }
+bool cuda_has_fast_doubles(int card) {
+  return cuda::attribute(card, cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4;
+}
 
-std::vector<Sum> cuda_slices(Arithmetic arithmetic, const Windows& windows, Terms terms) {
-  const u64 blocks =
-      std::min(kMostWindows, kBlocksPerMultiprocessor * cuda::attribute(cudaDevAttrMultiProcessorCount));
+std::vector<Sum> cuda_slices(int card, Arithmetic arithmetic, const Windows& windows, Terms terms) {
+  const u64 blocks = std::min(
+      kMostWindows, kBlocksPerMultiprocessor * cuda::attribute(card, cudaDevAttrMultiProcessorCount));
   const u64 slices = slices_per_window(blocks, windows, terms, cuda::kBlock);
   const auto kernel = windows.limbs == kNarrowLimbs ? kernel_for<kNarrowLimbs>(arithmetic)
                                                     : kernel_for<kWideLimbs>(arithmetic);
   std::vector<Sum> sums(windows.count * slices);
 
+  const cuda::Stream stream(card);
   const std::scoped_lock lock(block_sums_in_use);
   void* on_device = nullptr;
   cuda::check(cudaGetSymbolAddress(&on_device, block_sums), "loading BBP's kernels");
-  cuda::launch(kernel, {sums.size()}, windows, terms, static_cast<unsigned>(slices));
-  cuda::download(sums.data(), on_device, sums.size() * sizeof(Sum));
+  cuda::launch(stream, kernel, {sums.size()}, windows, terms, static_cast<unsigned>(slices));
+  stream.download(sums.data(), on_device, sums.size() * sizeof(Sum));
   return sums;
 }
 

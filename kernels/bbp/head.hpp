@@ -37,8 +37,8 @@ inline u64 slices_per_window(u64 workers, const Windows& windows, Terms terms, u
 bool cpu_has_fast_doubles();
 std::vector<Sum> cpu_slices(int threads, Arithmetic arithmetic, const Windows& windows, Terms terms);
 
-bool cuda_has_fast_doubles();
-std::vector<Sum> cuda_slices(Arithmetic arithmetic, const Windows& windows, Terms terms);
+bool cuda_has_fast_doubles(int card);
+std::vector<Sum> cuda_slices(int card, Arithmetic arithmetic, const Windows& windows, Terms terms);
 
 // Doubles are optional in OpenCL, so 64-bit words stand in for them.
 std::vector<Sum> opencl_slices(int index, Arithmetic arithmetic, const Windows& windows, Terms terms);

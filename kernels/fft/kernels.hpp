@@ -5,6 +5,7 @@
 
 #include "kernels/fft/words.hpp"
 #include "kernels/limbs/steps.hpp"
+#include "platform/cuda/runtime.hpp"
 
 namespace pidigits::fft {
 
@@ -14,7 +15,7 @@ struct Spectra {
   u64 count = 0;
 };
 
-void pack(const Shape& shape, const Limbs& x, const Spectra& out);
+void pack(const cuda::Stream& stream, const Shape& shape, const Limbs& x, const Spectra& out);
 
 struct PointWork {
   u64 count;  // of the batch
@@ -23,9 +24,10 @@ struct PointWork {
   Spectra slots[kMostSteps + 1];
 };
 
-void multiply_points(const Shape& shape, const PointWork& work);
+void multiply_points(const cuda::Stream& stream, const Shape& shape, const PointWork& work);
 
 // Rounds the words and carries within each segment. Sets `doubtful` where a word cannot be trusted.
-void unpack(const Shape& shape, const Spectra& spectra, const Window& window, int* doubtful);
+void unpack(const cuda::Stream& stream, const Shape& shape, const Spectra& spectra, const Window& window,
+            int* doubtful);
 
 }  // namespace pidigits::fft

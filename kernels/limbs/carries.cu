@@ -54,17 +54,17 @@ __global__ void add_carries(Window window, u32 segments, const CarryState* state
 
 }  // namespace
 
-void settle_carries(const Window& window) {
+void settle_carries(const Stream& stream, const Window& window) {
   if (window.segments() == 1) return;
   const auto segments = static_cast<u32>(window.out.count * window.segments());
   auto* states = reinterpret_cast<CarryState*>(window.spills + segments);
-  launch(add_spills, threads(segments), window, segments, states);
+  launch(stream, add_spills, threads(segments), window, segments, states);
   if (window.segments() == 2) return;  // the second segment's carry leaves the item
   std::size_t scratch_bytes = scan_scratch_bytes(segments);
   check(cub::DeviceScan::InclusiveScan(states + segments, scratch_bytes, states, states, Chain{}, segments,
-                                       stream()),
+                                       stream.select()),
         "scanning carries");
-  launch(add_carries, threads(segments), window, segments, states);
+  launch(stream, add_carries, threads(segments), window, segments, states);
 }
 
 }  // namespace pidigits::cuda

@@ -18,7 +18,7 @@ inline constexpr int kMostLeafLimbs = 32;  // a leaf fits a thread's registers
 HOST_DEVICE constexpr u64 text_limb_base(int base) { return base == 10 ? 100'000'000 : u64{1} << 32; }
 
 template <u32 kBase>
-HOST_DEVICE u64 spell_limb(u32 value) {
+HOST_DEVICE u64 text_of_limb(u32 value) {
   u64 text = 0;
   UNROLL
   for (u64 i = 0; i < kDigitsPerLimb; ++i, value /= kBase) {
@@ -32,7 +32,7 @@ HOST_DEVICE constexpr int digit_value(int letter) { return letter <= '9' ? lette
 
 // Fills an item of `text` with the leading digits of the fraction x / B^x.size: each multiplication by
 // base^8 pushes eight of them out at the top.
-HOST_DEVICE void spell_leaf(const Limbs& text, const Limbs& x, u64 index, int base) {
+HOST_DEVICE void write_leaf_digits(const Limbs& text, const Limbs& x, u64 index, int base) {
   u64 fraction[kMostLeafLimbs];
   UNROLL
   for (int i = 0; i < kMostLeafLimbs; ++i) fraction[i] = x.limb(index, x.size + i - kMostLeafLimbs);
@@ -44,7 +44,7 @@ HOST_DEVICE void spell_leaf(const Limbs& text, const Limbs& x, u64 index, int ba
       limb = static_cast<u64>(sum);
     }
     const auto digits = static_cast<u32>(sum >> 64);
-    text.item(index)[place] = base == 10 ? spell_limb<10>(digits) : spell_limb<16>(digits);
+    text.item(index)[place] = base == 10 ? text_of_limb<10>(digits) : text_of_limb<16>(digits);
   }
 }
 
@@ -68,6 +68,12 @@ struct TextLimb {
 struct DigitTally {
   Residue hash{0};  // of the digits, read as an integer
   std::array<u64, 16> counts{};
+
+  // Takes in the tally of the `length` digits that follow.
+  void append(const DigitTally& next, u64 length, int base) {
+    hash = hash * Residue(base).power(length) + next.hash;
+    for (std::size_t digit = 0; digit < counts.size(); ++digit) counts[digit] += next.counts[digit];
+  }
 };
 
 }  // namespace pidigits

@@ -64,10 +64,11 @@ __global__ void tally_kernel(Limbs text, int base, Counters* counters) {
 }
 
 template <class Kernel, class... Arguments>
-Counters gather(Kernel kernel, Counters* counters, const Limbs& x, Arguments... arguments) {
-  zero(counters, sizeof *counters);
-  launch(kernel, threads(std::min(x.size, kMostThreads)), x, arguments..., counters);
-  return read(counters);
+Counters gather(const Stream& stream, Kernel kernel, Counters* counters, const Limbs& x,
+                Arguments... arguments) {
+  stream.zero(counters, sizeof *counters);
+  launch(stream, kernel, threads(std::min(x.size, kMostThreads)), x, arguments..., counters);
+  return stream.read(counters);
 }
 
 Residue residue_in(const Counters& counters) {
@@ -76,14 +77,16 @@ Residue residue_in(const Counters& counters) {
 
 }  // namespace
 
-u64 bit_length(const Limbs& x, Counters* counters) { return gather(bit_length_kernel, counters, x).bits; }
-
-Residue residue(const Limbs& x, Counters* counters) {
-  return residue_in(gather(residue_kernel, counters, x));
+u64 bit_length(const Stream& stream, const Limbs& x, Counters* counters) {
+  return gather(stream, bit_length_kernel, counters, x).bits;
 }
 
-DigitTally tally(const Limbs& text, int base, Counters* counters) {
-  const Counters found = gather(tally_kernel, counters, text, base);
+Residue residue(const Stream& stream, const Limbs& x, Counters* counters) {
+  return residue_in(gather(stream, residue_kernel, counters, x));
+}
+
+DigitTally tally(const Stream& stream, const Limbs& text, int base, Counters* counters) {
+  const Counters found = gather(stream, tally_kernel, counters, text, base);
   DigitTally result{residue_in(found)};
   std::copy_n(found.digits, result.counts.size(), result.counts.begin());
   return result;

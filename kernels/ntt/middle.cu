@@ -30,11 +30,13 @@ __global__ void __launch_bounds__(ColumnTile<kStages>::kThreads, ColumnTile<kSta
 
 }  // namespace
 
-void middle_pass(const Transform& transform, Direction direction, const Spectra& spectra) {
+void middle_pass(const cuda::Stream& stream, const Transform& transform, Direction direction,
+                 const Spectra& spectra) {
   if (transform.shape.middle_stages() == 0) return;
   cuda::with_constant<kLeastMiddleStages, kMostPassStages>(
       transform.shape.middle_stages(), [&]<int kStages>() {
-        cuda::launch(direction == Direction::forward ? middle_kernel<kStages, Direction::forward>
+        cuda::launch(stream,
+                     direction == Direction::forward ? middle_kernel<kStages, Direction::forward>
                                                      : middle_kernel<kStages, Direction::inverse>,
                      ColumnTile<kStages>::grid(kPrimes * spectra.pitch), transform, spectra);
       });

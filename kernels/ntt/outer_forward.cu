@@ -31,9 +31,11 @@ __global__ void __launch_bounds__(ColumnTile<kStages>::kThreads,
 
 }  // namespace
 
-void outer_forward(const Transform& transform, const Limbs& x, const Spectra& out) {
+void outer_forward(const cuda::Stream& stream, const Transform& transform, const Limbs& x,
+                   const Spectra& out) {
   cuda::with_constant<1, kMostPassStages>(transform.shape.outer_stages(), [&]<int kStages>() {
-    cuda::launch(outer_forward_kernel<kStages>, ColumnTile<kStages>::grid(out.pitch), transform, x, out);
+    cuda::launch(stream, outer_forward_kernel<kStages>, ColumnTile<kStages>::grid(out.pitch), transform, x,
+                 out);
   });
 }
 

@@ -50,14 +50,15 @@ __global__ void crt_kernel(u64 length, Crt crt, Spectra spectra, Window window) 
 
 }  // namespace
 
-void outer_inverse(const Transform& transform, const Crt& crt, const Spectra& spectra, const Window& window) {
+void outer_inverse(const cuda::Stream& stream, const Transform& transform, const Crt& crt,
+                   const Spectra& spectra, const Window& window) {
   const Shape& shape = transform.shape;
   if (shape.column_stages() == 0) {
-    return cuda::launch(crt_kernel, cuda::segment_grid(window), shape.length(), crt, spectra, window);
+    return cuda::launch(stream, crt_kernel, cuda::segment_grid(window), shape.length(), crt, spectra, window);
   }
   cuda::with_constant<1, kMostPassStages>(shape.outer_stages(), [&]<int kStages>() {
-    cuda::launch(outer_inverse_kernel<kStages>, ColumnTile<kStages>::grid(spectra.pitch), transform, crt,
-                 spectra, window);
+    cuda::launch(stream, outer_inverse_kernel<kStages>, ColumnTile<kStages>::grid(spectra.pitch), transform,
+                 crt, spectra, window);
   });
 }
 

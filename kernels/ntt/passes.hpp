@@ -6,6 +6,7 @@
 #include "kernels/ntt/crt.hpp"
 #include "kernels/ntt/roots.hpp"
 #include "kernels/ntt/shape.hpp"
+#include "platform/cuda/runtime.hpp"
 
 namespace pidigits::ntt {
 
@@ -15,13 +16,15 @@ struct Transform {
   const RootTables* roots;  // on the device
 };
 
-void fill_root_tables(RootTables* on_device);
+void fill_root_tables(const cuda::Stream& stream, RootTables* on_device);
 
 // Reduces the limbs modulo each prime, and runs the outer stages.
-void outer_forward(const Transform& transform, const Limbs& x, const Spectra& out);
+void outer_forward(const cuda::Stream& stream, const Transform& transform, const Limbs& x,
+                   const Spectra& out);
 
 // The middle stages, in place.
-void middle_pass(const Transform& transform, Direction direction, const Spectra& spectra);
+void middle_pass(const cuda::Stream& stream, const Transform& transform, Direction direction,
+                 const Spectra& spectra);
 
 // Without column stages the rows are read straight from the operands.
 struct RowWork {
@@ -33,9 +36,10 @@ struct RowWork {
 };
 
 // The last stages of every operand, the leaves' products, and the first inverse stages of every result.
-void multiply_rows(const Transform& transform, const RowWork& work);
+void multiply_rows(const cuda::Stream& stream, const Transform& transform, const RowWork& work);
 
 // The outer inverse stages, if there are any, then the CRT and the carries within each segment.
-void outer_inverse(const Transform& transform, const Crt& crt, const Spectra& spectra, const Window& window);
+void outer_inverse(const cuda::Stream& stream, const Transform& transform, const Crt& crt,
+                   const Spectra& spectra, const Window& window);
 
 }  // namespace pidigits::ntt

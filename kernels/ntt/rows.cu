@@ -158,12 +158,12 @@ __global__ void __launch_bounds__(kRowThreads, 3)
 
 }  // namespace
 
-void multiply_rows(const Transform& transform, const RowWork& work) {
+void multiply_rows(const cuda::Stream& stream, const Transform& transform, const RowWork& work) {
   const Shape& shape = transform.shape;
   const cuda::Grid grid{kPrimes * (shape.batch_points(work.count) / shape.row_length()), kRowThreads};
   cuda::with_constant<kLeastLeaf, kMostLeaf>(shape.leaf, [&]<int kLeaf>() {
-    cuda::launch(shape.column_stages() == 0 ? rows_kernel<kLeaf, true> : rows_kernel<kLeaf, false>, grid,
-                 transform, work);
+    cuda::launch(stream, shape.column_stages() == 0 ? rows_kernel<kLeaf, true> : rows_kernel<kLeaf, false>,
+                 grid, transform, work);
   });
 }
 

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include "platform/cuda/runtime.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cuda {
@@ -48,7 +47,7 @@ void check(cufftResult status, const char* doing) {
 
 }  // namespace
 
-Cufft::Cufft() { library(); }
+Cufft::Cufft(const Stream& stream) : stream_(stream) { library(); }
 
 Cufft::~Cufft() {
   for (const auto& [size, made] : plans_) static_cast<void>(library().destroy(made.handle));
@@ -72,13 +71,14 @@ const Cufft::Plan& Cufft::plan(u64 length, u64 count) {
 }
 
 void Cufft::transform(double2* points, u64 length, u64 count, int direction, std::span<u64> work_area) {
+  cudaStream_t stream = stream_.select();
   const Plan& made = plan(length, count);
   if (made.work_bytes > work_area.size_bytes()) {
     throw ResourceError(
         fmt::format("cuFFT wants {} bytes for {} transforms of {} points, more than was planned",
                     made.work_bytes, count, length));
   }
-  check(library().set_stream(made.handle, stream()), "choosing a stream");
+  check(library().set_stream(made.handle, stream), "choosing a stream");
   check(library().set_work_area(made.handle, work_area.data()), "taking a work area");
   check(library().execute(made.handle, points, points, direction), "transforming");
 }

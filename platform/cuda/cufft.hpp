@@ -6,14 +6,14 @@
 #include <map>
 #include <span>
 
-#include "platform/portable.hpp"
+#include "platform/cuda/runtime.hpp"
 
 namespace pidigits::cuda {
 
 class Cufft {
  public:
   // Throws ResourceError where the library is not installed.
-  Cufft();
+  explicit Cufft(const Stream& stream);
   Cufft(const Cufft&) = delete;
   Cufft& operator=(const Cufft&) = delete;
   ~Cufft();
@@ -30,6 +30,7 @@ class Cufft {
 
   const Plan& plan(u64 length, u64 count);
 
+  const Stream& stream_;
   std::map<std::pair<u64, u64>, Plan> plans_;
 };
 

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "platform/cuda/runtime.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cuda {
 
-HostMemory::HostMemory(u64 bytes, Use use) : pinned_(cudaMallocHost(&memory_, bytes) == cudaSuccess) {
+HostMemory::HostMemory(const Stream& stream, u64 bytes, Use use) : stream_(stream.select()) {
+  pinned_ = cudaMallocHost(&memory_, bytes) == cudaSuccess;
   if (pinned_) return;
   static_cast<void>(cudaGetLastError());  // so that the next launch is not blamed
-  if (use == Use::kernels && attribute(cudaDevAttrPageableMemoryAccess) == 0) {
+  if (use == Use::kernels && attribute(stream.card(), cudaDevAttrPageableMemoryAccess) == 0) {
     throw ResourceError(fmt::format(
         "the system refuses to pin {} MiB for numbers that outgrow the card, which cannot reach other memory",
         bytes >> 20));
@@ -24,7 +24,7 @@ HostMemory::HostMemory(u64 bytes, Use use) : pinned_(cudaMallocHost(&memory_, by
 
 // Work may still use the memory. A lasting fault shows in the next checked call.
 HostMemory::~HostMemory() {
-  static_cast<void>(pinned_ ? cudaFreeHost(memory_) : cudaStreamSynchronize(stream()));
+  static_cast<void>(pinned_ ? cudaFreeHost(memory_) : cudaStreamSynchronize(stream_));
   if (!pinned_) std::free(memory_);
 }
 
@@ -33,10 +33,11 @@ void Ring::download(const void* from, u64 bytes, const std::function<void(std::s
   for (u64 done = 0; done < bytes; done += kPieceBytes) {
     char* piece = static_cast<char*>(pieces_.data()) + done % (2 * kPieceBytes);
     const u64 size = std::min(kPieceBytes, bytes - done);
-    check(cudaMemcpyAsync(piece, static_cast<const char*>(from) + done, size, cudaMemcpyDefault, stream()),
+    check(cudaMemcpyAsync(piece, static_cast<const char*>(from) + done, size, cudaMemcpyDefault,
+                          stream_.select()),
           "copying from the device");
     if (!ready.empty()) take(ready);
-    synchronize();
+    stream_.synchronize();
     ready = {piece, size};
   }
   if (!ready.empty()) take(ready);

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "platform/portable.hpp"
+#include "platform/cuda/runtime.hpp"
 
 namespace pidigits::cuda {
 
@@ -15,7 +15,7 @@ class HostMemory {
   enum class Use { copies, kernels };
 
   // Throws ResourceError, also where kernels are to use ordinary memory and this system does not let them.
-  HostMemory(u64 bytes, Use use);
+  HostMemory(const Stream& stream, u64 bytes, Use use);
   HostMemory(const HostMemory&) = delete;
   HostMemory& operator=(const HostMemory&) = delete;
   ~HostMemory();
@@ -25,17 +25,21 @@ class HostMemory {
  private:
   void* memory_ = nullptr;
   bool pinned_;
+  cudaStream_t stream_;
 };
 
 // Streams device memory to the host through two small buffers: one is filled while the other is used.
 // Pinning, or even touching, a gigabyte of host memory would cost more than the copy.
 class Ring {
  public:
+  explicit Ring(const Stream& stream) : stream_(stream) {}
+
   void download(const void* from, u64 bytes, const std::function<void(std::string_view)>& take);
 
  private:
   static constexpr u64 kPieceBytes = 2 << 20;
-  HostMemory pieces_{2 * kPieceBytes, HostMemory::Use::copies};
+  const Stream& stream_;
+  HostMemory pieces_{stream_, 2 * kPieceBytes, HostMemory::Use::copies};
 };
 
 }  // namespace pidigits::cuda

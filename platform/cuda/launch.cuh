@@ -19,10 +19,12 @@ struct Grid {
 inline Grid threads(u64 count) { return {ceil_div(count, kBlock)}; }
 
 template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), const Grid& grid, const Arguments&... arguments) {
+void launch(const Stream& stream, void (*kernel)(Parameters...), const Grid& grid,
+            const Arguments&... arguments) {
   if (grid.blocks == 0) return;
   if (grid.blocks > INT32_MAX) check(cudaErrorInvalidConfiguration, "launching a kernel");
-  kernel<<<static_cast<unsigned>(grid.blocks), grid.block, grid.shared_bytes, stream()>>>(arguments...);
+  kernel<<<static_cast<unsigned>(grid.blocks), grid.block, grid.shared_bytes, stream.select()>>>(
+      arguments...);
   check(cudaGetLastError(), "launching a kernel");
 }
 

@@ -14,36 +14,55 @@ void check(cudaError_t status, const char* doing) {
   throw CheckError(message);
 }
 
-void synchronize() { check(cudaStreamSynchronize(stream()), "running kernels"); }
-
-int attribute(cudaDeviceAttr which) {
-  int card = 0;
+int attribute(int card, cudaDeviceAttr which) {
   int value = 0;
-  check(cudaGetDevice(&card), "asking for the current card");
   check(cudaDeviceGetAttribute(&value, which, card), "asking about the card");
   return value;
 }
 
-void upload(void* to, const void* from, std::size_t bytes) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying to the device");
+Stream::Stream(int card) : card_(card) {
+  select();
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  handle_.reset(stream);
 }
 
-void download(void* to, const void* from, std::size_t bytes) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying from the device");
+cudaStream_t Stream::select() const {
+  check(cudaSetDevice(card_), "selecting a card");
+  return handle_.get();
+}
+
+void Stream::synchronize() const { check(cudaStreamSynchronize(select()), "running kernels"); }
+
+void* Stream::allocate_bytes(std::size_t bytes) const {
+  select();
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), "allocating device memory");
+  return memory;
+}
+
+// Where the card can read the source directly, the copy may not even have begun when the call returns.
+void Stream::upload(void* to, const void* from, std::size_t bytes) const {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, select()), "copying to the device");
   synchronize();
 }
 
-void zero(void* memory, std::size_t bytes) {
-  check(cudaMemsetAsync(memory, 0, bytes, stream()), "clearing device memory");
+void Stream::download(void* to, const void* from, std::size_t bytes) const {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, select()), "copying from the device");
+  synchronize();
 }
 
-Event::Event() {
+void Stream::zero(void* memory, std::size_t bytes) const {
+  check(cudaMemsetAsync(memory, 0, bytes, select()), "clearing device memory");
+}
+
+Event::Event(const Stream& stream) {
+  cudaStream_t handle = stream.select();
   cudaEvent_t event = nullptr;
   check(cudaEventCreate(&event), "creating an event");
   event_.reset(event);
+  check(cudaEventRecord(event, handle), "recording an event");
 }
-
-void Event::record() { check(cudaEventRecord(event_.get(), stream()), "recording an event"); }
 
 void Event::wait() const { check(cudaEventSynchronize(event_.get()), "waiting for an event"); }
 

@@ -1,5 +1,4 @@
-// The CUDA runtime with errors as exceptions and resources as objects. All work goes to the current card, in
-// order, on one stream for each host thread.
+// The CUDA runtime with errors as exceptions and resources as objects.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -14,50 +13,62 @@ namespace pidigits::cuda {
 // Throws ResourceError where memory ran out and CheckError for any other fault. `doing` names the call.
 void check(cudaError_t status, const char* doing);
 
-inline cudaStream_t stream() { return cudaStreamPerThread; }
-
-// Waits for the stream.
-void synchronize();
-
-int attribute(cudaDeviceAttr which);
+int attribute(int card, cudaDeviceAttr which);
 
 // Fails where the program holds no code for the current card.
 cudaError_t load_probe_kernel();
-
-// `from` may be reused as soon as this returns. The device's side of a copy may be a HostMemory.
-void upload(void* to, const void* from, std::size_t bytes);
-// Waits for the stream, so `to` is ready on return.
-void download(void* to, const void* from, std::size_t bytes);
-void zero(void* memory, std::size_t bytes);
-
-template <class T>
-T read(const T* on_device) {
-  T value{};
-  download(&value, on_device, sizeof value);
-  return value;
-}
 
 // Destructors cannot throw. A fault that lasts is reported by the next checked call.
 struct Release {
   void operator()(void* memory) const { static_cast<void>(cudaFree(memory)); }
   void operator()(cudaEvent_t event) const { static_cast<void>(cudaEventDestroy(event)); }
+  void operator()(cudaStream_t stream) const { static_cast<void>(cudaStreamDestroy(stream)); }
 };
 
 template <class T>
 using DeviceArray = std::unique_ptr<T[], Release>;
 
-template <class T>
-DeviceArray<T> allocate(std::size_t count) {
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, count * sizeof(T)), "allocating device memory");
-  return DeviceArray<T>(static_cast<T*>(memory));
-}
+// A queue of work on one card, which runs in order. Every call goes to that card, whichever the thread used
+// last.
+class Stream {
+ public:
+  explicit Stream(int card);
 
-// A point in the stream.
+  int card() const { return card_; }
+  // Makes the card this thread's current one, and gives the handle for the call that follows.
+  cudaStream_t select() const;
+
+  void synchronize() const;
+
+  template <class T>
+  DeviceArray<T> allocate(std::size_t count) const {
+    return DeviceArray<T>(static_cast<T*>(allocate_bytes(count * sizeof(T))));
+  }
+
+  // Both wait for the copy, so the host's side is free or ready on return. The device's may be a HostMemory.
+  void upload(void* to, const void* from, std::size_t bytes) const;
+  void download(void* to, const void* from, std::size_t bytes) const;
+  void zero(void* memory, std::size_t bytes) const;
+
+  template <class T>
+  T read(const T* on_device) const {
+    T value{};
+    download(&value, on_device, sizeof value);
+    return value;
+  }
+
+ private:
+  void* allocate_bytes(std::size_t bytes) const;
+
+  int card_;
+  std::unique_ptr<CUstream_st, Release> handle_;
+};
+
+// A point in a stream.
 class Event {
  public:
-  Event();
-  void record();
+  // Marks the end of the work that is queued so far.
+  explicit Event(const Stream& stream);
   void wait() const;
   // Waits for this event.
   double seconds_since(const Event& earlier) const;

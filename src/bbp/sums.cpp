@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "kernels/bbp/head.hpp"
-#include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::bbp {
 namespace {
@@ -53,8 +53,8 @@ u64 term_count(const Windows& windows) {
 std::vector<Sum> partial_sums(Device device, int threads, const Windows& windows, Terms terms,
                               const std::function<void(u64 term)>& reached) {
   std::vector<Sum> sums(windows.count);
-#pragma omp parallel for num_threads(thread_count(threads)) if (windows.count > 64)
-  for (u64 i = 0; i < windows.count; ++i) sums[i] = sum_tail(windows.skipped(i), windows.limbs, terms);
+  parallel_for(windows.count > 64 ? thread_count(threads) : 1, windows.count,
+               [&](u64 i, int /*worker*/) { sums[i] = sum_tail(windows.skipped(i), windows.limbs, terms); });
 
   Terms left = terms.below(head_terms(windows.skipped(windows.count - 1)));
   u64 length = ceil_div(kFirstPortion, windows.count);

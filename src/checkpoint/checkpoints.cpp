@@ -1,12 +1,12 @@
 #include "checkpoint/checkpoints.hpp"
 
-#include "bigint/backend/rehearsal.hpp"
+#include "bigint/calculator.hpp"
 #include "checkpoint/folder.hpp"
 
 namespace pidigits {
 
-Checkpoints::Checkpoints(CheckpointFolder* folder, u64 precision, Backend& backend, Observer& observer)
-    : folder_(folder), precision_(precision), backend_(backend), observer_(observer) {
+Checkpoints::Checkpoints(CheckpointFolder* folder, u64 precision, Calculator& calculator, Observer& observer)
+    : folder_(folder), precision_(precision), calculator_(calculator), observer_(observer) {
   if (enabled()) pieces_ = folder_->pieces();
   std::ranges::sort(pieces_, {}, [](const Piece& piece) { return std::pair(piece.first, ~piece.last); });
 }
@@ -26,14 +26,14 @@ std::array<Buffer, kPieceNumbers> Checkpoints::load(const Piece& piece) {
   std::array<Buffer, kPieceNumbers> buffers;
   PieceNumbers numbers;
   for (std::size_t index = 0; index < kPieceNumbers; ++index) {
-    if (piece.sizes[index] != 0) buffers[index] = backend_.allocate(piece.sizes[index]);
+    if (piece.sizes[index] != 0) buffers[index] = calculator_.allocate(piece.sizes[index]);
     numbers[index] = buffers[index];
   }
-  if (!is_rehearsal(backend_)) folder_->load(piece, backend_, numbers);
+  if (!calculator_.is_rehearsal()) folder_->load(piece, calculator_.backend(), numbers);
   return buffers;
 }
 
-bool Checkpoints::writes() const { return enabled() && !is_rehearsal(backend_); }
+bool Checkpoints::writes() const { return enabled() && !calculator_.is_rehearsal(); }
 
 bool Checkpoints::due() const { return writes() && folder_->due(); }
 
@@ -41,7 +41,7 @@ void Checkpoints::save(Piece piece, const PieceNumbers& numbers) {
   if (!writes()) return;
   observer_.enter(Phase::checkpoint);
   piece.precision = precision_;
-  folder_->save(piece, backend_, numbers);
+  folder_->save(piece, calculator_.backend(), numbers);
 }
 
 }  // namespace pidigits

@@ -4,6 +4,7 @@
 // saving, whose times no plan can know, takes no memory from the back end.
 #pragma once
 
+#include "bigint/calculator.hpp"
 #include "bigint/observer.hpp"
 #include "checkpoint/piece.hpp"
 
@@ -15,7 +16,7 @@ class CheckpointFolder;
 class Checkpoints {
  public:
   // Without a folder nothing is ever found or saved. Pieces of another precision are passed over.
-  Checkpoints(CheckpointFolder* folder, u64 precision, Backend& backend, Observer& observer);
+  Checkpoints(CheckpointFolder* folder, u64 precision, Calculator& calculator, Observer& observer);
 
   bool enabled() const { return folder_ != nullptr; }
 
@@ -32,7 +33,7 @@ class Checkpoints {
 
   CheckpointFolder* folder_;
   u64 precision_;
-  Backend& backend_;
+  Calculator& calculator_;
   Observer& observer_;
   std::vector<Piece> pieces_;
 };

@@ -154,7 +154,6 @@ bool read_piece(const fs::path& path, const PieceHeader& header, Backend& backen
                 const PieceNumbers& numbers) {
   return read_numbers(path, header, [&](std::size_t index, u64 place, std::span<const u64> limbs) {
     backend.upload(numbers[index].from(place).low(limbs.size()), limbs.data());
-    backend.synchronize();  // the next portion overwrites this one
   });
 }
 

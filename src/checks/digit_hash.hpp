@@ -2,7 +2,7 @@
 // and other damage does so once in 2^61.
 #pragma once
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 
 namespace pidigits {
 
@@ -13,6 +13,6 @@ struct ExpectedHash {
 
 // What the digits of the fixed-point number x must hash to, found without converting it. `x_residue` is the
 // residue that x had when it was checked.
-ExpectedHash expected_hash(Backend& backend, const Limbs& x, Residue x_residue, u64 digits, int base);
+ExpectedHash expected_hash(Calculator& calculator, const Limbs& x, Residue x_residue, u64 digits, int base);
 
 }  // namespace pidigits

@@ -7,11 +7,10 @@
 
 #include "cli/units.hpp"
 #include "platform/error.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::cli {
 namespace {
-
-constexpr u64 kMostThreads = 1024;
 
 // An unset shell variable must not pass for an option that was left out.
 const std::string& not_empty(const std::string& text) {

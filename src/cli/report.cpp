@@ -7,7 +7,7 @@
 
 #include "cli/units.hpp"
 #include "engine/team.hpp"
-#include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::cli {
 namespace {
@@ -68,8 +68,11 @@ Choices<Algorithm> algorithm_names() {
           {"ramanujan", Algorithm::ramanujan}};
 }
 
-Choices<Multiplier> multiplier_names() {
-  return {{"auto", Multiplier::automatic}, {"cufft", Multiplier::cufft}, {"ntt", Multiplier::ntt}};
+Choices<MultiplierChoice> multiplier_names() {
+  return {{"auto", MultiplierChoice::automatic},
+          {"cufft", MultiplierChoice::cufft},
+          {"ntt", MultiplierChoice::ntt},
+          {"gmp", MultiplierChoice::gmp}};
 }
 
 std::string device_text(const Job& job, const DeviceInfo& device) {

@@ -10,7 +10,7 @@
 namespace pidigits::cli {
 
 Choices<Algorithm> algorithm_names();
-Choices<Multiplier> multiplier_names();
+Choices<MultiplierChoice> multiplier_names();
 
 std::string summary_text(const Job& job, const Report& report);
 Json report_json(const Job& job, const Report& report);

@@ -21,21 +21,22 @@ struct Value {
 };
 
 // The whole product is computed, though only its upper half is wanted: residues cannot check a part.
-Value multiply_out(Backend& backend, Factors factors, u64 size, bool with_residues, Observer& observer) {
+Value multiply_out(Calculator& calculator, Factors factors, u64 size, bool with_residues,
+                   Observer& observer) {
   Value value;
   if (with_residues) {
     observer.enter(Phase::checks);
-    value.factors = backend.residue(factors.x) * backend.residue(factors.y);
+    value.factors = calculator.backend().residue(factors.x) * calculator.backend().residue(factors.y);
   }
   observer.enter(Phase::last_product);
-  const Buffer product = backend.allocate(2 * size - 1);
-  backend.multiply({{product, {{factors.x, factors.y}}}});
+  const Buffer product = calculator.allocate(2 * size - 1);
+  calculator.multiply({{product, {{factors.x, factors.y}}}});
   factors = {};
-  value.pi = natural::shift(backend, product.top(size), 0);
+  value.pi = natural::shift(calculator, product.top(size), 0);
   observer.produced(value.pi);
   if (with_residues) {
     observer.enter(Phase::checks);
-    value.rest = backend.residue(product.low(size - 1));
+    value.rest = calculator.backend().residue(product.low(size - 1));
   }
   return value;
 }
@@ -44,24 +45,26 @@ Value load_value(Checkpoints& checkpoints, const Piece& piece) {
   return {std::move(checkpoints.load(piece)[0]), Residue(piece.facts[0]), Residue(piece.facts[1])};
 }
 
-Buffer binary_pi(Backend& backend, const Job& job, Observer& observer, Computed& result, Residue& residue) {
+Buffer binary_pi(Calculator& calculator, const Job& job, Observer& observer, Computed& result,
+                 Residue& residue) {
   const u64 size = std::max(1 + limbs_for_digits(job.digits + job.guard_digits, job.base) + kErrorLimbs,
                             fixed::kLeastSize);
-  Checkpoints checkpoints(job.checkpoints, size, backend, observer);
+  Checkpoints checkpoints(job.checkpoints, size, calculator, observer);
   const bool with_residues = job.verify || checkpoints.enabled();  // the run that resumes may want them
   const std::vector<Piece> saved = checkpoints.found(Stage::value);
   auto [pi, factors, rest] =
       saved.empty()
-          ? multiply_out(backend, pi_factors(backend, job.algorithm, size, observer, checkpoints, job.team),
-                         size, with_residues, observer)
+          ? multiply_out(calculator,
+                         pi_factors(calculator, job.algorithm, size, observer, checkpoints, job.team), size,
+                         with_residues, observer)
           : load_value(checkpoints, saved.front());
-  result.integer_part = download(backend, pi.top(1)).front();
+  result.integer_part = download(calculator, pi.top(1)).front();
   if (with_residues) {
     observer.enter(Phase::checks);
-    residue = backend.residue(pi);
+    residue = calculator.backend().residue(pi);
     result.last_product_holds = residue * Residue::limb_base().power(size - 1) + rest == factors;
     result.far_place = 1 + (size - kErrorLimbs - 2) * (kLimbBits / 4);
-    result.far_limb = download(backend, pi.from(kErrorLimbs).low(1)).front();
+    result.far_limb = download(calculator, pi.from(kErrorLimbs).low(1)).front();
   }
   if (saved.empty() && result.last_product_holds) {
     checkpoints.save({.stage = Stage::value, .facts = {factors.value(), rest.value()}}, {pi});
@@ -72,16 +75,16 @@ Buffer binary_pi(Backend& backend, const Job& job, Observer& observer, Computed&
 
 }  // namespace
 
-Computed compute(Backend& backend, const Job& job, Observer& observer) {
+Computed compute(Calculator& calculator, const Job& job, Observer& observer) {
   Computed result;
   Residue residue(0);
-  const Buffer pi = binary_pi(backend, job, observer, result, residue);
+  const Buffer pi = binary_pi(calculator, job, observer, result, residue);
   const ExpectedHash expected =
-      job.verify ? expected_hash(backend, pi, residue, job.digits, job.base) : ExpectedHash{};
+      job.verify ? expected_hash(calculator, pi, residue, job.digits, job.base) : ExpectedHash{};
 
   observer.enter(Phase::conversion);
   const u64 end = job.digits + job.guard_digits;
-  const Digits& digits = result.digits.emplace(backend, pi.low(pi.size - 1), end, job.base);
+  const Digits& digits = result.digits.emplace(calculator, pi.low(pi.size - 1), end, job.base);
   observer.produced(digits.leaves().items(digits.leaves().count / 2, 1).top(1));
   result.tally = digits.read(job.digits);
   result.hash = Residue(result.integer_part) * Residue(job.base).power(job.digits) + result.tally.hash;

@@ -25,6 +25,6 @@ struct Computed {
   bool conversion_holds = false;
 };
 
-Computed compute(Backend& backend, const Job& job, Observer& observer);
+Computed compute(Calculator& calculator, const Job& job, Observer& observer);
 
 }  // namespace pidigits

@@ -1,7 +1,6 @@
 #include "engine/far_bbp.hpp"
 
 #include "bbp/sums.hpp"
-#include "bigint/backend/cpu_backend.hpp"
 #include "checkpoint/folder.hpp"
 #include "engine/team.hpp"
 #include "platform/stopwatch.hpp"
@@ -73,7 +72,7 @@ class Rounds {
 
   const Job& job_;
   Device device_;
-  std::unique_ptr<Backend> host_ = make_cpu_backend({});
+  std::unique_ptr<Backend> host_ = make_cpu_backend(1);
   std::vector<Batch> unsaved_;
 };
 

@@ -35,15 +35,15 @@ PhaseFacts facts(Phase phase, Report& report) {
 
 }  // namespace
 
-Monitor::Monitor(Backend& backend, double total_work, Fault fault, const ProgressListener& progress,
+Monitor::Monitor(Calculator& calculator, double total_work, Fault fault, const ProgressListener& progress,
                  Stopwatch& stopwatch, Report& report)
-    : backend_(backend),
+    : calculator_(calculator),
       total_work_(total_work),
       fault_(fault),
       progress_(progress),
       stopwatch_(stopwatch),
       report_(report) {
-  if (progress_) backend_.on_work([this] { tell_progress(); });
+  if (progress_) calculator_.on_work([this] { tell_progress(); });
 }
 
 void Monitor::enter(Phase phase) {
@@ -56,12 +56,12 @@ void Monitor::produced(const Limbs& result) {
   if (fault_ == Fault::none || fault_ != facts(phase_, report_).fault) return;
   fault_ = Fault::none;
   const Limbs middle = result.from(result.size / 2).low(1);
-  const u64 damaged = download(backend_, middle).front() ^ 1;
-  backend_.upload(middle, &damaged);
+  const u64 damaged = download(calculator_, middle).front() ^ 1;
+  calculator_.backend().upload(middle, &damaged);
 }
 
 void Monitor::charge() {
-  backend_.synchronize();
+  calculator_.backend().synchronize();
   const double seconds = stopwatch_.lap();
   const PhaseFacts current = facts(phase_, report_);
   *current.part += seconds;
@@ -70,7 +70,7 @@ void Monitor::charge() {
 
 void Monitor::tell_progress() const {
   // A resumed job may have no product left.
-  const double done = backend_.work() < total_work_ ? backend_.work() / total_work_ : 1;
+  const double done = calculator_.totals().work < total_work_ ? calculator_.totals().work / total_work_ : 1;
   if (progress_) progress_(facts(phase_, report_).name, done);
 }
 

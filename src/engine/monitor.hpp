@@ -2,7 +2,7 @@
 // fault.
 #pragma once
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 #include "bigint/observer.hpp"
 #include "engine/run.hpp"
 #include "platform/stopwatch.hpp"
@@ -12,7 +12,7 @@ namespace pidigits {
 class Monitor final : public Observer {
  public:
   // The stopwatch's current lap belongs to the series. The monitor must outlive the back end's work.
-  Monitor(Backend& backend, double total_work, Fault fault, const ProgressListener& progress,
+  Monitor(Calculator& calculator, double total_work, Fault fault, const ProgressListener& progress,
           Stopwatch& stopwatch, Report& report);
 
   void enter(Phase phase) override;
@@ -23,7 +23,7 @@ class Monitor final : public Observer {
   void tell_progress() const;
 
  private:
-  Backend& backend_;
+  Calculator& calculator_;
   double total_work_;
   Fault fault_;
   const ProgressListener& progress_;

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "bigint/backend/rehearsal.hpp"
+#include "bigint/calculator.hpp"
 #include "engine/compute.hpp"
 #include "engine/team.hpp"
 #include "platform/error.hpp"
@@ -15,9 +15,6 @@ namespace {
 
 // Left free on a card for the driver, which loads kernels and cuFFT's tables as they are first used.
 constexpr u64 kDriverBytes = 256 << 20;
-// What a run on a card adds to the host's memory: the output ring, and the code of kernels and of cuFFT.
-constexpr u64 kNttHostBytes = 20 << 20;
-constexpr u64 kFftHostBytes = 48 << 20;
 
 // A job holds more than four numbers of its precision at once.
 constexpr double kLeastBytesPerDigit = 1.7;
@@ -27,10 +24,7 @@ constexpr double kUsualBytesPerDigit = 3;
 // The shares of a card that are tried as the reserve, when numbers may spill.
 constexpr double kReserves[] = {0.25, 0.5, 0.75};
 
-// Seconds for a unit of work, and for a byte that is spilled or crosses the bus: an H100 and a recent Xeon.
-constexpr double kCoreSeconds = 18e-9;
-constexpr double kNttMultiprocessorSeconds = 0.6e-9;
-constexpr double kFftMultiprocessorSeconds = 1.7e-9;
+// Seconds for a byte that is spilled, and for one that crosses an H100's bus.
 constexpr double kPinningSeconds = 0.5e-9;
 constexpr double kBusSeconds = 0.03e-9;
 
@@ -39,82 +33,72 @@ u64 within(u64 budget, u64 free, int ranks) { return budget == 0 ? free / ranks 
 
 Team::Sharing sharing(const Job& job) { return job.team != nullptr ? job.team->sharing() : Team::Sharing{}; }
 
-BackendSettings settings_without_spill(const Job& job, const DeviceInfo& device) {
+u64 device_limit(const Job& job, const DeviceInfo& device) {
   const int ranks = sharing(job).device;
-  const u64 limit =
-      device.device.kind == DeviceKind::cpu
-          ? within(job.device_memory, within(job.host_memory, device.free_memory, ranks), 1)
-          : within(job.device_memory, device.free_memory - std::min(device.free_memory, ranks * kDriverBytes),
-                   ranks);
-  return BackendSettings::of(device, job.multiplier, job.threads, limit);
-}
-
-u64 card_host_bytes(const Job& job) {
-  return job.multiplier == Multiplier::cufft ? kFftHostBytes : kNttHostBytes;
+  const u64 free = device.free_memory;
+  if (device.device.kind == DeviceKind::cpu)
+    return within(job.device_memory, within(job.host_memory, free, ranks), 1);
+  return within(job.device_memory, free - std::min(free, ranks * kDriverBytes), ranks);
 }
 
 // Pinned memory cannot be reclaimed, so the system keeps a tenth of what is free.
 u64 spill_limit(const Job& job, const DeviceInfo& device) {
   if (device.device.kind == DeviceKind::cpu) return 0;
   const u64 limit = within(job.host_memory, describe_host().free_memory / 10 * 9, sharing(job).host);
-  return limit - std::min(limit, card_host_bytes(job));
+  return limit - std::min(limit, choose_multiplier(device, job.multiplier, 1)->host_bytes());
 }
 
 // A size that is plainly too large is not even rehearsed.
 Work work_of(const Job& job) {
-  return [&job](Backend& backend) {
-    const auto memory = static_cast<double>(backend.settings().memory_limit + backend.settings().spill_limit);
+  return [&job](Calculator& calculator) {
+    const TierBytes most = calculator.settings().memory.most;
+    const auto memory = static_cast<double>(most.device + most.spill);
     if (static_cast<double>(job.digits) * kLeastBytesPerDigit * (job.base == 16 ? 1.2 : 1) > memory) {
       throw ResourceError("too many digits");
     }
     Observer nobody;
-    compute(backend, job, nobody);
+    compute(calculator, job, nobody);
   };
 }
 
-std::optional<Plan> rehearse(const Job& job, const DeviceInfo& device, const Work& work,
-                             const BackendSettings& settings) {
-  Rehearsal rehearsal(settings);
+std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& settings) {
+  Calculator rehearsal(settings, Calculator::Mode::rehearsal);
   try {
     work(rehearsal);
   } catch (const ResourceError&) {
     return {};
   }
-  Plan plan{.settings = settings, .work = rehearsal.work()};
-  plan.settings.planned_peak = rehearsal.peak_memory();
-  plan.settings.planned_spill = rehearsal.peak_spill();
-  if (settings.kind == DeviceKind::cpu) {
-    plan.host_bytes = rehearsal.peak_memory();
-    plan.seconds = plan.work * kCoreSeconds / settings.threads;
-    return plan;
+  const Totals& totals = rehearsal.totals();
+  const u64 spilled = rehearsal.memory().peak().spill;
+  Plan plan{.settings = rehearsal.planned_settings(),
+            .host_bytes = rehearsal.peak_memory(),
+            .work = totals.work,
+            .seconds = totals.seconds + kPinningSeconds * static_cast<double>(spilled) +
+                       kBusSeconds * static_cast<double>(totals.spill_traffic)};
+  if (settings.device.kind != DeviceKind::cpu) {
+    plan.device_bytes = rehearsal.peak_memory();
+    plan.host_bytes = peak_host_memory() + settings.multiplier->host_bytes() + spilled;
   }
-  plan.device_bytes = rehearsal.peak_memory();
-  plan.host_bytes = peak_host_memory() + card_host_bytes(job) + rehearsal.peak_spill();
-  const double unit =
-      job.multiplier == Multiplier::cufft ? kFftMultiprocessorSeconds : kNttMultiprocessorSeconds;
-  plan.seconds = plan.work * unit / std::max(device.multiprocessors, 1) +
-                 kPinningSeconds * static_cast<double>(rehearsal.peak_spill()) +
-                 kBusSeconds * static_cast<double>(rehearsal.spill_traffic());
   return plan;
 }
 
 // The plan that keeps everything on the device, and those that spill. `any` takes the first that fits.
 std::optional<Plan> choose_plan(const Job& job, const DeviceInfo& device, const Work& work, bool any) {
-  BackendSettings settings = settings_without_spill(job, device);
-  std::optional<Plan> best = rehearse(job, device, work, settings);
-  if (best && best->settings.planned_peak < settings.memory_limit / 4 * 3) return best;
-  settings.spill_limit = spill_limit(job, device);
+  auto settings = CalculatorSettings::of(device, job.multiplier, job.threads, device_limit(job, device));
+  std::optional<Plan> best = rehearse(work, settings);
+  if (best && best->settings.memory.planned.device < settings.memory.most.device / 4 * 3) return best;
+  settings.memory.most.spill = spill_limit(job, device);
   for (const double share : kReserves) {
-    if (settings.spill_limit == 0 || (best && any)) break;
-    settings.reserve = static_cast<u64>(share * static_cast<double>(settings.memory_limit));
-    const std::optional<Plan> other = rehearse(job, device, work, settings);
+    if (settings.memory.most.spill == 0 || (best && any)) break;
+    settings.memory.reserve = static_cast<u64>(share * static_cast<double>(settings.memory.most.device));
+    const std::optional<Plan> other = rehearse(work, settings);
     if (other && (!best || other->seconds < best->seconds)) best = other;
   }
   return best;
 }
 
 u64 total_memory(const Job& job, const DeviceInfo& device) {
-  return settings_without_spill(job, device).memory_limit + spill_limit(job, device);
+  return device_limit(job, device) + spill_limit(job, device);
 }
 
 u64 two_significant_digits(double x) {
@@ -135,7 +119,7 @@ std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device, const Wor
 }
 
 void refuse(const Job& job, const DeviceInfo& device) {
-  const auto on_device = static_cast<double>(settings_without_spill(job, device).memory_limit);
+  const auto on_device = static_cast<double>(device_limit(job, device));
   const auto on_host = static_cast<double>(spill_limit(job, device));
   const u64 most = most_digits(job, device);
   const double per_digit =

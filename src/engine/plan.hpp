@@ -3,13 +3,13 @@
 
 #include <optional>
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 #include "engine/run.hpp"
 
 namespace pidigits {
 
 struct Plan {
-  BackendSettings settings;
+  CalculatorSettings settings;
   u64 device_bytes = 0;  // peaks; the host's is of the whole process
   u64 host_bytes = 0;
   double work = 0;
@@ -20,7 +20,7 @@ struct Plan {
 std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device);
 
 // The same for a part of a job, such as a rank's range of terms.
-using Work = std::function<void(Backend&)>;
+using Work = std::function<void(Calculator&)>;
 std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device, const Work& work);
 
 // For a job without a plan: throws a ResourceError that says what it needs, and what would fit.

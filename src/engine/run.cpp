@@ -44,14 +44,14 @@ std::vector<std::string> check(const Job& job, Device device, const Computed& re
 // False, with nothing delivered, where the guard digits are too few.
 bool attempt(const Job& job, const Plan& planned, const DigitSink& sink, const ProgressListener& progress,
              Stopwatch& stopwatch, Report& report) {
-  const auto backend = make_backend(planned.settings);
+  Calculator calculator(planned.settings);
   const ProgressListener with_team = [&](std::string_view phase, double done) {
     job.team->poll();
     if (progress) progress(phase, done);
   };
-  Monitor monitor(*backend, planned.work, job.fault, job.team != nullptr ? with_team : progress, stopwatch,
+  Monitor monitor(calculator, planned.work, job.fault, job.team != nullptr ? with_team : progress, stopwatch,
                   report);
-  const Computed result = compute(*backend, job, monitor);
+  const Computed result = compute(calculator, job, monitor);
   if (job.verify) {
     monitor.enter(Phase::checks);
     report.checks = check(job, report.device.device, result);
@@ -67,7 +67,7 @@ bool attempt(const Job& job, const Plan& planned, const DigitSink& sink, const P
   report.last_digits = result.last_digits;
   report.digit_counts.assign(result.tally.counts.begin(), result.tally.counts.begin() + job.base);
   report.digit_hash = result.hash.value();
-  if (planned.settings.kind != DeviceKind::cpu) report.memory.device_peak = backend->peak_memory();
+  if (planned.settings.device.kind != DeviceKind::cpu) report.memory.device_peak = calculator.peak_memory();
   return result.decided;
 }
 
@@ -89,7 +89,7 @@ Plan plan_on_best_device(const Job& job, Report& report) {
     if (found) report.device = describe_host();
   }
   if (!found) refuse(job, report.device);
-  report.multiplier = found->settings.multiplier_name();
+  report.multiplier = found->settings.multiplier->name();
   report.memory.device_planned = found->device_bytes;
   report.memory.host_planned = found->host_bytes;
   return *found;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bigint/multiply/multiplier.hpp"
+#include "bigint/multiply/choice.hpp"
 #include "digits/sink.hpp"
 #include "formula/algorithm.hpp"
 #include "platform/device.hpp"
@@ -24,7 +24,7 @@ struct Job {
   u64 digits = 0;
   int base = 10;  // or 16
   Algorithm algorithm = Algorithm::chudnovsky;
-  Multiplier multiplier = Multiplier::automatic;
+  MultiplierChoice multiplier = MultiplierChoice::automatic;
   DeviceChoice device = std::nullopt;
   int threads = 0;  // of the CPU; 0 is all
   bool verify = true;

@@ -21,40 +21,40 @@ int steps_for(u64 size) {
 }
 
 // a, B, A + B and t, before the first step.
-std::array<Buffer, kPieceNumbers> starting_values(Backend& backend, u64 size) {
-  return {fixed::constant(backend, 1, size), fixed::constant(backend, 1, size, 1),
-          fixed::constant(backend, 3, size, 1), fixed::constant(backend, 1, size)};
+std::array<Buffer, kPieceNumbers> starting_values(Calculator& calculator, u64 size) {
+  return {fixed::constant(calculator, 1, size), fixed::constant(calculator, 1, size, 1),
+          fixed::constant(calculator, 3, size, 1), fixed::constant(calculator, 1, size)};
 }
 
 }  // namespace
 
 // Step k adds under 2^(k+46) ulps to the error of t.
-Factors brent_salamin_pi(Backend& backend, u64 size, Observer& observer, Checkpoints& checkpoints) {
+Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, Checkpoints& checkpoints) {
   observer.enter(Phase::series);
   const std::vector<Piece> saved = checkpoints.found(Stage::steps);
   auto [a, b_squared, sum, t] =
-      saved.empty() ? starting_values(backend, size) : checkpoints.load(saved.front());
+      saved.empty() ? starting_values(calculator, size) : checkpoints.load(saved.front());
   for (u64 k = saved.empty() ? 1 : saved.front().last, steps = steps_for(size); k <= steps; ++k) {
     observer.enter(Phase::square_root);
-    Buffer mean = fixed::square_root(backend, b_squared, size);
+    Buffer mean = fixed::square_root(calculator, b_squared, size);
     observer.enter(Phase::series);
-    backend.combine({b_squared, {a, 1, -1}, {mean, 1, -1}});
+    calculator.combine({b_squared, {a, 1, -1}, {mean, 1, -1}});
     std::swap(a, b_squared);
     mean = {};
-    const Buffer a_squared = fixed::multiply(backend, a, a, size);
+    const Buffer a_squared = fixed::multiply(calculator, a, a, size);
     observer.produced(a_squared);
-    backend.combine({b_squared, {a_squared, 2}, {sum, -1, -1}});
-    backend.combine({sum, {a_squared}, {b_squared}});
-    backend.combine({a_squared, {a_squared}, {b_squared, -1}});
-    backend.combine({t, {t}, {a_squared, -(i64{2} << k)}});
+    calculator.combine({b_squared, {a_squared, 2}, {sum, -1, -1}});
+    calculator.combine({sum, {a_squared}, {b_squared}});
+    calculator.combine({a_squared, {a_squared}, {b_squared, -1}});
+    calculator.combine({t, {t}, {a_squared, -(i64{2} << k)}});
     if (checkpoints.due())
       checkpoints.save({.stage = Stage::steps, .first = 1, .last = k + 1}, {a, b_squared, sum, t});
   }
   a = {};
   b_squared = {};
   observer.enter(Phase::division);
-  backend.combine({sum, {sum, 2}});
-  Buffer inverse = fixed::reciprocal(backend, t, size);
+  calculator.combine({sum, {sum, 2}});
+  Buffer inverse = fixed::reciprocal(calculator, t, size);
   observer.produced(inverse);
   return {std::move(sum), std::move(inverse)};
 }

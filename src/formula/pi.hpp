@@ -1,7 +1,7 @@
 // The formulas for pi. Each stops short of its last product, which the engine computes and checks.
 #pragma once
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 #include "bigint/observer.hpp"
 #include "formula/algorithm.hpp"
 
@@ -36,15 +36,15 @@ inline constexpr SeriesFormula kRamanujan{
     {{{4, -3}, {2, -1}, {4, -1}}, u64{396} * 396 * 396 * 396 / 8, {26390, 1103}, false}, 9801, 8};
 
 // Each returns `size` limbs, at least fixed::kLeastSize.
-Factors series_pi(Backend& backend, const SeriesFormula& formula, u64 size, Observer& observer,
+Factors series_pi(Calculator& calculator, const SeriesFormula& formula, u64 size, Observer& observer,
                   Checkpoints& checkpoints, SeriesTeam* team);
-Factors brent_salamin_pi(Backend& backend, u64 size, Observer& observer, Checkpoints& checkpoints);
+Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, Checkpoints& checkpoints);
 
 // The team may be none. Each step of Brent-Salamin needs the one before it, so that has no use for one.
-inline Factors pi_factors(Backend& backend, Algorithm algorithm, u64 size, Observer& observer,
+inline Factors pi_factors(Calculator& calculator, Algorithm algorithm, u64 size, Observer& observer,
                           Checkpoints& checkpoints, SeriesTeam* team) {
-  if (algorithm == Algorithm::brent_salamin) return brent_salamin_pi(backend, size, observer, checkpoints);
-  return series_pi(backend, algorithm == Algorithm::ramanujan ? kRamanujan : kChudnovsky, size, observer,
+  if (algorithm == Algorithm::brent_salamin) return brent_salamin_pi(calculator, size, observer, checkpoints);
+  return series_pi(calculator, algorithm == Algorithm::ramanujan ? kRamanujan : kChudnovsky, size, observer,
                    checkpoints, team);
 }
 

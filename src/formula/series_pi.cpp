@@ -10,7 +10,7 @@
 namespace pidigits {
 namespace {
 
-Buffer inverse_sum(Backend& backend, const Series& series, u64 size, Observer& observer,
+Buffer inverse_sum(Calculator& calculator, const Series& series, u64 size, Observer& observer,
                    Checkpoints& checkpoints, SeriesTeam* team) {
   if (const auto saved = checkpoints.found(Stage::quotient); !saved.empty()) {
     return std::move(checkpoints.load(saved.front())[0]);
@@ -18,7 +18,7 @@ Buffer inverse_sum(Backend& backend, const Series& series, u64 size, Observer& o
   const u64 last = terms_for(series, size);
   if (last > kMostTerms) throw ResourceError("the series would need more than 2^34 terms");
   observer.enter(Phase::series);
-  PartialSum sum = sum_share(backend, {series, 1, last, size, 0, team != nullptr ? team->size() : 1}, team,
+  PartialSum sum = sum_share(calculator, {series, 1, last, size, 0, team != nullptr ? team->size() : 1}, team,
                              checkpoints, observer);
   observer.produced(sum.t.top(size));
 
@@ -26,13 +26,13 @@ Buffer inverse_sum(Backend& backend, const Series& series, u64 size, Observer& o
   // The power of two that brings a(0) Q near 1.
   const i64 shift =
       bits_of(size - 1 + sum.dropped) - std::llround(log2_q(series, 1, last) + std::log2(series.a(0)));
-  const Buffer q = backend.allocate(size);
-  backend.combine({q, {sum.q, 1, shift}});
+  const Buffer q = calculator.allocate(size);
+  calculator.combine({q, {sum.q, 1, shift}});
   sum.q = {};
-  const Buffer divisor = backend.allocate(size);
-  backend.combine({divisor, {q, series.a.offset}, {sum.t, series.alternating ? -1 : 1, shift}});
+  const Buffer divisor = calculator.allocate(size);
+  calculator.combine({divisor, {q, series.a.offset}, {sum.t, series.alternating ? -1 : 1, shift}});
   sum = {};
-  Buffer quotient = fixed::divide(backend, q, divisor, size);
+  Buffer quotient = fixed::divide(calculator, q, divisor, size);
   observer.produced(quotient);
   if (checkpoints.due()) checkpoints.save({Stage::quotient}, {quotient});
   return quotient;
@@ -40,12 +40,13 @@ Buffer inverse_sum(Backend& backend, const Series& series, u64 size, Observer& o
 
 }  // namespace
 
-Factors series_pi(Backend& backend, const SeriesFormula& formula, u64 size, Observer& observer,
+Factors series_pi(Calculator& calculator, const SeriesFormula& formula, u64 size, Observer& observer,
                   Checkpoints& checkpoints, SeriesTeam* team) {
-  Buffer quotient = inverse_sum(backend, formula.series, size, observer, checkpoints, team);
+  Buffer quotient = inverse_sum(calculator, formula.series, size, observer, checkpoints, team);
   observer.enter(Phase::square_root);
-  Buffer root = fixed::inverse_square_root(backend, fixed::constant(backend, formula.radicand, 1), size);
-  backend.combine({root, {root, static_cast<i64>(formula.numerator)}});
+  Buffer root =
+      fixed::inverse_square_root(calculator, fixed::constant(calculator, formula.radicand, 1), size);
+  calculator.combine({root, {root, static_cast<i64>(formula.numerator)}});
   return {std::move(quotient), std::move(root)};
 }
 

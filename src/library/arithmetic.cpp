@@ -8,40 +8,40 @@
 namespace pidigits {
 namespace {
 
-using library::Turn;
+using library::DeviceLock;
 using library::Value;
 
 // Beyond any memory, and still far from overflowing a count of bits.
 constexpr double kMostBits = 0x1p60;
 
-// Two operands on one device, and the turn to work on them.
+// Two operands on one device, which is locked for the work on them.
 class Operands {
  public:
   Operands(const Integer& left, const Integer& right) : Operands(meeting_place(left, right), left, right) {}
 
  private:
   Operands(library::SharedDevice& device, const Integer& left, const Integer& right)
-      : left_(on(device, left)), right_(on(device, right)), turn_(device) {}
+      : left_(on(device, left)), right_(on(device, right)), held_(device) {}
 
   static library::SharedDevice& meeting_place(const Integer& left, const Integer& right) {
     return Value::of(Value::of(left).device.is_gpu() ? left : right).device;
   }
 
-  Integer left_, right_;  // copied before the turn begins, so that no thread holds two devices
-  Turn turn_;
+  Integer left_, right_;  // copied before the lock is taken, so that no thread holds two devices
+  DeviceLock held_;
 
  public:
   const Value& x = Value::of(left_);
   const Value& y = Value::of(right_);
-  Backend& backend = turn_.backend();
+  Calculator& calculator = held_.calculator();
 
   Integer result(Buffer magnitude, bool negative) const {
-    return Value::make(turn_, std::move(magnitude), negative);
+    return Value::make(held_, std::move(magnitude), negative);
   }
 
   // The sign of |x| - |y|.
   int compare_magnitudes() const {
-    const auto order = x.bits != y.bits ? x.bits <=> y.bits : natural::compare(backend, x.limbs, y.limbs);
+    const auto order = x.bits != y.bits ? x.bits <=> y.bits : natural::compare(calculator, x.limbs, y.limbs);
     return std::is_gt(order) - std::is_lt(order);
   }
 };
@@ -51,17 +51,17 @@ Integer sum(const Integer& left, const Integer& right, bool subtract) {
   const Value& x = both.x;
   const Value& y = both.y;
   if (x.negative == (y.negative != subtract)) {
-    return both.result(natural::add(both.backend, x.limbs, y.limbs), x.negative);
+    return both.result(natural::add(both.calculator, x.limbs, y.limbs), x.negative);
   }
   if (both.compare_magnitudes() >= 0) {
-    return both.result(natural::subtract(both.backend, x.limbs, y.limbs), x.negative);
+    return both.result(natural::subtract(both.calculator, x.limbs, y.limbs), x.negative);
   }
-  return both.result(natural::subtract(both.backend, y.limbs, x.limbs), !x.negative);
+  return both.result(natural::subtract(both.calculator, y.limbs, x.limbs), !x.negative);
 }
 
 Integer shifted(const Value& x, i64 bits, bool negative) {
-  const Turn turn(x.device);
-  return Value::make(turn, natural::shift(turn.backend(), x.limbs, bits), negative);
+  const DeviceLock held(x.device);
+  return Value::make(held, natural::shift(held.calculator(), x.limbs, bits), negative);
 }
 
 void require_countable(double bits) {
@@ -75,8 +75,8 @@ void require_room_for_power(const Integer& x, u64 exponent) {
                                                    : static_cast<double>(value.bits - 1);
   const double bits = logarithm * static_cast<double>(exponent);
   require_countable(bits);
-  const Turn turn(value.device);
-  turn.backend().allocate(static_cast<u64>(bits / kLimbBits));
+  const DeviceLock held(value.device);
+  held.calculator().allocate(static_cast<u64>(bits / kLimbBits));
 }
 
 }  // namespace
@@ -87,18 +87,18 @@ Integer operator-(const Integer& x, const Integer& y) { return sum(x, y, true); 
 
 Integer operator*(const Integer& x, const Integer& y) {
   const Operands both(x, y);
-  return both.result(natural::multiply(both.backend, both.x.limbs, both.y.limbs), x.sign() != y.sign());
+  return both.result(natural::multiply(both.calculator, both.x.limbs, both.y.limbs), x.sign() != y.sign());
 }
 
 Integer operator/(const Integer& x, const Integer& y) {
   const Operands both(x, y);
-  return both.result(natural::divide(both.backend, both.x.limbs, both.y.limbs).quotient,
+  return both.result(natural::divide(both.calculator, both.x.limbs, both.y.limbs).quotient,
                      x.sign() != y.sign());
 }
 
 Integer operator%(const Integer& x, const Integer& y) {
   const Operands both(x, y);
-  return both.result(natural::divide(both.backend, both.x.limbs, both.y.limbs).remainder, x.sign() < 0);
+  return both.result(natural::divide(both.calculator, both.x.limbs, both.y.limbs).remainder, x.sign() < 0);
 }
 
 Integer operator<<(const Integer& x, u64 bits) {
@@ -126,8 +126,8 @@ Integer pow(const Integer& x, u64 exponent) {
 Integer isqrt(const Integer& x) {
   const Value& value = Value::of(x);
   if (value.negative) throw InputError("the square root of a negative number");
-  const Turn turn(value.device);
-  return Value::make(turn, natural::square_root(turn.backend(), value.limbs), false);
+  const DeviceLock held(value.device);
+  return Value::make(held, natural::square_root(held.calculator(), value.limbs), false);
 }
 
 int compare(const Integer& x, const Integer& y) {

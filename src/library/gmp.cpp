@@ -48,7 +48,7 @@ Integer from_mpz(mpz_srcptr x, std::string_view device) {
 
 void to_mpz(mpz_ptr out, const Integer& x) {
   const Value& value = Value::of(x);
-  to_mpz(library::Turn(value.device).backend(), out, value.limbs);
+  to_mpz(library::DeviceLock(value.device).calculator(), out, value.limbs);
   if (value.negative) mpz_neg(out, out);
 }
 

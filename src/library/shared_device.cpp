@@ -3,19 +3,12 @@
 #include <limits>
 #include <map>
 
-#include "library/cuda_card.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::library {
 namespace {
 
 constexpr double kEndlessWork = std::numeric_limits<double>::infinity();
-
-void select(Device device) {
-  if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) select_card(device.index);
-  }
-}
 
 }  // namespace
 
@@ -35,31 +28,12 @@ SharedDevice& SharedDevice::named(std::string_view name) {
   return *device;
 }
 
-SharedDevice::SharedDevice(const DeviceInfo& info) : id_(info.device), backend_(make_backend(info)) {
-  if constexpr (kHasCuda) {
-    if (is_gpu()) keep_freed_memory(id_.index);
-  }
-  backend_->synchronize();
-}
+SharedDevice::SharedDevice(const DeviceInfo& info)
+    : calculator_(CalculatorSettings::of(info, MultiplierChoice::automatic, 0, info.free_memory)) {}
 
 void SharedDevice::release(Buffer& buffer) noexcept {
   const std::lock_guard lock(mutex_);
-  try {
-    select(id_);
-  } catch (const Error&) {
-    // CUDA has shut down, or has a fault that the next turn reports.
-  }
   buffer = {};
-}
-
-Turn::Turn(SharedDevice& device) : device_(device), lock_(device.mutex_) { select(device.id_); }
-
-Turn::~Turn() {
-  try {
-    if (std::uncaught_exceptions() > exceptions_) backend().synchronize();
-  } catch (const Error&) {
-    // The first exception is on its way, and a fault that lasts shows in the next turn.
-  }
 }
 
 }  // namespace pidigits::library

@@ -1,11 +1,10 @@
-// One back end for each device, shared by all threads. It is opened at its first use and never closed, since
-// an Integer may be a static object.
+// One calculator for each device, shared by all threads. It is opened at its first use and never closed,
+// since an Integer may be a static object.
 #pragma once
 
-#include <exception>
 #include <mutex>
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 
 namespace pidigits::library {
 
@@ -14,37 +13,33 @@ class SharedDevice {
   // "auto" is the first usable card, or else the CPU.
   static SharedDevice& named(std::string_view name);
 
-  Device id() const { return id_; }
-  bool is_gpu() const { return id_.kind != DeviceKind::cpu; }
+  Device id() const { return calculator_.settings().device; }
+  bool is_gpu() const { return id().kind != DeviceKind::cpu; }
 
   // Frees a buffer from any thread, even while the process exits.
   void release(Buffer& buffer) noexcept;
 
  private:
-  friend class Turn;
+  friend class DeviceLock;
   explicit SharedDevice(const DeviceInfo& info);
 
-  Device id_;
-  std::unique_ptr<Backend> backend_;
-  std::recursive_mutex mutex_;  // a buffer may be released during a turn
+  Calculator calculator_;
+  std::recursive_mutex mutex_;  // a buffer may be released while the device is locked
 };
 
-// This thread's sole use of a device. Each thread queues work on a stream of its own, so none may be left
-// when a turn ends: its last step must be one that waits.
-class Turn {
+// This thread's sole use of a device, for as long as the object lives.
+class DeviceLock {
  public:
-  explicit Turn(SharedDevice& device);
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn();
+  explicit DeviceLock(SharedDevice& device) : device_(device), lock_(device.mutex_) {}
+  DeviceLock(const DeviceLock&) = delete;
+  DeviceLock& operator=(const DeviceLock&) = delete;
 
   SharedDevice& device() const { return device_; }
-  Backend& backend() const { return *device_.backend_; }
+  Calculator& calculator() const { return device_.calculator_; }
 
  private:
   SharedDevice& device_;
   std::lock_guard<std::recursive_mutex> lock_;
-  int exceptions_ = std::uncaught_exceptions();
 };
 
 }  // namespace pidigits::library

@@ -2,16 +2,16 @@
 #include <charconv>
 
 #include "bigint/integer/natural.hpp"
+#include "bigint/radix/from_decimal.hpp"
 #include "library/value.hpp"
 
 namespace pidigits {
 namespace {
 
-using library::Turn;
+using library::DeviceLock;
 using library::Value;
 
 constexpr std::size_t kHexDigitsPerLimb = 16;
-constexpr std::size_t kDecimalsPerLimb = 19;
 constexpr std::string_view kWhiteSpace = " \t\n\v\f\r";
 
 void require_base(int base) {
@@ -32,22 +32,6 @@ std::vector<u64> read_groups(std::string_view text, std::size_t start, int base,
     }
   }
   return groups;
-}
-
-// Joins neighbours as high 10^digits + low, a whole level of the tree at once.
-Buffer join_decimals(Backend& backend, const std::vector<u64>& groups) {
-  Buffer parts = backend.allocate(1, groups.size());
-  backend.upload({parts.data, groups.size()}, groups.data());
-  for (Buffer scale = natural::power(backend, 10, kDecimalsPerLimb); parts.count > 1;) {
-    scale.keep(scale.low(parts.size));
-    Buffer joined = backend.allocate(2 * parts.size, parts.evens().count);
-    backend.combine({joined});  // the last part may have no neighbour above it
-    backend.multiply({{joined.items(0, parts.count / 2), {{parts.odds(), scale}}}});
-    backend.combine({joined, {joined}, {parts.evens()}});
-    parts = std::move(joined);
-    if (parts.count > 1) scale = natural::multiply(backend, scale, scale);
-  }
-  return parts;
 }
 
 std::string to_hex(const std::vector<u64>& limbs) {
@@ -77,16 +61,19 @@ Integer Integer::from_string(std::string_view text, int base, std::string_view d
     return from_limbs(read_groups(text, start, base, kHexDigitsPerLimb), negative, device);
   }
   const std::vector<u64> groups = read_groups(text, start, base, kDecimalsPerLimb);
-  const Turn turn(library::SharedDevice::named(device));
-  return Value::make(turn, join_decimals(turn.backend(), groups), negative);
+  const DeviceLock held(library::SharedDevice::named(device));
+  Buffer limbs = held.calculator().allocate(groups.size());
+  held.calculator().backend().upload(limbs, groups.data());
+  from_decimal(held.calculator(), limbs);
+  return Value::make(held, std::move(limbs), negative);
 }
 
 std::string Integer::to_string(int base) const {
   require_base(base);
   if (sign() == 0) return "0";
   const Value& value = Value::of(*this);
-  std::string text =
-      base == 16 ? to_hex(to_limbs()) : natural::to_decimal(Turn(value.device).backend(), value.limbs);
+  std::string text = base == 16 ? to_hex(to_limbs())
+                                : natural::to_decimal(DeviceLock(value.device).calculator(), value.limbs);
   if (value.negative) text.insert(text.begin(), '-');
   return text;
 }

@@ -16,28 +16,26 @@ const Value& Value::of(const Integer& x) {
   return zero;
 }
 
-Integer Value::make(const Turn& turn, Buffer magnitude, bool negative) {
-  Backend& backend = turn.backend();
-  const u64 bits = backend.bit_length(magnitude);
+Integer Value::make(const DeviceLock& held, Buffer magnitude, bool negative) {
+  Calculator& calculator = held.calculator();
+  const u64 bits = calculator.backend().bit_length(magnitude);
   const Limbs used = magnitude.low(ceil_div(bits, kLimbBits));
   // A short difference of long numbers must not hold on to their room.
   if (magnitude.size > 2 * used.size + Arena::kAlignment) {
-    magnitude = natural::shift(backend, used, 0);
-    backend.synchronize();
+    magnitude = natural::shift(calculator, used, 0);
   } else {
     magnitude.keep(used);
   }
   Integer x;
-  x.value_ = std::make_shared<Value>(turn.device(), std::move(magnitude), bits, negative);
+  x.value_ = std::make_shared<Value>(held.device(), std::move(magnitude), bits, negative);
   return x;
 }
 
 Integer Value::upload(SharedDevice& device, std::span<const u64> magnitude, bool negative) {
   while (!magnitude.empty() && magnitude.back() == 0) magnitude = magnitude.first(magnitude.size() - 1);
-  const Turn turn(device);
-  Buffer limbs = turn.backend().allocate(magnitude.size());
-  if (limbs.size != 0) turn.backend().upload(limbs, magnitude.data());
-  turn.backend().synchronize();
+  const DeviceLock held(device);
+  Buffer limbs = held.calculator().allocate(magnitude.size());
+  if (limbs.size != 0) held.calculator().backend().upload(limbs, magnitude.data());
   const u64 bits = limbs.size == 0 ? 0 : bits_of(limbs.size) - std::countl_zero(magnitude.back());
   Integer x;
   x.value_ = std::make_shared<Value>(device, std::move(limbs), bits, negative);
@@ -60,7 +58,7 @@ Integer Integer::from_limbs(const std::vector<u64>& limbs, bool negative, std::s
 
 std::vector<u64> Integer::to_limbs() const {
   const Value& value = Value::of(*this);
-  return download(library::Turn(value.device).backend(), value.limbs);
+  return download(library::DeviceLock(value.device).calculator(), value.limbs);
 }
 
 Integer Integer::on(std::string_view device) const { return library::on(SharedDevice::named(device), *this); }

@@ -22,7 +22,7 @@ struct Value {
   static const Value& of(const Integer& x);
 
   // Waits for the work on `magnitude`, which may have leading zeros.
-  static Integer make(const Turn& turn, Buffer magnitude, bool negative);
+  static Integer make(const DeviceLock& held, Buffer magnitude, bool negative);
   static Integer upload(SharedDevice& device, std::span<const u64> magnitude, bool negative);
 };
 

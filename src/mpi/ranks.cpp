@@ -87,18 +87,18 @@ void Ranks::collect(const Share& share, Backend& backend, const PartialSum& into
 }
 
 void Ranks::sum_for(int parent, const Share& share) {
-  const auto sum = [&](Backend& backend) {
+  const auto sum = [&](Calculator& calculator) {
     Observer nobody;
-    Checkpoints none(nullptr, share.precision, backend, nobody);
-    return sum_share(backend, share, this, none, nobody);
+    Checkpoints none(nullptr, share.precision, calculator, nobody);
+    return sum_share(calculator, share, this, none, nobody);
   };
   const std::optional<Plan> plan = try_plan(job_, device_, sum);
   if (!plan) {
     throw ResourceError(fmt::format("not enough memory on {} for terms {} to {}", device_id(device_.device),
                                     share.first, share.last - 1));
   }
-  const auto backend = make_backend(plan->settings);
-  send_sum(world_, parent, *backend, sum(*backend));
+  Calculator calculator(plan->settings);
+  send_sum(world_, parent, calculator.backend(), sum(calculator));
 }
 
 // Neighbouring terms cost the same, so each rank takes an equal part of a round.

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "bigint/backend/rehearsal.hpp"
+#include "bigint/calculator.hpp"
 
 namespace pidigits {
 namespace {
@@ -38,9 +38,9 @@ std::pair<Share, Share> cut(const Share& share, u64 middle) {
 
 class Summation {
  public:
-  Summation(Backend& backend, const Share& whole, SeriesTeam* team, Checkpoints& checkpoints,
+  Summation(Calculator& calculator, const Share& whole, SeriesTeam* team, Checkpoints& checkpoints,
             Observer& observer)
-      : backend_(backend),
+      : calculator_(calculator),
         team_(team),
         checkpoints_(checkpoints),
         observer_(observer),
@@ -68,7 +68,7 @@ class Summation {
     const bool holds_saved = std::ranges::any_of(
         saved_, [&](const Piece& piece) { return share.first <= piece.first && piece.last <= share.last; });
     if (last - first < kFewestCutTerms || (!holds_saved && ranks == 1 && last - first <= piece_terms_)) {
-      return sum_terms(backend_, series, first, last, precision);
+      return sum_terms(calculator_, series, first, last, precision);
     }
     if (holds_saved || ranks == 1) {
       const auto [left, right] = cut(share, clear_of_saved(split_point(series, first, last), first));
@@ -79,7 +79,7 @@ class Summation {
     left.ranks = left_ranks;
     right.rank += left_ranks;
     right.ranks -= left_ranks;
-    if (!is_rehearsal(backend_)) team_->order(right);
+    if (!calculator_.is_rehearsal()) team_->order(right);
     return join(share, left, right);
   }
 
@@ -96,12 +96,12 @@ class Summation {
     waiting_.push_back(&left);
     const PartialSum right = right_share.rank == share.rank ? sum(right_share) : collect(right_share);
     waiting_.pop_back();
-    return merge(backend_, share.series, left, right, share.precision);
+    return merge(calculator_, share.series, left, right, share.precision);
   }
 
   PartialSum collect(const Share& share) {
-    PartialSum sum = allocate_sum(backend_, share.series, share.first, share.last, share.precision);
-    if (!is_rehearsal(backend_)) team_->collect(share, backend_, sum);
+    PartialSum sum = allocate_sum(calculator_, share.series, share.first, share.last, share.precision);
+    if (!calculator_.is_rehearsal()) team_->collect(share, calculator_.backend(), sum);
     return sum;
   }
 
@@ -118,7 +118,7 @@ class Summation {
                       {sum.p, sum.q, sum.t});
   }
 
-  Backend& backend_;
+  Calculator& calculator_;
   SeriesTeam* team_;
   Checkpoints& checkpoints_;
   Observer& observer_;
@@ -130,9 +130,9 @@ class Summation {
 
 }  // namespace
 
-PartialSum sum_share(Backend& backend, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
+PartialSum sum_share(Calculator& calculator, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
                      Observer& observer) {
-  return Summation(backend, share, team, checkpoints, observer).sum(share);
+  return Summation(calculator, share, team, checkpoints, observer).sum(share);
 }
 
 }  // namespace pidigits

@@ -28,7 +28,7 @@ class SeriesTeam {
 };
 
 // What sum_terms gives, on the share's first rank. A share for one rank needs no team.
-PartialSum sum_share(Backend& backend, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
+PartialSum sum_share(Calculator& calculator, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
                      Observer& observer);
 
 }  // namespace pidigits

@@ -6,8 +6,6 @@
 namespace pidigits {
 namespace {
 
-// A tree of up to so many limbs a number is summed level by level, each level as one batch.
-constexpr u64 kMostTreeLimbs = u64{1} << 24;
 // Below this, cutting a tree to the precision saves less than its additional launches cost.
 constexpr u64 kLeastCutLimbs = u64{1} << 18;
 
@@ -49,11 +47,12 @@ struct Triple {
   Limbs p, q, t;
 };
 
-void multiply_out(Backend& backend, const Triple& out, const Triple& left, const Triple& right, u64 drop) {
+void multiply_out(Calculator& calculator, const Triple& out, const Triple& left, const Triple& right,
+                  u64 drop) {
   const auto first = static_cast<i64>(drop);
-  backend.multiply({{out.q, {{left.q, right.q}}, first},
-                    {out.t, {{left.t, right.q}, {right.t, left.p}}, first},
-                    {out.p, {{right.p, left.p}}, first}});
+  calculator.multiply({{out.q, {{left.q, right.q}}, first},
+                       {out.t, {{left.t, right.q}, {right.t, left.p}}, first},
+                       {out.p, {{right.p, left.p}}, first}});
 }
 
 Triple view(const PartialSum& sum) { return {sum.p, sum.q, sum.t}; }
@@ -65,29 +64,29 @@ u64 droppable(const Series& series, u64 first, u64 last, u64 precision) {
 }
 
 // Room for the sums of `count` adjacent ranges of `terms` terms, which end at `last`.
-PartialSum allocate_level(Backend& backend, const Series& series, u64 first, u64 last, u64 terms) {
+PartialSum allocate_level(Calculator& calculator, const Series& series, u64 first, u64 last, u64 terms) {
   const Sizes sizes(series, last - std::min(last - first, terms), last);
   const u64 count = ceil_div(last - first, terms);
-  return {first, last, backend.allocate(sizes.p, count), backend.allocate(sizes.q, count),
-          backend.allocate(sizes.q, count)};
+  return {first, last, calculator.allocate(sizes.p, count), calculator.allocate(sizes.q, count),
+          calculator.allocate(sizes.q, count)};
 }
 
-PartialSum allocate_dropping(Backend& backend, const Series& series, u64 first, u64 last, u64 dropped) {
+PartialSum allocate_dropping(Calculator& calculator, const Series& series, u64 first, u64 last, u64 dropped) {
   const Sizes sizes(series, first, last);
   return {first,
           last,
-          backend.allocate(sizes.p - std::min(sizes.p, dropped)),
-          backend.allocate(sizes.q - dropped),
-          backend.allocate(sizes.q - dropped),
+          calculator.allocate(sizes.p - std::min(sizes.p, dropped)),
+          calculator.allocate(sizes.q - dropped),
+          calculator.allocate(sizes.q - dropped),
           dropped};
 }
 
 // Takes the last range out of a level.
-PartialSum detach_last(Backend& backend, const Series& series, PartialSum& level, u64 terms) {
+PartialSum detach_last(Calculator& calculator, const Series& series, PartialSum& level, u64 terms) {
   const u64 index = level.q.count - 1;
-  PartialSum sum = allocate_level(backend, series, level.first + index * terms, level.last, terms);
+  PartialSum sum = allocate_level(calculator, series, level.first + index * terms, level.last, terms);
   for (const auto number : {&PartialSum::p, &PartialSum::q, &PartialSum::t}) {
-    backend.combine({sum.*number, {(level.*number).items(index, 1)}});
+    calculator.combine({sum.*number, {(level.*number).items(index, 1)}});
     (level.*number).keep((level.*number).items(0, index));
   }
   level.last = sum.first;
@@ -95,22 +94,22 @@ PartialSum detach_last(Backend& backend, const Series& series, PartialSum& level
 }
 
 // A range without a partner joins the tail, which is merged last.
-PartialSum sum_by_levels(Backend& backend, const Series& series, u64 first, u64 last) {
-  u64 terms = leaf_terms(series, last, backend.settings().leaf_limbs);
-  PartialSum level = allocate_level(backend, series, first, last, terms);
-  backend.sum_leaves({series, first, last, terms, level.p, level.q, level.t});
+PartialSum sum_by_levels(Calculator& calculator, const Series& series, u64 first, u64 last) {
+  u64 terms = leaf_terms(series, last, calculator.settings().traits.leaf_limbs);
+  PartialSum level = allocate_level(calculator, series, first, last, terms);
+  calculator.backend().sum_leaves({series, first, last, terms, level.p, level.q, level.t});
   std::optional<PartialSum> tail;
   for (; level.q.count > 1; terms *= 2) {
     if (level.q.count % 2 != 0) {
-      PartialSum odd = detach_last(backend, series, level, terms);
-      tail = tail ? merge(backend, series, odd, *tail) : std::move(odd);
+      PartialSum odd = detach_last(calculator, series, level, terms);
+      tail = tail ? merge(calculator, series, odd, *tail) : std::move(odd);
     }
-    PartialSum above = allocate_level(backend, series, first, level.last, 2 * terms);
-    multiply_out(backend, view(above), {level.p.evens(), level.q.evens(), level.t.evens()},
+    PartialSum above = allocate_level(calculator, series, first, level.last, 2 * terms);
+    multiply_out(calculator, view(above), {level.p.evens(), level.q.evens(), level.t.evens()},
                  {level.p.odds(), level.q.odds(), level.t.odds()}, 0);
     level = std::move(above);
   }
-  return tail ? merge(backend, series, level, *tail) : std::move(level);
+  return tail ? merge(calculator, series, level, *tail) : std::move(level);
 }
 
 }  // namespace
@@ -142,34 +141,34 @@ u64 precision_after(const Series& series, u64 first, u64 middle, u64 precision) 
   return precision - std::min(precision, static_cast<u64>(bits / kLimbBits));
 }
 
-PartialSum allocate_sum(Backend& backend, const Series& series, u64 first, u64 last, u64 precision) {
-  return allocate_dropping(backend, series, first, last, droppable(series, first, last, precision));
+PartialSum allocate_sum(Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision) {
+  return allocate_dropping(calculator, series, first, last, droppable(series, first, last, precision));
 }
 
-PartialSum merge(Backend& backend, const Series& series, const PartialSum& left, const PartialSum& right,
-                 u64 precision) {
+PartialSum merge(Calculator& calculator, const Series& series, const PartialSum& left,
+                 const PartialSum& right, u64 precision) {
   const u64 already = left.dropped + right.dropped;
   const u64 dropped = std::max(already, droppable(series, left.first, right.last, precision));
-  PartialSum sum = allocate_dropping(backend, series, left.first, right.last, dropped);
-  multiply_out(backend, view(sum), view(left), view(right), dropped - already);
+  PartialSum sum = allocate_dropping(calculator, series, left.first, right.last, dropped);
+  multiply_out(calculator, view(sum), view(left), view(right), dropped - already);
   return sum;
 }
 
-PartialSum sum_terms(Backend& backend, const Series& series, u64 first, u64 last, u64 precision) {
+PartialSum sum_terms(Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision) {
   const u64 size = Sizes(series, first, last).q;
   const u64 drop = droppable(series, first, last, precision);
-  if (size <= std::max(std::min(kMostTreeLimbs, backend.batch_limit()), kSeriesLeafLimbs) &&
+  if (size <= std::max(calculator.batch_limit(), kSeriesLeafLimbs) &&
       (drop < size / 2 || size < kLeastCutLimbs)) {
-    PartialSum sum = sum_by_levels(backend, series, first, last);
+    PartialSum sum = sum_by_levels(calculator, series, first, last);
     sum.dropped = drop;
     for (Buffer* number : {&sum.p, &sum.q, &sum.t}) number->keep(number->from(drop));
     return sum;
   }
   const u64 middle = split_point(series, first, last);
-  const PartialSum left = sum_terms(backend, series, first, middle, precision);
+  const PartialSum left = sum_terms(calculator, series, first, middle, precision);
   const PartialSum right =
-      sum_terms(backend, series, middle, last, precision_after(series, first, middle, precision));
-  return merge(backend, series, left, right, precision);
+      sum_terms(calculator, series, middle, last, precision_after(series, first, middle, precision));
+  return merge(calculator, series, left, right, precision);
 }
 
 }  // namespace pidigits

@@ -2,7 +2,7 @@
 // of series of rational numbers"). series_leaf.hpp defines P, Q and T.
 #pragma once
 
-#include "bigint/backend/backend.hpp"
+#include "bigint/calculator.hpp"
 
 namespace pidigits {
 
@@ -17,14 +17,15 @@ struct PartialSum {
 inline constexpr u64 kExact = u64{1} << 56;
 
 // The terms [first, last), from first >= 1, with P/Q and T/Q right to within B^-precision.
-PartialSum sum_terms(Backend& backend, const Series& series, u64 first, u64 last, u64 precision = kExact);
+PartialSum sum_terms(Calculator& calculator, const Series& series, u64 first, u64 last,
+                     u64 precision = kExact);
 
 // Joins adjacent ranges. The left one has an even number of terms.
-PartialSum merge(Backend& backend, const Series& series, const PartialSum& left, const PartialSum& right,
-                 u64 precision = kExact);
+PartialSum merge(Calculator& calculator, const Series& series, const PartialSum& left,
+                 const PartialSum& right, u64 precision = kExact);
 
 // Uninitialised numbers of the sizes that sum_terms returns.
-PartialSum allocate_sum(Backend& backend, const Series& series, u64 first, u64 last, u64 precision);
+PartialSum allocate_sum(Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision);
 
 // Where a range of at least three terms is best cut in two. It does not depend on the device.
 u64 split_point(const Series& series, u64 first, u64 last);

@@ -31,7 +31,7 @@ Mpz power(u64 base, u64 exponent) {
 }  // namespace
 
 TEST_CASE("Combinations of batches agree with GMP", "[device][arithmetic]") {
-  const auto device = backend();
+  Calculator calculator(settings());
   Numbers numbers(11);
   const auto small = [&](u64 most) {
     return static_cast<i64>(numbers.size(most)) * (numbers.between(0, 1) == 0 ? 1 : -1);
@@ -45,38 +45,38 @@ TEST_CASE("Combinations of batches agree with GMP", "[device][arithmetic]") {
     for (int i = 0; i < 2; ++i) {
       const u64 size = numbers.between(1, most);
       for (u64 item = 0; item < count; ++item) values[i].push_back(numbers.number(size, numbers.pattern()));
-      buffers[i] = upload(*device, values[i], size);
+      buffers[i] = upload(calculator, values[i], size);
       addends[i] = {buffers[i], small(trial % 2 == 0 ? 1 : u64{1} << 61),
                     trial % 3 == 0 ? 0 : small(kLimbBits * most)};
     }
-    const Buffer out = device->allocate(numbers.between(1, 2 * most), count);
+    const Buffer out = calculator.allocate(numbers.between(1, 2 * most), count);
     const i64 constant = small(u64{1} << 62) / 2;
-    device->combine({out, addends[0], addends[1], constant});
+    calculator.combine({out, addends[0], addends[1], constant});
     for (u64 item = 0; item < count; ++item) {
       Mpz expected = signed_number(constant);
       for (int i = 0; i < 2; ++i) {
         expected = expected + signed_number(addends[i].factor) * shifted(values[i][item], addends[i].shift);
       }
       CAPTURE(trial, out.size, item);
-      REQUIRE(to_mpz(*device, out.items(item, 1)) == low_limbs(expected, out.size));
+      REQUIRE(to_mpz(calculator, out.items(item, 1)) == low_limbs(expected, out.size));
     }
   }
 }
 
 TEST_CASE("A carry ripples through millions of limbs", "[device][arithmetic]") {
-  const auto device = backend();
+  Calculator calculator(settings());
   constexpr u64 kSize = 3'000'001;
-  const Buffer ones = from_mpz(*device, Numbers(0).number(kSize, Pattern::all_ones));
-  const Buffer one = from_mpz(*device, Mpz(1));
-  const Buffer sum = natural::add(*device, ones, one);
-  REQUIRE(to_mpz(*device, sum) == shifted(Mpz(1), bits_of(kSize)));
-  REQUIRE(std::is_eq(natural::compare(*device, natural::subtract(*device, sum, one), ones)));
-  REQUIRE(to_mpz(*device, natural::subtract(*device, sum, {})) == to_mpz(*device, sum));
+  const Buffer ones = from_mpz(calculator, Numbers(0).number(kSize, Pattern::all_ones));
+  const Buffer one = from_mpz(calculator, Mpz(1));
+  const Buffer sum = natural::add(calculator, ones, one);
+  REQUIRE(to_mpz(calculator, sum) == shifted(Mpz(1), bits_of(kSize)));
+  REQUIRE(std::is_eq(natural::compare(calculator, natural::subtract(calculator, sum, one), ones)));
+  REQUIRE(to_mpz(calculator, natural::subtract(calculator, sum, {})) == to_mpz(calculator, sum));
 }
 
 TEST_CASE("Integer operations agree with GMP", "[device][arithmetic]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
-  const auto device = backend(multiplier);
+  Calculator calculator(settings(multiplier));
   Numbers numbers(12);
   for (int trial = 0; trial < 200; ++trial) {
     const u64 x_size = numbers.size(6000);
@@ -87,39 +87,39 @@ TEST_CASE("Integer operations agree with GMP", "[device][arithmetic]") {
     if (trial % 4 >= 2 && x != Mpz(0) && y != Mpz(0))
       x = x * (trial % 4 == 2 ? y : x) - Mpz(numbers.between(0, 1));
     CAPTURE(multiplier, trial, x_size, y_size);
-    const Buffer a = from_mpz(*device, x, mpz_size(x) + trial % 2);
-    const Buffer b = from_mpz(*device, y);
-    REQUIRE(natural::compare(*device, a, b) == (mpz_cmp(x, y) <=> 0));
-    REQUIRE(to_mpz(*device, natural::add(*device, a, b)) == x + y);
+    const Buffer a = from_mpz(calculator, x, mpz_size(x) + trial % 2);
+    const Buffer b = from_mpz(calculator, y);
+    REQUIRE(natural::compare(calculator, a, b) == (mpz_cmp(x, y) <=> 0));
+    REQUIRE(to_mpz(calculator, natural::add(calculator, a, b)) == x + y);
     const i64 bits = static_cast<i64>(numbers.between(0, 400)) - 200;
-    REQUIRE(to_mpz(*device, natural::shift(*device, a, bits)) == shifted(x, bits));
-    REQUIRE(to_mpz(*device, natural::multiply(*device, a, a)) == x * x);
-    REQUIRE(to_mpz(*device, natural::square_root(*device, a)) == root(x));
-    REQUIRE((natural::to_decimal(*device, a) == text_of(x, 10)));
+    REQUIRE(to_mpz(calculator, natural::shift(calculator, a, bits)) == shifted(x, bits));
+    REQUIRE(to_mpz(calculator, natural::multiply(calculator, a, a)) == x * x);
+    REQUIRE(to_mpz(calculator, natural::square_root(calculator, a)) == root(x));
+    REQUIRE((natural::to_decimal(calculator, a) == text_of(x, 10)));
     if (y == Mpz(0)) {
-      REQUIRE_THROWS_AS(natural::divide(*device, a, b), InputError);
+      REQUIRE_THROWS_AS(natural::divide(calculator, a, b), InputError);
       continue;
     }
-    const natural::Division division = natural::divide(*device, a, b);
-    REQUIRE(to_mpz(*device, division.quotient) == quotient(x, y));
-    REQUIRE(to_mpz(*device, division.remainder) == x - y * quotient(x, y));
+    const natural::Division division = natural::divide(calculator, a, b);
+    REQUIRE(to_mpz(calculator, division.quotient) == quotient(x, y));
+    REQUIRE(to_mpz(calculator, division.remainder) == x - y * quotient(x, y));
   }
 }
 
 TEST_CASE("Powers of ten and their neighbours convert exactly", "[device][arithmetic]") {
-  const auto device = backend();
+  Calculator calculator(settings());
   for (const u64 exponent : {0, 1, 7, 8, 19, 606, 607, 608, 609, 1216, 4864, 77'777}) {
     CAPTURE(exponent);
     const Mpz x = power(10, exponent);
-    REQUIRE(to_mpz(*device, natural::power(*device, 10, exponent)) == x);
+    REQUIRE(to_mpz(calculator, natural::power(calculator, 10, exponent)) == x);
     for (const Mpz& near : {x - Mpz(1), x, x + Mpz(1), x * x + x, x * x - x}) {
-      REQUIRE((natural::to_decimal(*device, from_mpz(*device, near)) == text_of(near, 10)));
+      REQUIRE((natural::to_decimal(calculator, from_mpz(calculator, near)) == text_of(near, 10)));
     }
   }
 }
 
 TEST_CASE("Newton's iterations keep their error bounds over their whole domain", "[device][arithmetic]") {
-  const auto device = backend();
+  Calculator calculator(settings());
   Numbers numbers(13);
   for (int trial = 0; trial < 150; ++trial) {
     const u64 size = fixed::kLeastSize - 1 + numbers.size(3000);
@@ -129,24 +129,25 @@ TEST_CASE("Newton's iterations keep their error bounds over their whole domain",
                                           : static_cast<i64>(numbers.between(0, 31)) - 16;
     const Mpz x = shifted(shifted(Mpz(1), point) + numbers.number(size - 1, numbers.pattern()), exponent);
     const Mpz dividend = shifted(numbers.number(size, numbers.pattern()), 16 - kLimbBits);
-    const Buffer a = from_mpz(*device, x, size);
+    const Buffer a = from_mpz(calculator, x, size);
     const auto is_near = [&](const Buffer& found, const Mpz& exact) {
-      return fits(exact - to_mpz(*device, found) + shifted(Mpz(1), 41), 42);
+      return fits(exact - to_mpz(calculator, found) + shifted(Mpz(1), 41), 42);
     };
     CAPTURE(trial, size, exponent);
     REQUIRE(fits(
-        quotient(shifted(Mpz(1), 2 * point), x) - to_mpz(*device, fixed::reciprocal(*device, a, size)), 41));
+        quotient(shifted(Mpz(1), 2 * point), x) - to_mpz(calculator, fixed::reciprocal(calculator, a, size)),
+        41));
     REQUIRE(fits(root(quotient(shifted(Mpz(1), 3 * point), x)) -
-                     to_mpz(*device, fixed::inverse_square_root(*device, a, size)),
+                     to_mpz(calculator, fixed::inverse_square_root(calculator, a, size)),
                  41));
-    REQUIRE(is_near(fixed::square_root(*device, a, size), root(shifted(x, point))));
-    REQUIRE(is_near(fixed::divide(*device, from_mpz(*device, dividend, size), a, size),
+    REQUIRE(is_near(fixed::square_root(calculator, a, size), root(shifted(x, point))));
+    REQUIRE(is_near(fixed::divide(calculator, from_mpz(calculator, dividend, size), a, size),
                     quotient(shifted(dividend, point), x)));
   }
 }
 
 TEST_CASE("A fraction's digits and their tally agree with GMP", "[device][arithmetic]") {
-  const auto device = backend();
+  Calculator calculator(settings());
   const int base = GENERATE(10, 16);
   Numbers numbers(14);
   for (int trial = 0; trial < 40; ++trial) {
@@ -154,7 +155,7 @@ TEST_CASE("A fraction's digits and their tally agree with GMP", "[device][arithm
     const u64 size = limbs_for_digits(digits, base) + 1;
     const Mpz x = numbers.number(size);
     const Mpz value = shifted(x * power(base, digits), -bits_of(size));
-    const Digits text(*device, from_mpz(*device, x, size), digits, base);
+    const Digits text(calculator, from_mpz(calculator, x, size), digits, base);
     std::string found;
     const DigitTally tally = text.read(digits, [&](std::string_view piece) { found += piece; });
     CAPTURE(base, digits);

@@ -16,17 +16,17 @@ bool is_window(const Mpz& found, const Mpz& sum, i64 first, u64 size) {
   return fits(missing, bits_of(kCarryLimbs) - 8) && mpz_cmp(missing, whole) <= 0;
 }
 
-bool product_agrees(Backend& backend, const Mpz& x, u64 x_size, const Mpz& y, u64 y_size) {
-  return to_mpz(backend, natural::multiply(backend, from_mpz(backend, x, x_size),
-                                           from_mpz(backend, y, y_size))) == x * y;
+bool product_agrees(Calculator& calculator, const Mpz& x, u64 x_size, const Mpz& y, u64 y_size) {
+  return to_mpz(calculator, natural::multiply(calculator, from_mpz(calculator, x, x_size),
+                                              from_mpz(calculator, y, y_size))) == x * y;
 }
 
 // A batch with its values on the host.
 struct Operand {
-  Operand(Backend& backend, Numbers& numbers, u64 size, u64 count) {
+  Operand(Calculator& calculator, Numbers& numbers, u64 size, u64 count) {
     const Pattern pattern = numbers.between(0, 1) == 0 ? Pattern::random : numbers.pattern();
     for (u64 i = 0; i < count; ++i) values.push_back(numbers.number(size, pattern));
-    limbs = upload(backend, values, size);
+    limbs = upload(calculator, values, size);
   }
   const Mpz& operator[](u64 index) const { return values[index % values.size()]; }
 
@@ -35,63 +35,63 @@ struct Operand {
 };
 
 // The three products of a merge in binary splitting, with random sizes and windows.
-void try_group(Backend& backend, Numbers& numbers, u64 most_size, u64 count) {
+void try_group(Calculator& calculator, Numbers& numbers, u64 most_size, u64 count) {
   const auto operand = [&] {
     const u64 size = numbers.between(1, most_size);
-    return Operand(backend, numbers, size, numbers.between(0, 3) == 0 ? 1 : count);
+    return Operand(calculator, numbers, size, numbers.between(0, 3) == 0 ? 1 : count);
   };
   const Operand a = operand(), b = operand(), c = operand(), d = operand(), e = operand();
   const i64 first = numbers.between(0, 1) == 0 ? 0 : static_cast<i64>(numbers.between(0, most_size + 3)) - 3;
   const u64 size = numbers.between(1, 2 * most_size + 2);
-  const Buffer out[] = {backend.allocate(size, count), backend.allocate(size, count),
-                        backend.allocate(size, count)};
-  backend.multiply({{out[0], {{a.limbs, b.limbs}}, first},
-                    {out[1], {{c.limbs, b.limbs}, {d.limbs, e.limbs}}, first},
-                    {out[2], {{e.limbs, e.limbs}}, first}});
+  const Buffer out[] = {calculator.allocate(size, count), calculator.allocate(size, count),
+                        calculator.allocate(size, count)};
+  calculator.multiply({{out[0], {{a.limbs, b.limbs}}, first},
+                       {out[1], {{c.limbs, b.limbs}, {d.limbs, e.limbs}}, first},
+                       {out[2], {{e.limbs, e.limbs}}, first}});
   for (u64 i = 0; i < count; ++i) {
     CAPTURE(a.limbs.size, b.limbs.size, c.limbs.size, d.limbs.size, e.limbs.size, count, first, size, i);
-    REQUIRE(is_window(to_mpz(backend, out[0].items(i, 1)), a[i] * b[i], first, size));
-    REQUIRE(is_window(to_mpz(backend, out[1].items(i, 1)), c[i] * b[i] + d[i] * e[i], first, size));
-    REQUIRE(is_window(to_mpz(backend, out[2].items(i, 1)), e[i] * e[i], first, size));
+    REQUIRE(is_window(to_mpz(calculator, out[0].items(i, 1)), a[i] * b[i], first, size));
+    REQUIRE(is_window(to_mpz(calculator, out[1].items(i, 1)), c[i] * b[i] + d[i] * e[i], first, size));
+    REQUIRE(is_window(to_mpz(calculator, out[2].items(i, 1)), e[i] * e[i], first, size));
   }
 }
 
 Residue residue_of(const Mpz& x) { return Residue(mpz_fdiv_ui(x, Residue::kPrime)); }
 
 // Random limbs, made on the device from a few that are uploaded.
-Buffer long_random_number(Backend& backend, Numbers& numbers, u64 size) {
+Buffer long_random_number(Calculator& calculator, Numbers& numbers, u64 size) {
   const u64 piece_size = std::min<u64>(size, 100'003);
-  const Buffer piece = from_mpz(backend, numbers.number(piece_size), piece_size);
-  Buffer x = backend.allocate(size);
+  const Buffer piece = from_mpz(calculator, numbers.number(piece_size), piece_size);
+  Buffer x = calculator.allocate(size);
   for (u64 place = 0; place < size; place += piece_size) {
-    backend.combine(
+    calculator.combine(
         {x.from(place).low(piece_size), {piece, static_cast<i64>(numbers.between(1, u64{1} << 61))}});
   }
   return x;
 }
 
 // (B^m - 1)(B^n - 1) + B^m + B^n - 1 = B^(m+n), in every limb.
-bool all_ones_product_is_right(Backend& backend, u64 m, u64 n) {
-  const Buffer ones = backend.allocate(m + n);
-  backend.combine({ones, {}, {}, -1});
-  const Buffer product = natural::multiply(backend, ones.low(m), ones.top(n));
-  backend.combine({product, {product}, {ones.low(m)}, 1});
-  backend.combine({product, {product}, {ones.low(n)}});
-  return backend.bit_length(product) == 0;
+bool all_ones_product_is_right(Calculator& calculator, u64 m, u64 n) {
+  const Buffer ones = calculator.allocate(m + n);
+  calculator.combine({ones, {}, {}, -1});
+  const Buffer product = natural::multiply(calculator, ones.low(m), ones.top(n));
+  calculator.combine({product, {product}, {ones.low(m)}, 1});
+  calculator.combine({product, {product}, {ones.low(n)}});
+  return calculator.backend().bit_length(product) == 0;
 }
 
 }  // namespace
 
 TEST_CASE("Products of every pair of patterns agree with GMP", "[device][multiply]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
-  const auto device = backend(multiplier);
+  Calculator calculator(settings(multiplier));
   Numbers numbers(1);
   for (const auto& [x_size, y_size] :
        {std::pair<u64, u64>{1, 1}, {1, 5000}, {17, 17}, {9000, 130}, {3000, 2500}}) {
     for (const Pattern x_pattern : kPatterns) {
       for (const Pattern y_pattern : kPatterns) {
         CAPTURE(multiplier, x_size, y_size, x_pattern, y_pattern);
-        REQUIRE(product_agrees(*device, numbers.number(x_size, x_pattern), x_size,
+        REQUIRE(product_agrees(calculator, numbers.number(x_size, x_pattern), x_size,
                                numbers.number(y_size, y_pattern), y_size));
       }
     }
@@ -100,27 +100,27 @@ TEST_CASE("Products of every pair of patterns agree with GMP", "[device][multipl
 
 TEST_CASE("Any window of a product agrees with GMP", "[device][multiply]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
-  const auto device = backend(multiplier);
+  Calculator calculator(settings(multiplier));
   Numbers numbers(2);
   for (int trial = 0; trial < 300; ++trial) {
-    const Operand x(*device, numbers, numbers.size(20'000), 1);
-    const Operand y(*device, numbers, numbers.between(1, 2 * x.limbs.size), 1);
+    const Operand x(calculator, numbers, numbers.size(20'000), 1);
+    const Operand y(calculator, numbers, numbers.between(1, 2 * x.limbs.size), 1);
     const i64 first = static_cast<i64>(numbers.between(0, x.limbs.size + y.limbs.size + 4)) - 2;
-    const Buffer out = device->allocate(numbers.between(1, x.limbs.size + y.limbs.size));
-    device->multiply({{out, {{x.limbs, y.limbs}}, first}});
+    const Buffer out = calculator.allocate(numbers.between(1, x.limbs.size + y.limbs.size));
+    calculator.multiply({{out, {{x.limbs, y.limbs}}, first}});
     CAPTURE(multiplier, x.limbs.size, y.limbs.size, first, out.size);
-    REQUIRE(is_window(to_mpz(*device, out), x[0] * y[0], first, out.size));
+    REQUIRE(is_window(to_mpz(calculator, out), x[0] * y[0], first, out.size));
   }
 }
 
 TEST_CASE("Batches of sums of products with shared operands agree with GMP", "[device][multiply]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   CAPTURE(multiplier);
-  const auto device = backend(multiplier);
+  Calculator calculator(settings(multiplier));
   Numbers numbers(3);
   for (int trial = 0; trial < 100; ++trial) {
     const u64 size = numbers.size(20'000);
-    try_group(*device, numbers, size, numbers.size(std::min<u64>(200, 60'000 / size)));
+    try_group(calculator, numbers, size, numbers.size(std::min<u64>(200, 60'000 / size)));
   }
 }
 
@@ -128,14 +128,14 @@ TEST_CASE("Products are cut to fit the memory", "[device][multiply]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   CAPTURE(multiplier);
   constexpr u64 kSize = 12'000;
-  const auto device = backend(multiplier, 20 * kSize * sizeof(u64));
+  Calculator calculator(settings(multiplier, 20 * kSize * sizeof(u64)));
   Numbers numbers(4);
   for (int trial = 0; trial < 12; ++trial)
-    try_group(*device, numbers, kSize / (1 + trial % 3), 1 + trial % 3);
-  REQUIRE(product_agrees(*device, numbers.number(3 * kSize, Pattern::all_ones), 3 * kSize,
+    try_group(calculator, numbers, kSize / (1 + trial % 3), 1 + trial % 3);
+  REQUIRE(product_agrees(calculator, numbers.number(3 * kSize, Pattern::all_ones), 3 * kSize,
                          numbers.number(3 * kSize, Pattern::all_ones), 3 * kSize));
-  REQUIRE_THROWS_AS(product_agrees(*device, Mpz(1), 6 * kSize, Mpz(1), 6 * kSize), ResourceError);
-  REQUIRE(product_agrees(*device, Mpz(2), kSize, Mpz(3), kSize));
+  REQUIRE_THROWS_AS(product_agrees(calculator, Mpz(1), 6 * kSize, Mpz(1), 6 * kSize), ResourceError);
+  REQUIRE(product_agrees(calculator, Mpz(2), kSize, Mpz(3), kSize));
 }
 
 TEST_CASE("Any window of a sum of products in many blocks agrees with GMP", "[device][multiply]") {
@@ -144,36 +144,38 @@ TEST_CASE("Any window of a sum of products in many blocks agrees with GMP", "[de
   Numbers numbers(5);
   for (int trial = 0; trial < 40; ++trial) {
     // The numbers take up to six times kSize, and leave the rest for single blocks or for tiles.
-    const auto device = backend(multiplier, numbers.between(7 * kSize, 12 * kSize) * sizeof(u64));
-    const auto operand = [&] { return Operand(*device, numbers, numbers.between(kSize / 8, kSize), 1); };
+    Calculator calculator(settings(multiplier, numbers.between(7 * kSize, 12 * kSize) * sizeof(u64)));
+    const auto operand = [&] { return Operand(calculator, numbers, numbers.between(kSize / 8, kSize), 1); };
     const Operand a = operand(), b = operand(), c = operand(), d = operand();
     const auto first = static_cast<i64>(trial % 2 == 0 ? 0 : numbers.between(0, kSize));
-    const Buffer out = device->allocate(numbers.between(1, 2 * kSize + 1));
-    device->multiply({{out, {{a.limbs, b.limbs}, {c.limbs, d.limbs}}, first}});
+    const Buffer out = calculator.allocate(numbers.between(1, 2 * kSize + 1));
+    calculator.multiply({{out, {{a.limbs, b.limbs}, {c.limbs, d.limbs}}, first}});
     CAPTURE(multiplier, trial);
-    REQUIRE(is_window(to_mpz(*device, out), a[0] * b[0] + c[0] * d[0], first, out.size));
+    REQUIRE(is_window(to_mpz(calculator, out), a[0] * b[0] + c[0] * d[0], first, out.size));
   }
 }
 
 TEST_CASE("The exact multiplier is right on both sides of every length", "[cuda][multiply]") {
-  const auto device = backend(Multiplier::ntt);
+  Calculator calculator(settings(MultiplierChoice::ntt));
   Numbers numbers(5);
   for (u64 length = 40; length <= ntt::kMostLength; length = ntt::Shape::holding(length + 1).length()) {
     for (const u64 size : {length, length + 1}) {
       CAPTURE(size);
-      REQUIRE(all_ones_product_is_right(*device, size / 2, size - size / 2));
-      const Buffer x = long_random_number(*device, numbers, size / 2);
-      const Buffer y = long_random_number(*device, numbers, size - size / 2);
-      const Buffer product = natural::multiply(*device, x, y);
-      REQUIRE(device->residue(product) == device->residue(x) * device->residue(y));
-      if (size <= 1 << 19) REQUIRE(to_mpz(*device, product) == to_mpz(*device, x) * to_mpz(*device, y));
+      REQUIRE(all_ones_product_is_right(calculator, size / 2, size - size / 2));
+      const Buffer x = long_random_number(calculator, numbers, size / 2);
+      const Buffer y = long_random_number(calculator, numbers, size - size / 2);
+      const Buffer product = natural::multiply(calculator, x, y);
+      REQUIRE(calculator.backend().residue(product) ==
+              calculator.backend().residue(x) * calculator.backend().residue(y));
+      if (size <= 1 << 19)
+        REQUIRE(to_mpz(calculator, product) == to_mpz(calculator, x) * to_mpz(calculator, y));
     }
   }
 }
 
 TEST_CASE("The two multipliers agree on both sides of every length of cuFFT's", "[cuda][multiply]") {
-  const auto exact = backend(Multiplier::ntt);
-  const auto floating = backend(Multiplier::cufft);
+  Calculator exact(settings(MultiplierChoice::ntt));
+  Calculator floating(settings(MultiplierChoice::cufft));
   Numbers numbers(6);
   const auto points_for = [](u64 size) {
     const Product product{{nullptr, 2 * size}, {{{nullptr, size}, {nullptr, size}}}};
@@ -185,50 +187,52 @@ TEST_CASE("The two multipliers agree on both sides of every length of cuFFT's", 
     }
     for (const u64 size : {last, last + 1}) {
       CAPTURE(size);
-      const Buffer x = long_random_number(*exact, numbers, size);
-      const Buffer y = long_random_number(*exact, numbers, size);
-      REQUIRE(std::is_eq(
-          natural::compare(*exact, natural::multiply(*exact, x, y), natural::multiply(*floating, x, y))));
+      const Buffer x = long_random_number(exact, numbers, size);
+      const Buffer y = long_random_number(exact, numbers, size);
+      exact.backend().synchronize();  // each has a stream of its own
+      const Buffer by_cufft = natural::multiply(floating, x, y);
+      floating.backend().synchronize();
+      REQUIRE(std::is_eq(natural::compare(exact, natural::multiply(exact, x, y), by_cufft)));
     }
   }
 }
 
 TEST_CASE("cuFFT's products survive words that repeat just under half range", "[cuda][multiply]") {
-  const auto device = backend(Multiplier::cufft);
+  Calculator calculator(settings(MultiplierChoice::cufft));
   Numbers numbers(7);
   for (const u64 size : {2'000, 300'000}) {
     for (int bits = 12; bits <= 22; ++bits) {
       CAPTURE(size, bits);
       const Mpz x = numbers.number(size, Pattern::under_half_range, bits);
-      REQUIRE(product_agrees(*device, x, size, x, size));
+      REQUIRE(product_agrees(calculator, x, size, x, size));
     }
   }
 }
 
 TEST_CASE("Columns at the primes' bound, and products past 2^32 bits, are exact", "[cuda][multiply]") {
-  const auto device = backend(Multiplier::ntt);
+  Calculator calculator(settings(MultiplierChoice::ntt));
   for (const u64 size : {ntt::kMostColumnTerms, ntt::kMostColumnTerms + 1}) {
     // One transform holds the middle of the square, B^2size - 2 B^size + 1, with its longest column.
-    const Buffer ones = device->allocate(size);
-    device->combine({ones, {}, {}, -1});
-    const Buffer middle = device->allocate(1000);
-    device->multiply({{middle, {{ones, ones}}, static_cast<i64>(size - 500)}});
-    REQUIRE(is_window(to_mpz(*device, middle), shifted(Mpz(1), bits_of(1001)) - shifted(Mpz(2), bits_of(501)),
-                      1, 1000));
-    REQUIRE(all_ones_product_is_right(*device, size, size));
+    const Buffer ones = calculator.allocate(size);
+    calculator.combine({ones, {}, {}, -1});
+    const Buffer middle = calculator.allocate(1000);
+    calculator.multiply({{middle, {{ones, ones}}, static_cast<i64>(size - 500)}});
+    REQUIRE(is_window(to_mpz(calculator, middle),
+                      shifted(Mpz(1), bits_of(1001)) - shifted(Mpz(2), bits_of(501)), 1, 1000));
+    REQUIRE(all_ones_product_is_right(calculator, size, size));
   }
 }
 
 TEST_CASE("Residues and bit lengths agree with GMP", "[device]") {
-  const auto device = backend();
+  Calculator calculator(settings());
   Numbers numbers(8);
   for (const u64 size : {1, 31, 257, 1'200'000}) {
     for (const Pattern pattern : kPatterns) {
       CAPTURE(size, pattern);
       const Mpz x = numbers.number(size, pattern);
-      const Buffer limbs = from_mpz(*device, x, size);
-      REQUIRE(device->residue(limbs) == residue_of(x));
-      REQUIRE(device->bit_length(limbs) == (x == Mpz(0) ? 0 : mpz_sizeinbase(x, 2)));
+      const Buffer limbs = from_mpz(calculator, x, size);
+      REQUIRE(calculator.backend().residue(limbs) == residue_of(x));
+      REQUIRE(calculator.backend().bit_length(limbs) == (x == Mpz(0) ? 0 : mpz_sizeinbase(x, 2)));
     }
   }
 }

@@ -33,7 +33,7 @@ Watched watch(const std::vector<Job>& jobs, u64 rounds) {
 TEST_CASE("a sound device passes rounds of several sizes and multipliers", "[device]") {
   const std::vector<Job> jobs = small_jobs();
   std::set<u64> sizes;
-  std::set<Multiplier> multipliers;
+  std::set<MultiplierChoice> multipliers;
   u64 digits = 0;
   for (const Job& job : jobs) {
     sizes.insert(job.digits);

@@ -1,7 +1,6 @@
 #include "engine/run.hpp"
 
-#include "bigint/backend/rehearsal.hpp"
-#include "bigint/multiply/scratch.hpp"
+#include "bigint/calculator.hpp"
 #include "engine/compute.hpp"
 #include "engine/plan.hpp"
 #include "platform/error.hpp"
@@ -125,23 +124,21 @@ TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][en
   const std::string uncut = FinishedRun(job).digits;
   for (const u64 bytes_per_digit : {1, 2, 4}) {
     CAPTURE(multiplier, algorithm, bytes_per_digit);
-    BackendSettings settings{device().kind, multiplier, 2};
-    settings.memory_limit = fixed_bytes(settings) + bytes_per_digit * digits;
-    settings.spill_limit = 10 * digits;
-    settings.reserve = bytes_per_digit * digits / 2;
+    CalculatorSettings budget = settings(multiplier, bytes_per_digit * digits, 2);
+    budget.memory.most.spill = 10 * digits;
+    budget.memory.reserve = bytes_per_digit * digits / 2;
     Observer nobody;
-    Rehearsal rehearsal(settings);
+    Calculator rehearsal(budget, Calculator::Mode::rehearsal);
     compute(rehearsal, job, nobody);
-    settings.planned_peak = rehearsal.peak_memory();
-    settings.planned_spill = rehearsal.peak_spill();
-    REQUIRE(settings.planned_peak <= settings.memory_limit);
-    REQUIRE(settings.planned_spill > 0);
+    const TierBytes planned = rehearsal.memory().peak();
+    REQUIRE(planned.device <= budget.memory.most.device);
+    REQUIRE(planned.spill > 0);
 
-    const auto tight = make_backend(settings);
-    const Computed result = compute(*tight, job, nobody);
+    Calculator tight(rehearsal.planned_settings());
+    const Computed result = compute(tight, job, nobody);
     REQUIRE((result.last_product_holds && result.conversion_holds));
-    REQUIRE(tight->peak_memory() == settings.planned_peak);
-    REQUIRE(tight->peak_spill() == settings.planned_spill);
+    REQUIRE(tight.memory().peak().device == planned.device);
+    REQUIRE(tight.memory().peak().spill == planned.spill);
     std::string found;
     if (result.digits) result.digits->read(digits, [&](std::string_view piece) { found += piece; });
     REQUIRE((found == uncut));
@@ -155,16 +152,16 @@ TEST_CASE("25 billion digits fit a card of 80 GB without the host's memory", "[e
 
 TEST_CASE("A plan stays within the memory, and a refusal names a size that fits", "[engine][long]") {
   const auto kind = GENERATE(DeviceKind::cpu, DeviceKind::cuda);
-  const auto multiplier = GENERATE(Multiplier::ntt, Multiplier::cufft);
+  const auto multiplier = GENERATE(MultiplierChoice::ntt, MultiplierChoice::cufft);
   const DeviceInfo card{{kind, 0}, "", u64{1} << 30, u64{1} << 30};
   Job job{.multiplier = multiplier, .threads = 4, .host_memory = u64{1} << 30};
   job.digits = most_digits(job, card);
   CAPTURE(kind, multiplier, job.digits);
   REQUIRE(job.digits > 100'000'000);
   const Plan plan = try_plan(job, card).value_or(Plan{});
-  REQUIRE(plan.settings.planned_peak > 0);
-  REQUIRE(plan.settings.planned_peak <= card.free_memory);
-  REQUIRE(plan.settings.planned_spill <= job.host_memory);
+  REQUIRE(plan.host_bytes > 0);
+  REQUIRE((kind == DeviceKind::cpu ? plan.host_bytes : plan.device_bytes) <= card.free_memory);
+  REQUIRE(plan.settings.memory.planned.spill <= job.host_memory);
   const std::string most = std::to_string(job.digits);
   job.digits *= 2;
   REQUIRE(!try_plan(job, card));

@@ -17,8 +17,8 @@ using boost::multiprecision::cpp_int;
 using Real =
     boost::multiprecision::number<boost::multiprecision::cpp_bin_float<6000>, boost::multiprecision::et_off>;
 
-cpp_int to_cpp_int(Backend& backend, const Limbs& x) {
-  return pidigits::to_cpp_int(Integer::from_limbs(download(backend, x), false));
+cpp_int to_cpp_int(Calculator& calculator, const Limbs& x) {
+  return pidigits::to_cpp_int(Integer::from_limbs(download(calculator, x), false));
 }
 
 const Real& reference_pi() { return boost::math::constants::pi<Real>(); }
@@ -27,15 +27,15 @@ const Real& reference_pi() { return boost::math::constants::pi<Real>(); }
 
 TEST_CASE("Each formula is within its error bound of Boost's pi", "[device][boost]") {
   const auto algorithm = GENERATE(Algorithm::chudnovsky, Algorithm::ramanujan, Algorithm::brent_salamin);
-  const auto device = backend();
+  Calculator calculator(settings());
   // Brent-Salamin's steps only just suffice at 10, 19, 37, 73, 145 and 290 limbs.
   for (const u64 size : {8, 9, 10, 11, 19, 37, 73, 129, 145, 250, 290, 300}) {
     CAPTURE(algorithm, size);
     Observer nobody;
-    Checkpoints none(nullptr, size, *device, nobody);
-    const Factors factors = pi_factors(*device, algorithm, size, nobody, none, nullptr);
+    Checkpoints none(nullptr, size, calculator, nobody);
+    const Factors factors = pi_factors(calculator, algorithm, size, nobody, none, nullptr);
     const auto point = static_cast<int>(bits_of(size - 1));
-    const cpp_int found = to_cpp_int(*device, factors.x) * to_cpp_int(*device, factors.y) >> point;
+    const cpp_int found = to_cpp_int(calculator, factors.x) * to_cpp_int(calculator, factors.y) >> point;
     const cpp_int error = abs(found - static_cast<cpp_int>(ldexp(reference_pi(), point)));
     REQUIRE(((error >> (bits_of(kErrorLimbs) - 16)) == 0));
   }

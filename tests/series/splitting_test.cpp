@@ -30,35 +30,35 @@ bool ratio_agrees(const Mpz& x, const Mpz& y, const Mpz& exact_x, const Mpz& exa
 }  // namespace
 
 TEST_CASE("Any range of terms is summed exactly", "[device][series]") {
-  BackendSettings settings = backend()->settings();
-  settings.leaf_limbs = kSeriesLeafLimbs / GENERATE(1, 2);
-  const auto device = make_backend(settings);
+  CalculatorSettings with_leaves = settings();
+  with_leaves.traits.leaf_limbs = kSeriesLeafLimbs / GENERATE(1, 2);
+  Calculator calculator(with_leaves);
   const Series series = GENERATE(kChudnovsky.series, kRamanujan.series);
   Numbers numbers(21);
   for (int trial = 0; trial < 60; ++trial) {
     const u64 terms = trial < 4 ? trial + 1 : numbers.size(1500);
     const u64 first = trial % 3 == 0 ? 1 : trial % 3 == 1 ? kMostTerms - terms : numbers.size(kMostTerms / 2);
-    CAPTURE(settings.leaf_limbs, series.scale, first, terms);
-    const PartialSum sum = sum_terms(*device, series, first, first + terms);
+    CAPTURE(with_leaves.traits.leaf_limbs, series.scale, first, terms);
+    const PartialSum sum = sum_terms(calculator, series, first, first + terms);
     const Exact exact(series, first, first + terms);
     REQUIRE(sum.dropped == 0);
-    REQUIRE(to_mpz(*device, sum.p) == exact.p);
-    REQUIRE(to_mpz(*device, sum.q) == exact.q);
-    REQUIRE(to_mpz(*device, sum.t) == exact.t);
+    REQUIRE(to_mpz(calculator, sum.p) == exact.p);
+    REQUIRE(to_mpz(calculator, sum.q) == exact.q);
+    REQUIRE(to_mpz(calculator, sum.t) == exact.t);
   }
 }
 
 TEST_CASE("A card with little shared memory gets smaller leaves", "[series]") {
   const auto leaf_limbs = [](u64 kibibytes) {
     const DeviceInfo card{.device = {DeviceKind::cuda}, .name = "", .shared_memory = kibibytes << 10};
-    return BackendSettings::of(card, Multiplier::ntt, 1, 0).leaf_limbs;
+    return BackendTraits::of(card, 1).leaf_limbs;
   };
   REQUIRE(leaf_limbs(100) == 32);
   REQUIRE(leaf_limbs(164) == 64);
 }
 
 TEST_CASE("Ranges that are cut to a precision merge to that precision", "[device][series]") {
-  const auto device = backend();
+  Calculator calculator(settings());
   const Series series = GENERATE(kChudnovsky.series, kRamanujan.series);
   Numbers numbers(22);
   for (int trial = 0; trial < 30; ++trial) {
@@ -67,12 +67,12 @@ TEST_CASE("Ranges that are cut to a precision merge to that precision", "[device
     const u64 last = middle + numbers.size(800);
     const u64 precision = numbers.size(2000);
     CAPTURE(series.scale, first, middle, last, precision);
-    const PartialSum sum = merge(*device, series, sum_terms(*device, series, first, middle, precision),
-                                 sum_terms(*device, series, middle, last, precision), precision);
+    const PartialSum sum = merge(calculator, series, sum_terms(calculator, series, first, middle, precision),
+                                 sum_terms(calculator, series, middle, last, precision), precision);
     const Exact exact(series, first, last);
-    const Mpz q = to_mpz(*device, sum.q);
-    REQUIRE(ratio_agrees(to_mpz(*device, sum.t), q, exact.t, exact.q, precision));
-    REQUIRE(ratio_agrees(to_mpz(*device, sum.p), q, exact.p, exact.q, precision));
+    const Mpz q = to_mpz(calculator, sum.q);
+    REQUIRE(ratio_agrees(to_mpz(calculator, sum.t), q, exact.t, exact.q, precision));
+    REQUIRE(ratio_agrees(to_mpz(calculator, sum.p), q, exact.p, exact.q, precision));
   }
 }
 

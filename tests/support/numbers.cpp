@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "bigint/multiply/scratch.hpp"
-
 namespace pidigits::test {
 
 u64 Numbers::size(u64 most) { return between(1, std::min(most, u64{1} << between(0, std::bit_width(most)))); }
@@ -30,15 +28,16 @@ Mpz Numbers::number(u64 size, Pattern pattern, int word_bits) {
   return x;
 }
 
-std::vector<Multiplier> multipliers() {
-  if (device().kind == DeviceKind::cpu) return {Multiplier::automatic};
-  return {Multiplier::ntt, Multiplier::cufft};
+std::vector<MultiplierChoice> multipliers() {
+  if (device().kind == DeviceKind::cpu) return {MultiplierChoice::automatic};
+  return {MultiplierChoice::ntt, MultiplierChoice::cufft};
 }
 
-std::unique_ptr<Backend> backend(Multiplier multiplier, u64 memory, int threads) {
-  BackendSettings settings{device().kind, multiplier, threads};
-  settings.memory_limit = memory == 0 ? open_device(device()).free_memory : memory + fixed_bytes(settings);
-  return make_backend(settings);
+CalculatorSettings settings(MultiplierChoice multiplier, u64 memory, int threads) {
+  const DeviceInfo info = open_device(device());
+  auto chosen = CalculatorSettings::of(info, multiplier, threads, info.free_memory);
+  if (memory != 0) chosen.memory.most.device = memory;
+  return chosen;
 }
 
 std::string text_of(const Mpz& x, int base, std::size_t width) {
@@ -47,13 +46,13 @@ std::string text_of(const Mpz& x, int base, std::size_t width) {
   return std::string(width - std::min(width, text.size()), '0') + text;
 }
 
-Buffer upload(Backend& backend, const std::vector<Mpz>& numbers, u64 size) {
+Buffer upload(Calculator& calculator, const std::vector<Mpz>& numbers, u64 size) {
   std::vector<u64> limbs(numbers.size() * size);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     std::copy_n(mpz_limbs_read(numbers[i]), mpz_size(numbers[i]), &limbs[i * size]);
   }
-  Buffer batch = backend.allocate(size, numbers.size());
-  backend.upload({batch.data, limbs.size()}, limbs.data());
+  Buffer batch = calculator.allocate(size, numbers.size());
+  calculator.backend().upload({batch.data, limbs.size()}, limbs.data());
   return batch;
 }
 

@@ -30,14 +30,14 @@ class Numbers {
 };
 
 // The multipliers of the device under test.
-std::vector<Multiplier> multipliers();
+std::vector<MultiplierChoice> multipliers();
 
 // `memory` is in bytes beyond the back end's fixed needs; 0 is all that is free.
-std::unique_ptr<Backend> backend(Multiplier multiplier = Multiplier::automatic, u64 memory = 0,
-                                 int threads = 3);
+CalculatorSettings settings(MultiplierChoice multiplier = MultiplierChoice::automatic, u64 memory = 0,
+                            int threads = 3);
 
 // The numbers as a batch.
-Buffer upload(Backend& backend, const std::vector<Mpz>& numbers, u64 size);
+Buffer upload(Calculator& calculator, const std::vector<Mpz>& numbers, u64 size);
 
 Mpz operator+(const Mpz& x, const Mpz& y);
 Mpz operator-(const Mpz& x, const Mpz& y);

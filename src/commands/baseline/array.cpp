@@ -3,6 +3,7 @@
 
 #include "commands/baseline/baselines.hpp"
 #include "commands/baseline/limits.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::baselines {
 namespace {
@@ -14,11 +15,11 @@ float element(u64 i) { return static_cast<float>(i % 4'194'301); }
 
 Result add_and_check(Device device, u64 size) {
   const auto elements = std::make_unique_for_overwrite<float[]>(size);
-#pragma omp parallel for
+#pragma omp parallel for num_threads(team_size())
   for (u64 i = 0; i < size; ++i) elements[i] = element(i);
   const Seconds seconds = add(device, {elements.get(), size}, kAddend);
   u64 right = 0;
-#pragma omp parallel for reduction(+ : right)
+#pragma omp parallel for num_threads(team_size()) reduction(+ : right)
   for (u64 i = 0; i < size; ++i) right += elements[i] == element(i) + kAddend ? 1 : 0;
   return {.value = static_cast<double>(right),
           .error = static_cast<double>(size - right),

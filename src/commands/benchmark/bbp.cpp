@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bbp/digits.hpp"
-#include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::bench {
 namespace {

@@ -7,6 +7,8 @@
 #include <bit>
 #include <cmath>
 
+#include "platform/threads.hpp"
+
 namespace pidigits::bench {
 namespace {
 
@@ -114,7 +116,7 @@ std::string gmp_pi(u64 digits, int threads) {
   const auto bits = static_cast<u64>(static_cast<double>(places) * std::log2(10.0)) + 64;
   const auto halvings = static_cast<int>(std::bit_width(static_cast<unsigned>(threads - 1)));
   std::string text(1 + places, '0');
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(team_size(threads))
 #pragma omp single
   {
     Sum sum = split(1, terms + 1, false, halvings + 3);  // more tasks than threads, as later terms cost more

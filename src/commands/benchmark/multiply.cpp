@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <random>
 
-#include "bigint/backend/rehearsal.hpp"
+#include "bigint/calculator.hpp"
 #include "bigint/integer/mpz.hpp"
 #include "bigint/integer/natural.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::bench {
 namespace {
@@ -28,17 +29,15 @@ Mpz random_number(u64 bits, u64 seed) {
   return x;
 }
 
-// With the peak known from a rehearsal, a GPU allocates once, and not while it is timed.
-BackendSettings settings_for(const DeviceInfo& device, int threads, u64 bits) {
-  BackendSettings settings{.kind = device.device.kind,
-                           .threads = thread_count(threads),
-                           .memory_limit = device.free_memory / 16 * 15};
-  Rehearsal rehearsal(settings);
+// With the peak known from a rehearsal, the memory is allocated once, and not while it is timed.
+CalculatorSettings settings_for(const DeviceInfo& device, int threads, u64 bits) {
+  Calculator rehearsal(
+      CalculatorSettings::of(device, MultiplierChoice::automatic, threads, device.free_memory / 16 * 15),
+      Calculator::Mode::rehearsal);
   const Buffer x = rehearsal.allocate(ceil_div(bits, 64));
   const Buffer y = rehearsal.allocate(ceil_div(bits, 64));
   natural::multiply(rehearsal, x, y);
-  settings.planned_peak = rehearsal.peak_memory();
-  return settings;
+  return rehearsal.planned_settings();
 }
 
 }  // namespace
@@ -47,21 +46,21 @@ std::vector<Row> multiply_rows(const DeviceInfo& device, int threads, u64 bits) 
   const Mpz x = random_number(bits, 1);
   const Mpz y = random_number(bits, 2);
 
-  const auto backend = make_backend(settings_for(device, threads, bits));
-  const Buffer device_x = from_mpz(*backend, x);
-  const Buffer device_y = from_mpz(*backend, y);
+  Calculator calculator(settings_for(device, threads, bits));
+  const Buffer device_x = from_mpz(calculator, x);
+  const Buffer device_y = from_mpz(calculator, y);
   Buffer ours;
   const Timing our_time = measure([&] {
     ours = {};
     return seconds_of([&] {
-      ours = natural::multiply(*backend, device_x, device_y);
-      backend->synchronize();
+      ours = natural::multiply(calculator, device_x, device_y);
+      calculator.backend().synchronize();
     });
   });
 
   Mpz theirs;
   const Timing their_time = measure([&] { return seconds_of([&] { mpz_mul(theirs, x, y); }); });
-  const bool agrees = to_mpz(*backend, ours) == theirs;
+  const bool agrees = to_mpz(calculator, ours) == theirs;
   return {{bits, "pidigits", thread_count(threads), our_time, agrees}, {bits, "gmp", 1, their_time, agrees}};
 }
 
@@ -71,9 +70,9 @@ double multiply_seconds(const DeviceInfo& device, int threads, u64 bits) {
     throw ResourceError(fmt::format("{} bits are too many for this benchmark: here it takes at most {}",
                                     fmt::group_digits(bits), fmt::group_digits(most)));
   }
-  const BackendSettings settings = settings_for(device, threads, bits);
+  const CalculatorSettings settings = settings_for(device, threads, bits);
   const double seconds = static_cast<double>(bits) / kGmpBitsPerSecond;
-  return seconds_to_measure(seconds) * (settings.kind == DeviceKind::cpu ? 2 : 1);
+  return seconds_to_measure(seconds) * (settings.device.kind == DeviceKind::cpu ? 2 : 1);
 }
 
 }  // namespace pidigits::bench

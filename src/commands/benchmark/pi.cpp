@@ -9,6 +9,7 @@
 #include "engine/run.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::bench {
 namespace {

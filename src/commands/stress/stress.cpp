@@ -21,9 +21,9 @@ constexpr int kMostFailuresInARow = 10;
 struct TimeIsUp {};
 
 std::string describe(const Job& job) {
-  const char* multiplier = job.multiplier == Multiplier::ntt     ? " by ntt"
-                           : job.multiplier == Multiplier::cufft ? " by cufft"
-                                                                 : "";
+  const char* multiplier = job.multiplier == MultiplierChoice::ntt     ? " by ntt"
+                           : job.multiplier == MultiplierChoice::cufft ? " by cufft"
+                                                                       : "";
   return fmt::format("{} digits{}", fmt::group_digits(job.digits), multiplier);
 }
 
@@ -111,8 +111,8 @@ class StressTest {
 
 std::vector<Job> stress_jobs(const DeviceInfo& device, u64 digits, int threads) {
   const bool on_cpu = device.device.kind == DeviceKind::cpu;
-  const auto multipliers =
-      on_cpu ? std::vector{Multiplier::automatic} : std::vector{Multiplier::ntt, Multiplier::cufft};
+  const auto multipliers = on_cpu ? std::vector{MultiplierChoice::automatic}
+                                  : std::vector{MultiplierChoice::ntt, MultiplierChoice::cufft};
   Job job{.device = device.device, .threads = threads};
   if (digits == 0) {
     job.multiplier = multipliers.back();  // cuFFT takes the most memory
@@ -122,7 +122,7 @@ std::vector<Job> stress_jobs(const DeviceInfo& device, u64 digits, int threads) 
   // of two apart, so their transforms differ.
   std::vector<Job> jobs;
   for (const u64 size : {digits, digits - digits / 3, ceil_div(digits, 5)}) {
-    for (const Multiplier multiplier : multipliers) {
+    for (const MultiplierChoice multiplier : multipliers) {
       job.digits = size;
       job.multiplier = multiplier;
       jobs.push_back(job);

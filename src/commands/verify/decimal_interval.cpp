@@ -5,51 +5,35 @@
 #include <algorithm>
 #include <vector>
 
-#include "bigint/backend/rehearsal.hpp"
 #include "bigint/integer/mpz.hpp"
 #include "bigint/integer/natural.hpp"
+#include "bigint/radix/from_decimal.hpp"
 #include "digits/words.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
 namespace {
 
-constexpr u64 kWordDigits = digits_per_word(10);
 constexpr u64 kWordsAtOnce = 1 << 16;
 constexpr u64 kHexPerDecimal = 0xd49a784bcd1b8afe;  // log16(10) 2^64, rounded down
 constexpr u64 kShownDigits = 32;
 
 // Fills `words` with the file's first `count` digits, 19 to a limb, the last digits in the lowest limb.
-void upload_words(Backend& backend, const Limbs& words, const DigitFile& file, u64 count) {
+void upload_words(Calculator& calculator, const Limbs& words, const DigitFile& file, u64 count) {
   PlaceReader reader(file);
-  std::string text(words.size * kWordDigits - count, '0');
+  std::string text(words.size * kDecimalsPerLimb - count, '0');
   std::vector<u64> limbs;
   for (u64 left = words.size, place = 1; left != 0; text.clear()) {
     limbs.resize(std::min(left, kWordsAtOnce));
-    while (text.size() < limbs.size() * kWordDigits) {
-      const std::string_view digits = reader.read(place, limbs.size() * kWordDigits - text.size());
+    while (text.size() < limbs.size() * kDecimalsPerLimb) {
+      const std::string_view digits = reader.read(place, limbs.size() * kDecimalsPerLimb - text.size());
       text += digits;
       place += digits.size();
     }
     for (u64 i = 0; i < limbs.size(); ++i)
-      limbs[limbs.size() - 1 - i] = pack_word<10>(&text[i * kWordDigits]);
+      limbs[limbs.size() - 1 - i] = pack_word<10>(&text[i * kDecimalsPerLimb]);
     left -= limbs.size();
-    backend.upload(words.from(left).low(limbs.size()), limbs.data());
-  }
-}
-
-// From base 10^19 to binary, in place. Each level joins neighbours of `half` limbs: high 10^(19 half) + low.
-void join_words(Backend& backend, const Limbs& words) {
-  Buffer power = natural::power(backend, 10, kWordDigits);
-  power.keep(power.low(1));
-  for (u64 half = 1; half < words.size; half *= 2) {
-    if (half != 1) power = natural::multiply(backend, power, power);
-    const auto join = [&](const Limbs& pairs) {
-      backend.combine({pairs, {pairs.low(half)}, {natural::multiply(backend, pairs.from(half), power)}});
-    };
-    const u64 full = words.size / (2 * half);
-    if (full != 0) join(Limbs{words.data, 2 * half, full, static_cast<i64>(2 * half)}.items(0, full));
-    if (const Limbs rest = words.from(full * 2 * half); rest.size > half) join(rest);
+    calculator.backend().upload(words.from(left).low(limbs.size()), limbs.data());
   }
 }
 
@@ -61,45 +45,45 @@ struct Bounds {
   Mpz below;
 };
 
-Bounds bounds_of(Backend& backend, u64 decimals, PlaceRange window,
+Bounds bounds_of(Calculator& calculator, u64 decimals, PlaceRange window,
                  const std::function<void(const Limbs&)>& fill) {
-  Buffer value = backend.allocate(ceil_div(decimals, kWordDigits));
+  Buffer value = calculator.allocate(ceil_div(decimals, kDecimalsPerLimb));
   fill(value);
-  join_words(backend, value);
+  from_decimal(calculator, value);
 
   // The last decimal's unit is 16^H / 10^N = 2^shift / divisor, in lowest terms.
   const u64 twos = std::min(4 * window.last, decimals);
   const auto shift = static_cast<i64>(4 * window.last - twos);
-  value = natural::shift(backend, value, shift);
+  value = natural::shift(calculator, value, shift);
   const Buffer divisor =
-      natural::shift(backend, natural::power(backend, 5, decimals), static_cast<i64>(decimals - twos));
-  const auto [low, remainder] = natural::divide(backend, value, divisor);
+      natural::shift(calculator, natural::power(calculator, 5, decimals), static_cast<i64>(decimals - twos));
+  const auto [low, remainder] = natural::divide(calculator, value, divisor);
 
-  value = natural::power(backend, 2, 0);
-  const Buffer span = backend.allocate(std::max<u64>(divisor.size, shift / kLimbBits) + 2);
+  value = natural::power(calculator, 2, 0);
+  const Buffer span = calculator.allocate(std::max<u64>(divisor.size, shift / kLimbBits) + 2);
   Bounds bounds;
-  bounds.low = to_mpz(backend, low.low(ceil_div(4 * window.count(), kLimbBits)));
+  bounds.low = to_mpz(calculator, low.low(ceil_div(4 * window.count(), kLimbBits)));
   // above = floor((remainder + 2^shift - 1) / divisor), and below = ceil((2^shift / 2 - remainder) /
   // divisor).
-  backend.combine({span, {value, 1, shift}, {remainder}, -1});
-  bounds.above = to_mpz(backend, natural::divide(backend, span, divisor).quotient);
-  backend.combine({span, {value, 1, shift}, {natural::subtract(backend, divisor, remainder), 2}, -1});
+  calculator.combine({span, {value, 1, shift}, {remainder}, -1});
+  bounds.above = to_mpz(calculator, natural::divide(calculator, span, divisor).quotient);
+  calculator.combine({span, {value, 1, shift}, {natural::subtract(calculator, divisor, remainder), 2}, -1});
   bounds.below =
-      to_mpz(backend, natural::divide(backend, natural::shift(backend, span, -1), divisor).quotient);
+      to_mpz(calculator, natural::divide(calculator, natural::shift(calculator, span, -1), divisor).quotient);
   return bounds;
 }
 
 // The work of the conversion. Throws ResourceError where it does not fit.
-double rehearse(const Backend& backend, const DigitFile& file, u64 decimals, PlaceRange window) {
-  Rehearsal rehearsal(backend.settings());
+double rehearse(const Calculator& calculator, const DigitFile& file, u64 decimals, PlaceRange window) {
+  Calculator rehearsal(calculator.settings(), Calculator::Mode::rehearsal);
   try {
     bounds_of(rehearsal, decimals, window, [](const Limbs&) {});
   } catch (const ResourceError&) {
     throw ResourceError(
         fmt::format("{} MiB of free memory are too few to convert {} decimals of {} to binary",
-                    backend.settings().memory_limit >> 20, decimals, file.name));
+                    calculator.settings().memory.most.device >> 20, decimals, file.name));
   }
-  return rehearsal.work();
+  return rehearsal.totals().work;
 }
 
 // x modulo 16^count, as that many digits.
@@ -140,11 +124,13 @@ Finding judge_decimals(const DigitFile& file, PlaceRange window,
                        const std::function<std::string()>& pi_digits, const DeviceInfo& device, int threads,
                        const std::function<void(double)>& progress) {
   const u64 decimals = std::min(file.places, decimals_for(window.last));
-  const auto backend = make_backend(device, Multiplier::automatic, threads);
-  const double work = rehearse(*backend, file, decimals, window);
-  backend->on_work([&] { progress(std::min(backend->work() / work, 1.0)); });
-  const Bounds bounds = bounds_of(*backend, decimals, window,
-                                  [&](const Limbs& words) { upload_words(*backend, words, file, decimals); });
+  Calculator calculator(
+      CalculatorSettings::of(device, MultiplierChoice::automatic, threads, device.free_memory));
+  const double work = rehearse(calculator, file, decimals, window);
+  calculator.on_work([&] { progress(std::min(calculator.totals().work / work, 1.0)); });
+  const Bounds bounds = bounds_of(calculator, decimals, window, [&](const Limbs& words) {
+    upload_words(calculator, words, file, decimals);
+  });
 
   const std::string expected = pi_digits();
   Mpz pi;

@@ -1,6 +1,5 @@
-// The bottoms of the two trees, a thread for each leaf: the series' in shared memory, the digits' in
-// registers.
-#include "kernels/limbs/cuda.hpp"
+// The bottom of the series' tree: a thread for each leaf, in shared memory.
+#include "kernels/series/cuda.hpp"
 #include "platform/cuda/launch.cuh"
 
 namespace pidigits::cuda {
@@ -31,19 +30,11 @@ __global__ void sum_leaves_kernel(Leaves leaves) {
   copy_out(second, leaves.t);
 }
 
-__global__ void spell_kernel(Limbs text, Limbs fractions, int base) {
-  if (thread_index() < text.count) spell_leaf(text, fractions, thread_index(), base);
-}
-
 }  // namespace
 
-void sum_leaves(const Leaves& leaves) {
-  launch(sum_leaves_kernel,
+void sum_leaves(const Stream& stream, const Leaves& leaves) {
+  launch(stream, sum_leaves_kernel,
          {ceil_div(leaves.q.count, kWarp), kWarp, 2 * leaves.q.size * kPitch * sizeof(u64)}, leaves);
-}
-
-void spell(const Limbs& text, const Limbs& fractions, int base) {
-  launch(spell_kernel, threads(text.count), text, fractions, base);
 }
 
 }  // namespace pidigits::cuda

@@ -1,0 +1,27 @@
+// No size or request in the formulas depends on a limb's value, so any values will do here.
+#include "bigint/backend/backend.hpp"
+
+namespace pidigits {
+namespace {
+
+class RehearsalBackend final : public Backend {
+ public:
+  std::unique_ptr<Storage> make_storage(TierBytes /*planned*/) override { return make_rehearsal_storage(); }
+  void combine(const Combination& /*sum*/, const Limbs& /*scratch*/) override {}
+  void sum_leaves(const Leaves& /*leaves*/) override {}
+  void write_digits(const Limbs& /*text*/, const Limbs& /*fractions*/, int /*base*/) override {}
+  void upload(const Limbs& /*to*/, const u64* /*from*/) override {}
+  void download(u64* to, const Limbs& from) override { std::fill_n(to, from.size, 1); }
+  u64 bit_length(const Limbs& x) override { return bits_of(x.size); }
+  Residue residue(const Limbs& /*x*/) override { return Residue(0); }
+  DigitTally tally(const Limbs& /*text*/, int /*base*/) override { return {}; }
+  void deliver(const Limbs& /*text*/, u64 /*length*/,
+               const std::function<void(std::string_view)>& /*take*/) override {}
+  void synchronize() override {}
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_rehearsal_backend() { return std::make_unique<RehearsalBackend>(); }
+
+}  // namespace pidigits

@@ -1,0 +1,34 @@
+#include "bigint/backend/traits.hpp"
+
+#include "kernels/limbs/column.hpp"
+#include "kernels/series/leaf.hpp"
+
+namespace pidigits {
+namespace {
+
+BackendTraits cpu_traits(int threads) {
+  constexpr u64 kProgramBytes = 8 << 20;
+  constexpr u64 kThreadBytes = 64 << 10;  // of its stack, as far as that is touched
+  return {.fixed_bytes = kProgramBytes + threads * kThreadBytes,
+          .leaf_limbs = kSeriesLeafLimbs,
+          .most_batch_limbs = u64{1} << 24,
+          .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; }};
+}
+
+BackendTraits gpu_traits(const DeviceInfo& card) {
+  // A warp keeps its leaves' Q and T in shared memory, and a multiprocessor needs four warps to keep busy.
+  constexpr u64 kSharedBytesForFullLeaves = 4 * 32 * 2 * kSeriesLeafLimbs * sizeof(u64);
+  return {
+      .fixed_bytes = 4 << 20,
+      .leaf_limbs = card.shared_memory < kSharedBytesForFullLeaves ? kSeriesLeafLimbs / 2 : kSeriesLeafLimbs,
+      .most_batch_limbs = u64{1} << 24,
+      .combination_scratch = carry_scratch};
+}
+
+}  // namespace
+
+BackendTraits BackendTraits::of(const DeviceInfo& device, int threads) {
+  return device.device.kind == DeviceKind::cpu ? cpu_traits(threads) : gpu_traits(device);
+}
+
+}  // namespace pidigits

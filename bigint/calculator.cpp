@@ -1,0 +1,88 @@
+#include "bigint/calculator.hpp"
+
+#include <cmath>
+
+#include "bigint/multiply/planner.hpp"
+#include "platform/threads.hpp"
+
+namespace pidigits {
+namespace {
+
+constexpr double kWorkBetweenWaits = 1 << 30;  // some milliseconds of a GPU
+
+std::unique_ptr<Backend> make_backend(const CalculatorSettings& settings) {
+  if constexpr (kHasCuda) {
+    if (settings.device.kind == DeviceKind::cuda) return make_cuda_backend(settings.device.index);
+  }
+  return make_cpu_backend(settings.threads);
+}
+
+}  // namespace
+
+CalculatorSettings CalculatorSettings::of(const DeviceInfo& device, MultiplierChoice multiplier, int threads,
+                                          u64 bytes) {
+  threads = thread_count(threads);
+  const BackendTraits traits = BackendTraits::of(device, threads);
+  CalculatorSettings settings{
+      device.device, threads, traits, choose_multiplier(device, multiplier, threads), {}};
+  settings.memory.most.device = bytes - std::min(bytes, traits.fixed_bytes);
+  return settings;
+}
+
+Calculator::Calculator(const CalculatorSettings& settings, Mode mode)
+    : settings_(settings),
+      mode_(mode),
+      backend_(is_rehearsal() ? make_rehearsal_backend() : make_backend(settings)),
+      kernel_(is_rehearsal() ? nullptr : settings.multiplier->load(*backend_)),
+      memory_(settings.memory, backend_->make_storage(settings.memory.planned)) {}
+
+// One block would keep every page that was ever touched, while the multiplier took its own memory beside it.
+CalculatorSettings Calculator::planned_settings() const {
+  CalculatorSettings planned = settings_;
+  if (totals_.all_memory_in_arenas) planned.memory.planned = memory_.peak();
+  return planned;
+}
+
+void Calculator::combine(const Combination& sum) {
+  if (sum.out.size == 0) return;
+  backend_->combine(sum, memory_.allocate_on_device(settings_.traits.combination_scratch(sum.out)));
+  count_traffic({sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)});
+}
+
+void Calculator::multiply(std::initializer_list<Product> products) { plan_and_multiply(*this, products); }
+
+std::optional<Estimate> Calculator::estimate_uncut(Products products) const {
+  const std::optional<Estimate> estimate = settings_.multiplier->estimate(products);
+  return estimate && estimate->memory() <= memory_.device_arena().room() ? estimate : std::nullopt;
+}
+
+void Calculator::multiply_uncut(Products products, const Estimate& estimate) {
+  if (estimate.own_memory != 0) {
+    // GMP ends the process where an allocation fails. This one, given back at once, throws instead.
+    memory_.allocate_on_device(estimate.memory());
+    totals_.all_memory_in_arenas = false;
+  }
+  if (const Buffer scratch = memory_.allocate_on_device(estimate.scratch); kernel_)
+    kernel_(products, scratch);
+
+  for (const auto& [out, terms, first] : products) {
+    count_traffic({out, terms[0].x, terms[0].y, terms[1].x, terms[1].y});
+  }
+  const double before = totals_.work;
+  totals_.work += work_of(products);
+  totals_.seconds += estimate.seconds;
+  if (!listener_) return;
+  // Waiting now and then keeps the listener's idea of progress true.
+  if (std::floor(totals_.work / kWorkBetweenWaits) > std::floor(before / kWorkBetweenWaits)) {
+    backend_->synchronize();
+  }
+  listener_();
+}
+
+void Calculator::count_traffic(std::initializer_list<Limbs> numbers) {
+  for (const Limbs& number : numbers) {
+    if (memory_.is_spilled(number)) totals_.spill_traffic += number.size * number.count * sizeof(u64);
+  }
+}
+
+}  // namespace pidigits

@@ -1,0 +1,89 @@
+// A device's back end, memory and multiplier, working together. Every algorithm on long numbers is written
+// once, over this class. One thread at a time uses it.
+#pragma once
+
+#include <initializer_list>
+
+#include "bigint/backend/backend.hpp"
+#include "bigint/backend/traits.hpp"
+#include "bigint/memory/memory.hpp"
+#include "bigint/multiply/multiplier.hpp"
+
+namespace pidigits {
+
+struct CalculatorSettings {
+  Device device;
+  int threads;  // of the CPU
+  BackendTraits traits;
+  std::shared_ptr<const Multiplier> multiplier;
+  MemoryLimits memory;
+
+  // Settings that suit the device, and take at most `bytes` of its memory in all. `threads` may be 0, for
+  // all.
+  static CalculatorSettings of(const DeviceInfo& device, MultiplierChoice multiplier, int threads, u64 bytes);
+};
+
+// What a calculator has done so far.
+struct Totals {
+  double work = 0;        // of the products: see work_of
+  double seconds = 0;     // that the multiplier estimated for them
+  u64 spill_traffic = 0;  // bytes that sums and products moved to and from spilled numbers
+  bool all_memory_in_arenas = true;
+};
+
+class Calculator {
+ public:
+  // A rehearsal computes nothing and needs no device, but takes memory and counts work exactly as the real
+  // run would.
+  enum class Mode { real, rehearsal };
+
+  explicit Calculator(const CalculatorSettings& settings, Mode mode = Mode::real);
+
+  // Uninitialised. Throws ResourceError.
+  Buffer allocate(u64 size, u64 count = 1) { return memory_.allocate(size, count); }
+
+  void combine(const Combination& sum);
+  void zero(const Limbs& x) { combine({x}); }
+  // Up to three products of batches of one count. An operand that recurs is transformed once, if the terms
+  // that share it follow one another.
+  void multiply(std::initializer_list<Product> products);
+
+  Backend& backend() { return *backend_; }
+  Memory& memory() { return memory_; }
+  const CalculatorSettings& settings() const { return settings_; }
+  const Totals& totals() const { return totals_; }
+
+  // Work outside the calculator, such as files and messages, is left out of a rehearsal.
+  bool is_rehearsal() const { return mode_ == Mode::rehearsal; }
+  // In bytes, with the back end's fixed needs.
+  u64 peak_memory() const { return memory_.peak().device + settings_.traits.fixed_bytes; }
+  // The limbs of a tree's level that is best done as one batch.
+  u64 batch_limit() const { return std::min(memory_.batch_limit(), settings_.traits.most_batch_limbs); }
+  // After a rehearsal: the settings with which the real run allocates its memory once.
+  CalculatorSettings planned_settings() const;
+
+  // Called after each product. It may throw.
+  void on_work(std::function<void()> listener) { listener_ = std::move(listener); }
+
+  // For the planner: none where the multiplier cannot take the products as they are, in the memory that is
+  // free; and the products of such an estimate.
+  std::optional<Estimate> estimate_uncut(Products products) const;
+  void multiply_uncut(Products products, const Estimate& estimate);
+
+ private:
+  void count_traffic(std::initializer_list<Limbs> numbers);
+
+  CalculatorSettings settings_;
+  Mode mode_;
+  std::unique_ptr<Backend> backend_;
+  Multiplier::Kernel kernel_;
+  Memory memory_;
+  Totals totals_;
+  std::function<void()> listener_;
+};
+
+inline std::vector<u64> download(Calculator& calculator, const Limbs& x) {
+  return download(calculator.backend(), x);
+}
+
+}  // namespace pidigits

@@ -1,0 +1,67 @@
+#include <algorithm>
+#include <optional>
+
+#include "bigint/memory/storage.hpp"
+#include "platform/cuda/host_memory.hpp"
+#include "platform/cuda/runtime.hpp"
+
+namespace pidigits {
+namespace {
+
+class CardBlock final : public Storage {
+ public:
+  CardBlock(const cuda::Stream& stream, TierBytes planned)
+      : block_(stream.allocate<u64>(planned.device / sizeof(u64))) {
+    if (planned.spill != 0) spill_.emplace(stream, planned.spill, cuda::HostMemory::Use::kernels);
+  }
+
+  u64* map(Place place, u64 /*size*/) override {
+    return (place.spilled && spill_ ? static_cast<u64*>(spill_->data()) : block_.get()) + place.offset;
+  }
+  void unmap(u64* /*address*/) noexcept override {}
+
+ private:
+  cuda::DeviceArray<u64> block_;
+  std::optional<cuda::HostMemory> spill_;
+};
+
+// Buffers come from the driver's pool, in the stream's order.
+class CardPool final : public Storage {
+ public:
+  // By default the pool gives freed memory back at every wait, and mapping it anew costs more than most
+  // products do.
+  explicit CardPool(const cuda::Stream& stream) : stream_(stream), handle_(stream.select()) {
+    constexpr u64 kKeptBytes = 512 << 20;
+    constexpr const char* kDoing = "setting up the memory pool";
+    cudaMemPool_t pool = nullptr;
+    u64 kept = 0;
+    cuda::check(cudaDeviceGetMemPool(&pool, stream.card()), kDoing);
+    cuda::check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), kDoing);
+    kept = std::max(kept, kKeptBytes);
+    cuda::check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), kDoing);
+  }
+
+  u64* map(Place /*place*/, u64 size) override {
+    void* memory = nullptr;
+    cuda::check(cudaMallocAsync(&memory, size * sizeof(u64), stream_.select()), "allocating device memory");
+    return static_cast<u64*>(memory);
+  }
+
+  // This fails after CUDA has shut down, or with a lasting fault that the next checked call reports.
+  void unmap(u64* address) noexcept override {
+    if (cudaSetDevice(stream_.card()) == cudaSuccess) static_cast<void>(cudaFreeAsync(address, handle_));
+  }
+
+ private:
+  const cuda::Stream& stream_;
+  cudaStream_t handle_;
+};
+
+}  // namespace
+
+std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, TierBytes planned) {
+  if (planned.device == 0) return std::make_unique<CardPool>(stream);
+  return std::make_unique<CardBlock>(stream, planned);
+}
+
+}  // namespace pidigits

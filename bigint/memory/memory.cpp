@@ -1,0 +1,66 @@
+#include "bigint/memory/memory.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "platform/error.hpp"
+
+namespace pidigits {
+namespace {
+
+[[noreturn]] void refuse(u64 limbs) {
+  throw ResourceError(fmt::format("not enough memory for another {} bytes", limbs * sizeof(u64)));
+}
+
+}  // namespace
+
+void Buffer::Release::operator()(u64* address) const {
+  memory->storage_->unmap(address);
+  memory->arena_of(place).give_back(place.offset);
+}
+
+Memory::Memory(const MemoryLimits& limits, std::unique_ptr<Storage> storage)
+    : limits_(limits),
+      storage_(std::move(storage)),
+      device_(limits.most.device / sizeof(u64)),
+      spill_(limits.most.spill / sizeof(u64)) {}
+
+// A level of binary splitting takes 20 times its Q, and the sums that wait above it half as much again.
+u64 Memory::batch_limit() const { return std::bit_floor(limits_.most.device / sizeof(u64) / 60 + 1); }
+
+Buffer Memory::allocate(u64 size, u64 count) {
+  const u64 total = size * count;
+  const u64 reserve = total > 2 * batch_limit() ? limits_.reserve / sizeof(u64) : 0;
+  if (const auto offset = device_.take(total, reserve)) return buffer_at({false, *offset}, size, count);
+  if (const auto offset = spill_.take(total)) return buffer_at({true, *offset}, size, count);
+  refuse(total);
+}
+
+Buffer Memory::allocate_on_device(u64 size) {
+  if (const auto offset = device_.take(size)) return buffer_at({false, *offset}, size, 1);
+  refuse(size);
+}
+
+bool Memory::is_spilled(const Limbs& x) const {
+  return std::bit_cast<u64>(x.data) - std::bit_cast<u64>(spill_start_) < peak().spill;
+}
+
+Buffer Memory::buffer_at(Place place, u64 size, u64 count) {
+  Buffer buffer;
+  try {
+    const TierBytes& planned = limits_.planned;
+    if (planned.device != 0 && (peak().device > planned.device || peak().spill > planned.spill)) {
+      throw std::logic_error("a job outgrew its plan");
+    }
+    buffer.owned_ = {storage_->map(place, std::max<u64>(size * count, 1)), Buffer::Release{this, place}};
+  } catch (...) {
+    arena_of(place).give_back(place.offset);
+    throw;
+  }
+  if (place.spilled) spill_start_ = buffer.owned_.get() - place.offset;
+  buffer.keep({buffer.owned_.get(), size, count, count > 1 ? static_cast<i64>(size) : 0});
+  return buffer;
+}
+
+}  // namespace pidigits

@@ -1,0 +1,81 @@
+#include "bigint/multiply/gpu_multipliers.hpp"
+
+#include "bigint/backend/backend.hpp"
+#include "bigint/multiply/fft_plan.hpp"
+#include "bigint/multiply/ntt_plan.hpp"
+#include "kernels/limbs/cuda.hpp"
+#include "platform/error.hpp"
+
+namespace pidigits {
+namespace {
+
+// What tells the two apart.
+struct GpuMethod {
+  std::string_view name;
+  u64 schoolbook_limbs;  // the longest operand that is still multiplied limb by limb
+  u64 host_bytes;        // the output ring, and the code of kernels and libraries
+  double unit_seconds;   // for a unit of work on one multiprocessor of an H100
+  std::optional<u64> (*spectra_size)(Products);
+  TransformKernel (*load)(const cuda::Stream&);
+};
+
+u64 carries_scratch(Products products) {
+  u64 size = 0;
+  for (const Product& product : products) size = std::max(size, carry_scratch(product.out));
+  return size;
+}
+
+class GpuMultiplier final : public Multiplier {
+ public:
+  GpuMultiplier(const GpuMethod& method, const DeviceInfo& card)
+      : method_(method), multiprocessors_(std::max(card.multiprocessors, 1)) {}
+
+  std::string_view name() const override { return method_.name; }
+  u64 host_bytes() const override { return method_.host_bytes; }
+
+  std::optional<Estimate> estimate(Products products) const override {
+    const std::optional<u64> spectra = is_schoolbook(products) ? 0 : method_.spectra_size(products);
+    if (!spectra) return std::nullopt;
+    return Estimate{carries_scratch(products) + *spectra,
+                    work_of(products) * method_.unit_seconds / multiprocessors_};
+  }
+
+  Kernel load([[maybe_unused]] Backend& backend) const override {
+    if constexpr (kHasCuda) {
+      const cuda::Stream& stream = stream_of(backend);
+      return [this, &stream, by_transform = method_.load(stream)](Products products, const Limbs& scratch) {
+        if (!is_schoolbook(products)) {
+          return by_transform(products, scratch.data, scratch.from(carries_scratch(products)));
+        }
+        for (const Product& product : products) cuda::schoolbook(stream, product, scratch.data);
+      };
+    }
+    throw ResourceError("this program was built without CUDA");
+  }
+
+ private:
+  bool is_schoolbook(Products products) const {
+    return std::ranges::all_of(products, [&](const Product& product) {
+      return std::max(product.terms[0].shorter(), product.terms[1].shorter()) <= method_.schoolbook_limbs;
+    });
+  }
+
+  GpuMethod method_;
+  int multiprocessors_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card) {
+  GpuMethod method{"ntt", 16, 20 << 20, 0.6e-9, ntt_spectra_size, nullptr};
+  if constexpr (kHasCuda) method.load = load_gpu_ntt;
+  return std::make_shared<GpuMultiplier>(method, card);
+}
+
+std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card) {
+  GpuMethod method{"cufft", 128, 48 << 20, 1.7e-9, fft_spectra_size, nullptr};
+  if constexpr (kHasCuda) method.load = load_cufft;
+  return std::make_shared<GpuMultiplier>(method, card);
+}
+
+}  // namespace pidigits

@@ -1,0 +1,20 @@
+// The two multipliers of a CUDA card: the exact transform, and cuFFT. Both multiply limb by limb where an
+// operand is short. Their estimates need no CUDA.
+#pragma once
+
+#include "bigint/memory/storage.hpp"
+#include "bigint/multiply/multiplier.hpp"
+
+namespace pidigits {
+
+std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card);
+std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card);
+
+// Multiplies by transforms. `carries` serves any one of the products, and `spectra` has the size that the
+// transform's plan states.
+using TransformKernel = std::function<void(Products products, u64* carries, const Limbs& spectra)>;
+
+TransformKernel load_gpu_ntt(const cuda::Stream& stream);
+TransformKernel load_cufft(const cuda::Stream& stream);
+
+}  // namespace pidigits

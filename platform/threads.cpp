@@ -1,0 +1,90 @@
+#include "platform/threads.hpp"
+
+#include <omp.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
+#include <vector>
+
+#include "platform/host.hpp"
+#include "platform/pages.hpp"
+
+namespace pidigits {
+namespace {
+
+// Address space that the threads' stacks must leave to the rest of the program.
+constexpr u64 kRoomBesideStacks = 16 << 20;
+
+// OMP_STACKSIZE is a number with the unit B, K, M or G; K by default. 0 leaves the size to the system.
+u64 openmp_stack_bytes() {
+  const char* text = std::getenv("OMP_STACKSIZE");
+  if (text == nullptr) return 0;
+  char* unit = nullptr;
+  const u64 number = std::strtoull(text, &unit, 10);
+  while (*unit == ' ') ++unit;
+  const std::size_t power = std::string_view("BKMG").find(static_cast<char>(std::toupper(*unit)));
+  return number << 10 * (power == std::string_view::npos ? 1 : power);
+}
+
+// OpenMP ends the process where it cannot start a thread, for lack of address space or under a limit on
+// processes. So up to `wanted` threads are first started on trial, and counted.
+int startable_threads(int wanted) {
+  const std::optional<Pages> room = Pages::try_map(kRoomBesideStacks);
+  pthread_attr_t attributes;
+  if (!room || pthread_attr_init(&attributes) != 0) return 0;
+  if (const u64 bytes = openmp_stack_bytes(); bytes != 0) pthread_attr_setstacksize(&attributes, bytes);
+  const auto wait_at_gate = [](void* gate) -> void* {
+    const std::scoped_lock passing(*static_cast<std::mutex*>(gate));
+    return nullptr;
+  };
+  std::vector<pthread_t> trials(wanted);
+  std::mutex gate;
+  int started = 0;
+  gate.lock();
+  while (started < wanted && pthread_create(&trials[started], &attributes, wait_at_gate, &gate) == 0)
+    ++started;
+  gate.unlock();
+  for (int i = 0; i < started; ++i) pthread_join(trials[i], nullptr);
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+}  // namespace
+
+// OpenMP keeps the threads of each calling thread's last team, so only a larger team needs a trial.
+int team_size(int wanted) {
+  thread_local int last_wanted = 1;
+  thread_local int size = 1;
+  if (wanted != last_wanted) size = wanted <= size ? wanted : size + startable_threads(wanted - size);
+  last_wanted = wanted;
+  return size;
+}
+
+int thread_count(int requested) {
+  static const int all = std::min(omp_get_max_threads(), read_host_limits().cores);
+  return std::min(requested > 0 ? requested : all, kMostThreads);
+}
+
+// The team keeps its size where there are few tasks, since OpenMP would end the other threads.
+void run_tasks(int threads, u64 count, const std::function<void(u64, int)>& task) {
+  std::atomic<u64> next = 0;
+  std::atomic<int> workers = 0;
+  std::atomic_flag failed;
+  std::exception_ptr failure;
+#pragma omp parallel num_threads(team_size(threads))
+  try {
+    u64 index = next++;
+    for (const int worker = index < count ? workers++ : 0; index < count; index = next++) task(index, worker);
+  } catch (...) {
+    next = count;
+    if (!failed.test_and_set()) failure = std::current_exception();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace pidigits
