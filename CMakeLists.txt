@@ -54,6 +54,9 @@ target_compile_definitions(pidigits_platform PUBLIC
   PIDIGITS_HAS_CUDA=$<BOOL:${PIDIGITS_CUDA}> PIDIGITS_HAS_OPENCL=$<BOOL:${PIDIGITS_OPENCL}>)
 target_compile_definitions(pidigits_cli PUBLIC PIDIGITS_VERSION="${PROJECT_VERSION}")
 target_compile_options(pidigits_cli PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)  # no hot loop, and half the build time
+# The transform's kernels are compiled once for each vector unit. Unoptimised, they would take minutes to test.
+set_source_files_properties(kernels/ntt/cpu/avx512.cpp kernels/ntt/cpu/avx2.cpp kernels/ntt/cpu/two_lanes.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
 target_link_libraries(pidigits_platform PUBLIC ${CMAKE_DL_LIBS})
 if(PIDIGITS_CUDA)
   # The static runtime, and no link to cuFFT: the program must start on a machine without CUDA.

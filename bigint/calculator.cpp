@@ -25,7 +25,7 @@ CalculatorSettings CalculatorSettings::of(const DeviceInfo& device, MultiplierCh
   const BackendTraits traits = BackendTraits::of(device, threads);
   CalculatorSettings settings{
       device.device, threads, traits, choose_multiplier(device, multiplier, threads), {}};
-  settings.memory.most.device = bytes - std::min(bytes, traits.fixed_bytes);
+  settings.memory.most.device = bytes - std::min(bytes, settings.fixed_bytes());
   return settings;
 }
 

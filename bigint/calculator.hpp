@@ -18,6 +18,9 @@ struct CalculatorSettings {
   std::shared_ptr<const Multiplier> multiplier;
   MemoryLimits memory;
 
+  // Outside the arena.
+  u64 fixed_bytes() const { return traits.fixed_bytes + multiplier->fixed_bytes(); }
+
   // Settings that suit the device, and take at most `bytes` of its memory in all. `threads` may be 0, for
   // all.
   static CalculatorSettings of(const DeviceInfo& device, MultiplierChoice multiplier, int threads, u64 bytes);
@@ -55,8 +58,8 @@ class Calculator {
 
   // Work outside the calculator, such as files and messages, is left out of a rehearsal.
   bool is_rehearsal() const { return mode_ == Mode::rehearsal; }
-  // In bytes, with the back end's fixed needs.
-  u64 peak_memory() const { return memory_.peak().device + settings_.traits.fixed_bytes; }
+  // In bytes, with the fixed needs.
+  u64 peak_memory() const { return memory_.peak().device + settings_.fixed_bytes(); }
   // The limbs of a tree's level that is best done as one batch.
   u64 batch_limit() const { return std::min(memory_.batch_limit(), settings_.traits.most_batch_limbs); }
   // After a rehearsal: the settings with which the real run allocates its memory once.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bigint/multiply/gmp_multiplier.hpp"
+#include "bigint/multiply/cpu_ntt_multiplier.hpp"
 #include "bigint/multiply/gpu_multipliers.hpp"
 
 namespace pidigits {
@@ -13,7 +13,9 @@ std::shared_ptr<const Multiplier> choose_multiplier(const DeviceInfo& device, Mu
     return choice == MultiplierChoice::cufft ? make_cufft_multiplier(device)
                                              : make_gpu_ntt_multiplier(device);
   }
-  return std::make_shared<GmpMultiplier>(threads);
+  const auto kernels = cpu_ntt::usable_kernels();
+  if (choice == MultiplierChoice::gmp || kernels.empty()) return std::make_shared<GmpMultiplier>(threads);
+  return std::make_shared<CpuNttMultiplier>(*kernels.front(), threads);
 }
 
 double work_of(Products products) {

@@ -40,7 +40,8 @@ class Multiplier {
   // None for products beyond its longest transform.
   virtual std::optional<Estimate> estimate(Products products) const = 0;
 
-  // The host memory that its code and tables take beside a card's numbers.
+  // What it keeps outside the arena for as long as it is loaded: on its device, and for a card, on the host.
+  virtual u64 fixed_bytes() const { return 0; }
   virtual u64 host_bytes() const { return 0; }
 
   // Loads what it needs onto the back end's device, and gives the function that multiplies there. Throws

@@ -1,0 +1,211 @@
+#include "bigint/multiply/cpu_ntt_multiplier.hpp"
+
+#include <cfenv>
+#include <memory>
+
+#include "bigint/multiply/cpu_ntt_plan.hpp"
+#include "kernels/limbs/cpu.hpp"
+#include "platform/pages.hpp"
+
+namespace pidigits {
+namespace {
+
+using cpu_ntt::Block;
+using cpu_ntt::ColumnPass;
+using cpu_ntt::Spectra;
+using cpu_ntt::Workspace;
+
+// The kernels' bounds hold for rounding to nearest, and a program that uses the library may have chosen
+// another mode.
+class NearestRounding {
+ public:
+  NearestRounding() { std::fesetround(FE_TONEAREST); }
+  NearestRounding(const NearestRounding&) = delete;
+  NearestRounding& operator=(const NearestRounding&) = delete;
+  ~NearestRounding() { std::fesetround(before_); }
+
+ private:
+  int before_ = std::fegetround();
+};
+
+// One group of products on its way through the transform.
+class CpuTransform {
+ public:
+  // There is a workspace for each thread.
+  CpuTransform(const cpu_ntt::Kernels& kernels, std::span<Workspace> workspaces, Products products,
+               const Limbs& scratch)
+      : kernels_(kernels),
+        products_(products),
+        threads_(static_cast<int>(workspaces.size())),
+        plan_(products, threads_),
+        workspaces_(workspaces),
+        shared_(std::bit_cast<double*>(round_up(std::bit_cast<u64>(scratch.data), alignof(Workspace)))) {}
+
+  void run() const {
+    for (int prime = 0; prime < plan_.primes && plan_.shared_spectra() != 0; ++prime) {
+      transform(prime, shared_operands(prime), 0, {plan_.threads_in_an_item, 0});
+    }
+    if (plan_.items_at_once == 1) {
+      for (u64 item = 0; item < plan_.count; ++item) multiply_item(item, {plan_.threads_in_an_item, 0});
+      return;
+    }
+    cpu::for_each_item(threads_, plan_.count, 16 * plan_.shape.length(), [&](u64 item, int worker) {
+      multiply_item(item, {1, worker});
+    });
+  }
+
+ private:
+  // The threads that work on one item, and the first of their workspaces.
+  struct Crew {
+    int size;
+    int first_worker;
+  };
+
+  // Shares out [0, count) in ranges: several for each thread, so that one that is held up delays little.
+  template <class Body>
+  void share_out(Crew crew, u64 count, const Body& body) const {
+    const u64 ranges = std::min<u64>(count, crew.size == 1 ? 1 : 16 * crew.size);
+    parallel_for(crew.size == 1 ? 1 : threads_, ranges, [&](u64 range, int worker) {
+      const NearestRounding rounding;
+      body(count * range / ranges, count * (range + 1) / ranges, workspaces_[crew.first_worker + worker]);
+    });
+  }
+
+  Spectra shared_operands(int prime) const {
+    Spectra spectra{};
+    double* next = shared_ + prime * (plan_.shared_spectra() / plan_.primes) * plan_.pitch();
+    for (std::size_t slot = 0; slot < plan_.schedule.operands.size(); ++slot) {
+      if (plan_.is_shared(slot)) spectra.operands[slot] = std::exchange(next, next + plan_.pitch());
+    }
+    return spectra;
+  }
+
+  void multiply_item(u64 item, Crew crew) const {
+    const Schedule& schedule = plan_.schedule;
+    double* next =
+        shared_ + (plan_.shared_spectra() + crew.first_worker * plan_.spectra_of_an_item()) * plan_.pitch();
+    const auto take_spectrum = [&] { return std::exchange(next, next + plan_.pitch()); };
+    double* slots[kMostSteps + 1] = {};
+    for (std::size_t slot = 0; slot < schedule.slots.size(); ++slot) {
+      if (!plan_.is_shared(slot)) slots[slot] = take_spectrum();
+    }
+
+    const double* residues[kMostSteps][cpu_ntt::kMostPrimes];
+    for (int prime = 0; prime < plan_.primes; ++prime) {
+      Spectra spectra = shared_operands(prime);
+      spectra.steps = schedule.steps;
+      for (std::size_t slot = 0; slot < schedule.operands.size(); ++slot) {
+        spectra.transformed[slot] = plan_.is_shared(slot);
+        if (!plan_.is_shared(slot)) spectra.operands[slot] = slots[slot];
+      }
+      for (std::size_t i = 0; i < products_.size(); ++i) {
+        const int slot = schedule.results[i];
+        residues[i][prime] = spectra.results[slot] =
+            prime + 1 == plan_.primes ? slots[slot] : take_spectrum();
+      }
+      transform(prime, spectra, item, crew);
+    }
+
+    for (std::size_t i = 0; i < products_.size(); ++i) {
+      const Limbs out = products_[i].out.items(item, 1);
+      cpu::fill_with_carries(crew.size == 1 ? 1 : threads_, out.data, out.size, [&](u64 start, u64 length) {
+        const NearestRounding rounding;
+        return kernels_.to_limbs(std::span(residues[i], plan_.primes), plan_.shape.stages,
+                                 products_[i].first + start, out.from(start).low(length));
+      });
+    }
+  }
+
+  // Calls action(slot) for each operand that has yet to be transformed.
+  template <class Action>
+  void for_each_operand(const Spectra& spectra, const Action& action) const {
+    for (std::size_t slot = 0; slot < plan_.schedule.operands.size(); ++slot) {
+      if (spectra.operands[slot] != nullptr && !spectra.transformed[slot]) action(slot);
+    }
+  }
+
+  // From an item's limbs to its results modulo one prime. The first pass splits it into blocks that are
+  // independent, so the threads meet only before and after those.
+  void transform(int prime, const Spectra& spectra, u64 item, Crew crew) const {
+    const Block whole{prime, plan_.shape};
+    const auto limbs_of = [&](std::size_t slot) { return plan_.schedule.operands[slot].items(item, 1); };
+    const ColumnPass pass{whole, CpuNttPlan::pass_stages(plan_.shape.stages, crew.size)};
+    if (pass.stages != 0) {
+      share_out(crew, pass.tiles(), [&](u64 first, u64 last, Workspace& workspace) {
+        for_each_operand(spectra, [&](std::size_t slot) {
+          const Limbs source = limbs_of(slot);
+          kernels_.forward_columns(pass, &source, spectra.operands[slot], first, last, workspace);
+        });
+      });
+    }
+    share_out(crew, u64{1} << pass.stages, [&](u64 first, u64 last, Workspace& workspace) {
+      if (pass.stages == 0) {
+        for_each_operand(spectra, [&](std::size_t slot) {
+          kernels_.load(prime, limbs_of(slot), spectra.operands[slot], plan_.shape.length());
+        });
+      }
+      for (u64 part = first; part < last; ++part)
+        multiply_block(whole.part(pass.stages, part), spectra, workspace);
+    });
+    if (pass.stages != 0) {
+      share_out(crew, pass.tiles(), [&](u64 first, u64 last, Workspace& workspace) {
+        for (double* result : spectra.results) {
+          if (result != nullptr) kernels_.inverse_columns(pass, result, first, last, workspace);
+        }
+      });
+    }
+  }
+
+  // Depth first, so that a block is multiplied and on its way back while it is still in some cache.
+  void multiply_block(const Block& block, const Spectra& spectra, Workspace& workspace) const {
+    const u64 offset = block.index * block.shape.length();
+    const ColumnPass pass{block, CpuNttPlan::pass_stages(block.shape.stages)};
+    if (pass.stages == 0) return kernels_.multiply_row(block, spectra, offset, workspace);
+    for_each_operand(spectra, [&](std::size_t slot) {
+      kernels_.forward_columns(pass, nullptr, spectra.operands[slot] + offset, 0, pass.tiles(), workspace);
+    });
+    for (u64 part = 0; part < u64{1} << pass.stages; ++part) {
+      multiply_block(block.part(pass.stages, part), spectra, workspace);
+    }
+    for (double* result : spectra.results) {
+      if (result != nullptr) kernels_.inverse_columns(pass, result + offset, 0, pass.tiles(), workspace);
+    }
+  }
+
+  const cpu_ntt::Kernels& kernels_;
+  Products products_;
+  int threads_;
+  CpuNttPlan plan_;
+  std::span<Workspace> workspaces_;
+  double* shared_;  // the shared operands' spectra, and after them each worker's
+};
+
+}  // namespace
+
+// GMP is left out where it would allocate memory of its own.
+std::optional<Estimate> CpuNttMultiplier::by_gmp(Products products) const {
+  constexpr u64 kAlwaysGmpLimbs = 32;
+  const std::optional<Estimate> gmp = gmp_.estimate(products);
+  if (column_terms(products) <= kAlwaysGmpLimbs) return gmp;
+  const bool wins = gmp && gmp->own_memory == 0 &&
+                    gmp->seconds < CpuNttPlan(products, threads_).seconds(products, kernels_.lanes());
+  return wins ? gmp : std::nullopt;
+}
+
+std::optional<Estimate> CpuNttMultiplier::estimate(Products products) const {
+  if (const std::optional<Estimate> gmp = by_gmp(products)) return gmp;
+  const CpuNttPlan plan(products, threads_);
+  if (plan.shape.stages > cpu_ntt::kMostStages) return std::nullopt;
+  return Estimate{plan.scratch(), plan.seconds(products, kernels_.lanes())};
+}
+
+Multiplier::Kernel CpuNttMultiplier::load(Backend& backend) const {
+  return [this, gmp = gmp_.load(backend), pages = std::make_shared<Pages>(fixed_bytes())](
+             Products products, const Limbs& scratch) {
+    if (by_gmp(products)) return gmp(products, scratch);
+    const std::span workspaces(static_cast<Workspace*>(pages->data()), threads_);
+    CpuTransform(kernels_, workspaces, products, scratch).run();
+  };
+}
+
+}  // namespace pidigits

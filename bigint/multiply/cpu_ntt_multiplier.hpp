@@ -1,0 +1,28 @@
+// Exact products on the CPU's vector units, with GMP for those that are too short to gain from a transform.
+#pragma once
+
+#include "bigint/multiply/gmp_multiplier.hpp"
+#include "kernels/ntt/cpu/kernels.hpp"
+
+namespace pidigits {
+
+class CpuNttMultiplier final : public Multiplier {
+ public:
+  CpuNttMultiplier(const cpu_ntt::Kernels& kernels, int threads)
+      : kernels_(kernels), threads_(threads), gmp_(threads) {}
+
+  std::string_view name() const override { return "ntt"; }
+  std::optional<Estimate> estimate(Products products) const override;
+  u64 fixed_bytes() const override { return threads_ * sizeof(cpu_ntt::Workspace); }
+  Kernel load(Backend& backend) const override;
+
+ private:
+  // GMP's estimate, where it is the one to use.
+  std::optional<Estimate> by_gmp(Products products) const;
+
+  const cpu_ntt::Kernels& kernels_;
+  int threads_;
+  GmpMultiplier gmp_;
+};
+
+}  // namespace pidigits

@@ -1,0 +1,72 @@
+#include "bigint/multiply/cpu_ntt_plan.hpp"
+
+#include "kernels/limbs/cpu.hpp"
+
+namespace pidigits {
+namespace {
+
+// Fewer points than this are not worth a thread's share of a transform.
+constexpr u64 kPointsPerThread = 2048;
+// The spectra of a longer item outgrow a core's cache anyway, so a set of them for each thread would only
+// take memory.
+constexpr u64 kMostPointsByItems = 1 << 16;
+// A block keeps so many stages after a pass, which makes its matrix wide enough for whole tiles.
+constexpr int kLeastStagesAfterPass = 7;
+constexpr int kUsualPassStages = 6;  // its tile then fits the first-level cache
+
+}  // namespace
+
+CpuNttPlan::CpuNttPlan(Products products, int threads)
+    : schedule(products),
+      shape(cpu_ntt::Shape::holding(cyclic_length(products))),
+      primes(column_terms(products) <= cpu_ntt::kMostTermsOfThreePrimes ? 3 : 4),
+      count(products.front().out.count) {
+  const u64 together = std::clamp<u64>(shape.length() / kPointsPerThread, 1, threads);
+  const double apart = static_cast<double>(count) / static_cast<double>(ceil_div(count, threads));
+  // Threads that work together wait for each other now and then.
+  if (apart > 0.8 * static_cast<double>(together) &&
+      (shape.length() <= kMostPointsByItems || together < apart)) {
+    items_at_once = static_cast<int>(std::min<u64>(count, threads));
+  } else {
+    threads_in_an_item = static_cast<int>(together);
+  }
+}
+
+// Stages come in pairs, as the butterflies take them. Each thread gets several blocks, so that all end
+// together.
+int CpuNttPlan::pass_stages(int stages, int threads) {
+  const int for_cache = std::min(std::max(stages - cpu_ntt::kMostRowStages + 1, 0) / 2 * 2, kUsualPassStages);
+  const int for_threads = threads == 1 ? 0 : static_cast<int>(std::bit_width(2U * threads - 1) + 1) / 2 * 2;
+  return std::min({std::max(for_cache, for_threads), cpu_ntt::kMostPassStages,
+                   std::max(stages - kLeastStagesAfterPass, 0)});
+}
+
+u64 CpuNttPlan::shared_spectra() const {
+  return primes * (schedule.slots.size() - std::ranges::count(schedule.slots, count));
+}
+
+// The last prime's results take the slots that the schedule names.
+u64 CpuNttPlan::spectra_of_an_item() const {
+  return std::ranges::count(schedule.slots, count) + (primes - 1) * schedule.results.size();
+}
+
+u64 CpuNttPlan::scratch() const {
+  return cpu::kCacheLineLimbs + (shared_spectra() + items_at_once * spectra_of_an_item()) * pitch();
+}
+
+// Fitted to a Xeon of 2.6 GHz.
+double CpuNttPlan::seconds(Products products, int lanes) const {
+  constexpr double kStageSeconds = 1.0e-9;     // for a vector of points, modulo one prime
+  constexpr double kLeafTermSeconds = 1.0e-9;  // likewise, for each term of a coefficient
+  constexpr double kColumnSeconds = 2.0e-9;    // to carry one limb
+  const auto results = static_cast<double>(products.size());
+  const auto transforms = static_cast<double>(schedule.operands.size()) + results;
+  const auto terms = static_cast<double>(std::ranges::count(schedule.steps, true, &Step::multiply));
+  const double vector_seconds =
+      transforms * (shape.stages + 3) * kStageSeconds + terms * (shape.leaf + 3) * kLeafTermSeconds;
+  const double item_seconds =
+      static_cast<double>(shape.length()) * (primes * vector_seconds / lanes + results * kColumnSeconds);
+  return item_seconds * static_cast<double>(ceil_div(count, items_at_once)) / threads_in_an_item;
+}
+
+}  // namespace pidigits

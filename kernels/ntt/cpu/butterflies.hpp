@@ -1,0 +1,148 @@
+// The stages of the tree of remainders that ../butterflies.hpp describes, two at a time. A block is `count`
+// vectors for each of its halves or quarters. Bounds are multiples of the prime.
+#pragma once
+
+#include "kernels/ntt/cpu/field.hpp"
+
+namespace pidigits::cpu_ntt {
+
+template <class Unit>
+struct Butterflies {
+  using Vector = typename Unit::Vector;
+  using F = Field<Unit>;
+
+  // The forward stages take and give values within 2.13. A product by a twiddle is small whatever its factor
+  // was, so only the first part, which meets no twiddle, has to be reduced.
+
+  static void split_in_two(const F f, Vector* x, u64 count, Vector w) {
+    for (u64 i = 0; i < count; ++i) {
+      const Vector low = f.reduce(x[i]);
+      const Vector high = f.times(x[count + i], w);
+      x[i] = low + high;
+      x[count + i] = low - high;
+    }
+  }
+
+  // `w` splits the block, and `left_w` and `right_w` its halves.
+  static void split_in_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w) {
+    for (Vector* const end = x + count; x != end; ++x) {
+      const Vector a = f.reduce(x[0]);
+      const Vector b = x[count];
+      const Vector c = f.times(x[2 * count], w);
+      const Vector d = f.times(x[3 * count], w);
+      const Vector left = f.times(b + d, left_w);
+      const Vector right = f.times(b - d, right_w);
+      x[0] = (a + c) + left;
+      x[count] = (a + c) - left;
+      x[2 * count] = (a - c) + right;
+      x[3 * count] = (a - c) - right;
+    }
+  }
+
+  // The inverse stages take the inverse twiddles, and each doubles the block. They take and give values
+  // within 1.
+
+  static void join_two(const F f, Vector* x, u64 count, Vector w) {
+    for (u64 i = 0; i < count; ++i) {
+      const Vector left = x[i];
+      const Vector right = x[count + i];
+      x[i] = f.reduce(left + right);
+      x[count + i] = f.times(left - right, w);
+    }
+  }
+
+  static void join_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w) {
+    for (Vector* const end = x + count; x != end; ++x) {
+      const Vector a = x[0] + x[count];
+      const Vector b = f.times(x[0] - x[count], left_w);
+      const Vector c = x[2 * count] + x[3 * count];
+      const Vector d = f.times(x[2 * count] - x[3 * count], right_w);
+      x[0] = f.reduce(a + c);
+      x[count] = f.reduce(b + d);
+      x[2 * count] = f.times(a - c, w);
+      x[3 * count] = f.times(b - d, w);
+    }
+  }
+
+  // Stages [stage, end) of part `part` of a block, `size` vectors long. Depth first, so that a part that fits
+  // a cache is finished there.
+  static void forward(const F& f, Vector* x, u64 size, const Twiddles& twiddles, int end, int stage = 0,
+                      u64 part = 0) {
+    const int step = (end - stage) % 2 == 0 ? 2 : 1;
+    const u64 count = size >> step;
+    const Vector w = twiddle(twiddles, stage, part);
+    if (step == 1) {
+      split_in_two(f, x, count, w);
+    } else {
+      split_in_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
+                    twiddle(twiddles, stage + 1, 2 * part + 1));
+    }
+    for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
+      forward(f, x + i * count, count, twiddles, end, stage + step, (part << step) + i);
+    }
+  }
+
+  static void inverse(const F& f, Vector* x, u64 size, const Twiddles& twiddles, int end, int stage = 0,
+                      u64 part = 0) {
+    const int step = (end - stage) % 2 == 0 ? 2 : 1;
+    const u64 count = size >> step;
+    for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
+      inverse(f, x + i * count, count, twiddles, end, stage + step, (part << step) + i);
+    }
+    const Vector w = twiddle(twiddles, stage, part);
+    if (step == 1) {
+      join_two(f, x, count, w);
+    } else {
+      join_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
+                twiddle(twiddles, stage + 1, 2 * part + 1));
+    }
+  }
+
+  // The twiddles of a block's first `stages` stages, and with `lanes` those of the three that follow. Block 0
+  // has them in a table; those of any other are made in `room`.
+  static const Twiddles& twiddles_of(const Block& block, Direction direction, int stages, bool lanes,
+                                     Twiddles& room) {
+    const Roots& table = roots(block.prime, direction);
+    if (block.index == 0) return table.of_block_zero;
+    const F f(block.prime);
+
+    // root(index 2^s) for every s at once: a product over the bits of the index.
+    double factors[2 * kMostLanes];
+    for (int s = 0; s < kMostRowStages; s += Unit::kLanes) {
+      Vector product = F::all(1);
+      for (u64 bits = block.index; bits != 0; bits &= bits - 1) {
+        Vector root;
+        std::memcpy(&root, table.of_powers_of_two + std::countr_zero(bits) + s, sizeof root);
+        product = f.times(product, root);
+      }
+      product = f.reduce(product);
+      std::memcpy(factors + s, &product, sizeof product);
+    }
+
+    for (int s = 0; s < stages; ++s) {
+      const int start = Twiddles::start(s);
+      scale(f, room.by_stage + start, table.of_block_zero.by_stage + start, 1 << s, factors[s]);
+    }
+    for (unsigned i = 0; lanes && i < std::size(room.by_lane); ++i) {
+      scale(f, room.by_lane[i], table.of_block_zero.by_lane[i], 1 << stages,
+            factors[stages + std::bit_width(i + 1) - 1]);
+    }
+    return room;
+  }
+
+  static Vector* vectors(double* points) { return reinterpret_cast<Vector*>(points); }
+  static const Vector* vectors(const double* points) { return reinterpret_cast<const Vector*>(points); }
+
+ private:
+  static Vector twiddle(const Twiddles& twiddles, int stage, u64 part) {
+    return F::all(twiddles.by_stage[Twiddles::start(stage) + part]);
+  }
+
+  static void scale(const F f, double* out, const double* in, int count, double factor) {
+    for (int i = 0; i * Unit::kLanes < count; ++i) {
+      vectors(out)[i] = f.reduce(f.times(vectors(in)[i], F::all(factor)));
+    }
+  }
+};
+
+}  // namespace pidigits::cpu_ntt

@@ -1,0 +1,25 @@
+#include "kernels/ntt/cpu/kernels.hpp"
+
+#include <vector>
+
+namespace pidigits::cpu_ntt {
+
+std::span<const Kernels* const> usable_kernels() {
+  // Never destroyed, since static objects may still multiply while the process exits.
+  static const auto& usable = *[] {
+    auto* found = new std::vector<const Kernels*>;
+#if defined(__x86_64__)
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("fma")) return found;
+    if (__builtin_cpu_supports("avx512f")) found->push_back(&avx512_kernels());
+    if (__builtin_cpu_supports("avx2")) found->push_back(&avx2_kernels());
+#endif
+#if defined(__x86_64__) || defined(__aarch64__)
+    found->push_back(&two_lane_kernels());
+#endif
+    return found;
+  }();
+  return usable;
+}
+
+}  // namespace pidigits::cpu_ntt

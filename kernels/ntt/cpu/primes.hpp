@@ -1,0 +1,82 @@
+// The primes of the CPU's transform, and the tables that follow from them.
+//
+// Limbs are the coefficients of polynomials, which are multiplied modulo primes just below 2^50. A residue is
+// an integer held in a double, because vector units multiply doubles faster than integers, and a fused
+// multiply-add gives the exact low half of a product (van der Hoeven and Lecerf, "Implementing number
+// theoretic transforms").
+#pragma once
+
+#include <bit>
+
+#include "platform/portable.hpp"
+
+namespace pidigits::cpu_ntt {
+
+// Every prime is 1 mod 2^36, so it has the roots of unity for that many radix-2 stages.
+inline constexpr int kMostStages = 36;
+inline constexpr int kMostPrimes = 4;
+inline constexpr u64 kPrimes[kMostPrimes] = {(u64{16380} << kMostStages) + 1, (u64{16378} << kMostStages) + 1,
+                                             (u64{16375} << kMostStages) + 1,
+                                             (u64{16357} << kMostStages) + 1};
+
+// A column sums products of limbs, each below 2^128. Three primes hold so many of them, and four hold 2^71.
+inline constexpr u64 kMostTermsOfThreePrimes = 4'189'441;
+
+// The last stages run with a block in each lane of a vector. A row is a block that is finished while it stays
+// in the cache, and a longer block is first split by passes over its columns.
+inline constexpr int kLaneStages = 3;
+inline constexpr int kMostPassStages = 8;
+inline constexpr int kMostRowStages = kMostPassStages + kLaneStages;
+inline constexpr int kMostLanes = 8;
+
+// A length is leaf 2^stages with a leaf of 4 to 7, so the next is at most a quarter longer. The stages stop
+// at polynomials of `leaf` coefficients, which are multiplied directly.
+struct Shape {
+  static constexpr int kLeastLeaf = 4;
+  static constexpr int kMostLeaf = 7;
+  static constexpr int kLeastStages = kLaneStages + std::countr_zero(unsigned{kMostLanes});
+
+  int leaf;
+  int stages;
+
+  // The shortest of at least so many points.
+  static Shape holding(u64 points);
+
+  u64 length() const { return static_cast<u64>(leaf) << stages; }
+};
+
+enum class Direction { forward, inverse };
+
+// The twiddles below one block of the tree of remainders that ../butterflies.hpp describes. Part b of block
+// n, s stages on, has root(n 2^s + b) = root(n 2^s) root(b).
+struct alignas(64) Twiddles {
+  static constexpr int kMostParts = 1 << kMostPassStages;
+
+  // Where a stage begins in `by_stage`. Each takes whole vectors.
+  static constexpr int start(int stage) {
+    return stage < 3 ? stage * kMostLanes : 2 * kMostLanes + (1 << stage);
+  }
+
+  double by_stage[2 * kMostLanes + kMostParts];
+  // For the last three stages of a row: by_lane[2^t - 1 + b][n] serves part b of lane n, after t of them.
+  double by_lane[(1 << kLaneStages) - 1][kMostParts];
+};
+
+// All values lie within +-p/2.
+struct Roots {
+  Twiddles of_block_zero;
+  double of_powers_of_two[kMostStages + 2 * kMostLanes];  // root(2^j), padded with zeros
+};
+
+const Roots& roots(int prime, Direction direction);
+
+// Garner's form of the Chinese remainder theorem: column = v0 + v1 P1 + v2 P2 + v3 P3, with Pi the product of
+// the first i primes, and vi = (residue_i / 2^stages - v0 P0 - ... - v(i-1) P(i-1)) / Pi mod prime i.
+struct CrtWeights {
+  double of_digit[kMostPrimes][kMostPrimes];        // [i][j] is -Pj / Pi
+  double of_residue[kMostPrimes][kMostStages + 1];  // [i][s] is 1 / (Pi 2^s)
+};
+
+const CrtWeights& crt_weights();
+
+}  // namespace pidigits::cpu_ntt
