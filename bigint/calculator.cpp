@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bigint/multiply/planner.hpp"
+#include "platform/host.hpp"
 #include "platform/threads.hpp"
 
 namespace pidigits {
@@ -22,6 +23,12 @@ std::unique_ptr<Backend> make_backend(const CalculatorSettings& settings) {
 CalculatorSettings CalculatorSettings::of(const DeviceInfo& device, MultiplierChoice multiplier, int threads,
                                           u64 bytes) {
   threads = thread_count(threads);
+  if (device.device.kind == DeviceKind::cpu) {
+    const u64 space = free_address_space();
+    const u64 per_thread = thread_address_bytes(choose_multiplier(device, multiplier, 1)->allocates());
+    threads = static_cast<int>(std::min<u64>(threads, 1 + space / 4 / per_thread));
+    bytes = std::min(bytes, space - (threads - 1) * per_thread);
+  }
   const BackendTraits traits = BackendTraits::of(device, threads);
   CalculatorSettings settings{
       device.device, threads, traits, choose_multiplier(device, multiplier, threads), {}};
@@ -39,7 +46,7 @@ Calculator::Calculator(const CalculatorSettings& settings, Mode mode)
 // One block would keep every page that was ever touched, while the multiplier took its own memory beside it.
 CalculatorSettings Calculator::planned_settings() const {
   CalculatorSettings planned = settings_;
-  if (totals_.all_memory_in_arenas) planned.memory.planned = memory_.peak();
+  if (!settings_.multiplier->allocates()) planned.memory.planned = memory_.peak();
   return planned;
 }
 
@@ -60,7 +67,6 @@ void Calculator::multiply_uncut(Products products, const Estimate& estimate) {
   if (estimate.own_memory != 0) {
     // GMP ends the process where an allocation fails. This one, given back at once, throws instead.
     memory_.allocate_on_device(estimate.memory());
-    totals_.all_memory_in_arenas = false;
   }
   if (const Buffer scratch = memory_.allocate_on_device(estimate.scratch); kernel_)
     kernel_(products, scratch);

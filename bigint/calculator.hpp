@@ -22,7 +22,7 @@ struct CalculatorSettings {
   u64 fixed_bytes() const { return traits.fixed_bytes + multiplier->fixed_bytes(); }
 
   // Settings that suit the device, and take at most `bytes` of its memory in all. `threads` may be 0, for
-  // all.
+  // all; they are fewer where their stacks would take over a quarter of the address space.
   static CalculatorSettings of(const DeviceInfo& device, MultiplierChoice multiplier, int threads, u64 bytes);
 };
 
@@ -31,7 +31,6 @@ struct Totals {
   double work = 0;        // of the products: see work_of
   double seconds = 0;     // that the multiplier estimated for them
   u64 spill_traffic = 0;  // bytes that sums and products moved to and from spilled numbers
-  bool all_memory_in_arenas = true;
 };
 
 class Calculator {

@@ -117,6 +117,12 @@ void return_freed_memory() {
   for (const int threshold : {M_MMAP_THRESHOLD, M_TRIM_THRESHOLD}) mallopt(threshold, kLargeBytes);
 }
 
+u64 free_address_space() {
+  HostLimits limits;
+  read_process_limits(limits);
+  return limits.free_memory;
+}
+
 // getrusage's figure would start at the peak of the parent process.
 u64 peak_host_memory() { return number(field("/proc/self/status", "VmHWM")).value_or(0) * kKibibyte; }
 

@@ -9,6 +9,9 @@ namespace pidigits {
 
 DeviceInfo describe_host();
 
+// What ulimit -v and ulimit -d leave for new mappings, touched or not. UINT64_MAX without such a limit.
+u64 free_address_space();
+
 // The most memory that the process has held so far, in bytes.
 u64 peak_host_memory();
 

@@ -65,6 +65,16 @@ int team_size(int wanted) {
   return size;
 }
 
+// An arena has 64 MiB, and twice as much for a moment while it is aligned.
+u64 thread_address_bytes(bool allocates) {
+  std::size_t stack = openmp_stack_bytes();
+  if (pthread_attr_t defaults; stack == 0 && pthread_attr_init(&defaults) == 0) {
+    pthread_attr_getstacksize(&defaults, &stack);
+    pthread_attr_destroy(&defaults);
+  }
+  return stack + (allocates ? 128 << 20 : 0);
+}
+
 int thread_count(int requested) {
   static const int all = std::min(omp_get_max_threads(), read_host_limits().cores);
   return std::min(requested > 0 ? requested : all, kMostThreads);

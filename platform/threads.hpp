@@ -13,6 +13,10 @@ inline constexpr int kMostThreads = 1024;
 // kMostThreads.
 int thread_count(int requested);
 
+// The address space that each further thread takes: its stack, and if it `allocates`, the arena that malloc
+// then reserves for it.
+u64 thread_address_bytes(bool allocates);
+
 // For an OpenMP region that follows: `wanted` threads, or as many of them as the system will start.
 int team_size(int wanted = thread_count(0));
 

@@ -1,5 +1,7 @@
 #include "bigint/backend/traits.hpp"
 
+#include <bit>
+
 #include "kernels/limbs/column.hpp"
 #include "kernels/series/leaf.hpp"
 
@@ -10,8 +12,9 @@ BackendTraits cpu_traits(int threads) {
   constexpr u64 kProgramBytes = 8 << 20;
   constexpr u64 kThreadBytes = 64 << 10;  // of its stack, as far as that is touched
   return {.fixed_bytes = kProgramBytes + threads * kThreadBytes,
-          .leaf_limbs = kSeriesLeafLimbs,
-          .most_batch_limbs = u64{1} << 24,
+          .leaf_limbs = kSeriesLeafLimbs / 2,
+          // Enough for every thread, and no more: a short batch is still in the cache at its next level.
+          .most_batch_limbs = std::bit_ceil(std::clamp<u64>(threads, 4, 256)) << 16,
           .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; }};
 }
 

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "platform/error.hpp"
+#include "platform/pages.hpp"
 
 namespace pidigits {
 
@@ -14,12 +15,18 @@ Buffer from_mpz(Calculator& calculator, mpz_srcptr x, u64 size) {
   return out;
 }
 
+// GMP ends the process where it cannot allocate, so a long number's room is tried first.
+u64* writable_limbs(mpz_ptr out, u64 size) {
+  constexpr u64 kLongLimbs = 1 << 16;
+  if (size > INT_MAX) throw ResourceError("the number is too long for GMP");
+  if (size > std::max(kLongLimbs, mpz_size(out))) const Pages trial(size * sizeof(u64));
+  return mpz_limbs_write(out, static_cast<mp_size_t>(size));
+}
+
 void to_mpz(Calculator& calculator, mpz_ptr out, const Limbs& x) {
-  if (x.size > INT_MAX) throw ResourceError("the number is too long for GMP");
   if (x.size == 0) return mpz_set_ui(out, 0);
-  const auto size = static_cast<mp_size_t>(x.size);
-  calculator.backend().download(mpz_limbs_write(out, size), x);
-  mpz_limbs_finish(out, size);
+  calculator.backend().download(writable_limbs(out, x.size), x);
+  mpz_limbs_finish(out, static_cast<mp_size_t>(x.size));
 }
 
 Mpz to_mpz(Calculator& calculator, const Limbs& x) {

@@ -34,6 +34,9 @@ class Mpz {
 Buffer from_mpz(Calculator& calculator, mpz_srcptr x, u64 size);
 inline Buffer from_mpz(Calculator& calculator, mpz_srcptr x) { return from_mpz(calculator, x, mpz_size(x)); }
 
+// mpz_limbs_write, but it throws ResourceError.
+u64* writable_limbs(mpz_ptr out, u64 size);
+
 void to_mpz(Calculator& calculator, mpz_ptr out, const Limbs& x);
 Mpz to_mpz(Calculator& calculator, const Limbs& x);
 

@@ -110,7 +110,7 @@ class CpuTransform {
       const Limbs out = products_[i].out.items(item, 1);
       cpu::fill_with_carries(crew.size == 1 ? 1 : threads_, out.data, out.size, [&](u64 start, u64 length) {
         const NearestRounding rounding;
-        return kernels_.to_limbs(std::span(residues[i], plan_.primes), plan_.shape.stages,
+        return kernels_.to_limbs(std::span(residues[i], plan_.primes), plan_.layout, plan_.shape.stages,
                                  products_[i].first + start, out.from(start).low(length));
       });
     }
@@ -127,7 +127,7 @@ class CpuTransform {
   // From an item's limbs to its results modulo one prime. The first pass splits it into blocks that are
   // independent, so the threads meet only before and after those.
   void transform(int prime, const Spectra& spectra, u64 item, Crew crew) const {
-    const Block whole{prime, plan_.shape};
+    const Block whole{prime, plan_.layout, plan_.shape};
     const auto limbs_of = [&](std::size_t slot) { return plan_.schedule.operands[slot].items(item, 1); };
     const ColumnPass pass{whole, CpuNttPlan::pass_stages(plan_.shape.stages, crew.size)};
     if (pass.stages != 0) {
@@ -158,17 +158,16 @@ class CpuTransform {
 
   // Depth first, so that a block is multiplied and on its way back while it is still in some cache.
   void multiply_block(const Block& block, const Spectra& spectra, Workspace& workspace) const {
-    const u64 offset = block.index * block.shape.length();
     const ColumnPass pass{block, CpuNttPlan::pass_stages(block.shape.stages)};
-    if (pass.stages == 0) return kernels_.multiply_row(block, spectra, offset, workspace);
+    if (pass.stages == 0) return kernels_.multiply_row(block, spectra, workspace);
     for_each_operand(spectra, [&](std::size_t slot) {
-      kernels_.forward_columns(pass, nullptr, spectra.operands[slot] + offset, 0, pass.tiles(), workspace);
+      kernels_.forward_columns(pass, nullptr, spectra.operands[slot], 0, pass.tiles(), workspace);
     });
     for (u64 part = 0; part < u64{1} << pass.stages; ++part) {
       multiply_block(block.part(pass.stages, part), spectra, workspace);
     }
     for (double* result : spectra.results) {
-      if (result != nullptr) kernels_.inverse_columns(pass, result + offset, 0, pass.tiles(), workspace);
+      if (result != nullptr) kernels_.inverse_columns(pass, result, 0, pass.tiles(), workspace);
     }
   }
 

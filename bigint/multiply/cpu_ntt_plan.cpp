@@ -30,6 +30,9 @@ CpuNttPlan::CpuNttPlan(Products products, int threads)
   } else {
     threads_in_an_item = static_cast<int>(together);
   }
+  cpu_ntt::Shape row{shape.leaf, shape.stages - pass_stages(shape.stages, threads_in_an_item)};
+  while (pass_stages(row.stages) != 0) row.stages -= pass_stages(row.stages);
+  layout = {row.length()};
 }
 
 // Stages come in pairs, as the butterflies take them. Each thread gets several blocks, so that all end
@@ -56,16 +59,19 @@ u64 CpuNttPlan::scratch() const {
 
 // Fitted to a Xeon of 2.6 GHz.
 double CpuNttPlan::seconds(Products products, int lanes) const {
-  constexpr double kStageSeconds = 1.0e-9;     // for a vector of points, modulo one prime
-  constexpr double kLeafTermSeconds = 1.0e-9;  // likewise, for each term of a coefficient
-  constexpr double kColumnSeconds = 2.0e-9;    // to carry one limb
+  constexpr double kLeafTermSeconds = 1.2e-9;  // for a vector of points modulo one prime, and each term
+  constexpr double kColumnSeconds = 3e-9;      // to carry one limb
+  constexpr int kStagesInCache = 13;
+  constexpr double kMemorySeconds = 1.1e-9;  // for a point of a longer transform
+  constexpr double kStageSeconds = 1.1e-9;   // for a vector of points
   const auto results = static_cast<double>(products.size());
   const auto transforms = static_cast<double>(schedule.operands.size()) + results;
   const auto terms = static_cast<double>(std::ranges::count(schedule.steps, true, &Step::multiply));
   const double vector_seconds =
       transforms * (shape.stages + 3) * kStageSeconds + terms * (shape.leaf + 3) * kLeafTermSeconds;
-  const double item_seconds =
-      static_cast<double>(shape.length()) * (primes * vector_seconds / lanes + results * kColumnSeconds);
+  const double memory_seconds = shape.stages > kStagesInCache ? transforms * kMemorySeconds : 0;
+  const double item_seconds = static_cast<double>(shape.length()) *
+                              (primes * (vector_seconds / lanes + memory_seconds) + results * kColumnSeconds);
   return item_seconds * static_cast<double>(ceil_div(count, items_at_once)) / threads_in_an_item;
 }
 

@@ -20,8 +20,8 @@ struct CpuNttPlan {
   // Whether the slot holds an operand that is the same for all items of a batch.
   bool is_shared(std::size_t slot) const { return schedule.slots[slot] != count; }
 
-  // The limbs from one spectrum to the next. The gap keeps their points in different cache sets.
-  u64 pitch() const { return shape.length() + 72; }
+  // The limbs from one spectrum to the next.
+  u64 pitch() const { return layout.place(shape.length()); }
   u64 shared_spectra() const;
   u64 spectra_of_an_item() const;
   u64 scratch() const;
@@ -35,6 +35,7 @@ struct CpuNttPlan {
   // One of the two is 1.
   int items_at_once = 1;
   int threads_in_an_item = 1;
+  cpu_ntt::Layout layout;
 };
 
 }  // namespace pidigits

@@ -70,6 +70,8 @@ class GpuFft {
 
 }  // namespace
 
+u64 cufft_work_bytes(int card, u64 points) { return cuda::Cufft::work_bytes(card, points); }
+
 TransformKernel load_cufft(const cuda::Stream& stream) {
   return std::bind_front(&GpuFft::multiply, std::make_shared<GpuFft>(stream));
 }

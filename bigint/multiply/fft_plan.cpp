@@ -61,9 +61,16 @@ u64 FftPlan::size() const {
   return total;
 }
 
-std::optional<u64> fft_spectra_size(std::span<const Product> products) {
-  const FftPlan retry(products, 1);
-  return retry.possible ? std::optional(retry.size()) : std::nullopt;
+std::optional<u64> fft_spectra_size(std::span<const Product> products,
+                                    const std::function<u64(u64 points)>& work_bytes) {
+  u64 size = 0;
+  for (const int retries : {0, 1}) {
+    FftPlan plan(products, retries);
+    if (!plan.possible) return std::nullopt;
+    plan.work_area = std::max(plan.work_area, ceil_div(work_bytes(plan.shape.points), sizeof(u64)));
+    size = std::max(size, plan.size());
+  }
+  return size;
 }
 
 }  // namespace pidigits

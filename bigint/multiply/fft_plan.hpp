@@ -1,6 +1,7 @@
 // How the floating-point multiplier lays out a group of products.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "bigint/multiply/schedule.hpp"
@@ -29,6 +30,8 @@ struct FftPlan {
 };
 
 // In limbs, with room for one retry, or none for products that no transform holds.
-std::optional<u64> fft_spectra_size(std::span<const Product> products);
+// `work_bytes` says what cuFFT wants for one transform of so many points.
+std::optional<u64> fft_spectra_size(std::span<const Product> products,
+                                    const std::function<u64(u64 points)>& work_bytes);
 
 }  // namespace pidigits

@@ -12,6 +12,7 @@ class GmpMultiplier final : public Multiplier {
 
   std::string_view name() const override { return "gmp"; }
   std::optional<Estimate> estimate(Products products) const override;
+  bool allocates() const override { return true; }
   Kernel load(Backend& backend) const override;
 
   // The seconds of one core for operands of so many limbs.

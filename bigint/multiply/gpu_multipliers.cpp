@@ -15,7 +15,7 @@ struct GpuMethod {
   u64 schoolbook_limbs;  // the longest operand that is still multiplied limb by limb
   u64 host_bytes;        // the output ring, and the code of kernels and libraries
   double unit_seconds;   // for a unit of work on one multiprocessor of an H100
-  std::optional<u64> (*spectra_size)(Products);
+  std::function<std::optional<u64>(Products)> spectra_size;
   TransformKernel (*load)(const cuda::Stream&);
 };
 
@@ -27,8 +27,8 @@ u64 carries_scratch(Products products) {
 
 class GpuMultiplier final : public Multiplier {
  public:
-  GpuMultiplier(const GpuMethod& method, const DeviceInfo& card)
-      : method_(method), multiprocessors_(std::max(card.multiprocessors, 1)) {}
+  GpuMultiplier(GpuMethod method, const DeviceInfo& card)
+      : method_(std::move(method)), multiprocessors_(std::max(card.multiprocessors, 1)) {}
 
   std::string_view name() const override { return method_.name; }
   u64 host_bytes() const override { return method_.host_bytes; }
@@ -73,7 +73,17 @@ std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card
 }
 
 std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card) {
-  GpuMethod method{"cufft", 128, 48 << 20, 1.7e-9, fft_spectra_size, nullptr};
+  // A card that was never opened, as in a plan for another machine, cannot be asked.
+  const auto work_bytes = [card]([[maybe_unused]] u64 points) -> u64 {
+    if constexpr (kHasCuda) {
+      if (card.multiprocessors != 0) return cufft_work_bytes(card.device.index, points);
+    }
+    return 0;
+  };
+  const auto spectra_size = [work_bytes](Products products) {
+    return fft_spectra_size(products, work_bytes);
+  };
+  GpuMethod method{"cufft", 128, 48 << 20, 1.7e-9, spectra_size, nullptr};
   if constexpr (kHasCuda) method.load = load_cufft;
   return std::make_shared<GpuMultiplier>(method, card);
 }

@@ -16,5 +16,6 @@ using TransformKernel = std::function<void(Products products, u64* carries, cons
 
 TransformKernel load_gpu_ntt(const cuda::Stream& stream);
 TransformKernel load_cufft(const cuda::Stream& stream);
+u64 cufft_work_bytes(int card, u64 points);
 
 }  // namespace pidigits

@@ -44,6 +44,9 @@ class Multiplier {
   virtual u64 fixed_bytes() const { return 0; }
   virtual u64 host_bytes() const { return 0; }
 
+  // Whether an estimate may have own_memory.
+  virtual bool allocates() const { return false; }
+
   // Loads what it needs onto the back end's device, and gives the function that multiplies there. Throws
   // ResourceError where a library is missing.
   virtual Kernel load(Backend& backend) const = 0;

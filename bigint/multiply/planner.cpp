@@ -41,12 +41,6 @@ Product part_of_batch(Product product, u64 first, u64 count) {
   return product;
 }
 
-bool multiply_if_it_fits(Calculator& calculator, Products products) {
-  const std::optional<Estimate> estimate = calculator.estimate_uncut(products);
-  if (estimate) calculator.multiply_uncut(products, *estimate);
-  return estimate.has_value();
-}
-
 // Whether each term of a sum can be multiplied by itself, beside room for the second one's result.
 bool fits_term_by_term(Calculator& calculator, const Product& product) {
   Arena trial = calculator.memory().device_arena();
@@ -57,12 +51,22 @@ bool fits_term_by_term(Calculator& calculator, const Product& product) {
          });
 }
 
+void multiply_in_halves(Calculator& calculator, Products products) {
+  const u64 count = products.front().out.count;
+  for (const auto& [first, number] : {std::pair<u64, u64>{0, count / 2}, {count / 2, count - count / 2}}) {
+    std::vector<Product> half;
+    for (const Product& product : products) half.push_back(part_of_batch(product, first, number));
+    plan_and_multiply(calculator, half);
+  }
+}
+
 void multiply_one(Calculator& calculator, Product product) {
   product = clip_window(calculator, trim_operands(product));
-  if (product.out.size == 0 || multiply_if_it_fits(calculator, {&product, 1})) return;
-  if (const u64 count = product.out.count; count > 1) {
-    multiply_one(calculator, part_of_batch(product, 0, count / 2));
-    multiply_one(calculator, part_of_batch(product, count / 2, count - count / 2));
+  if (product.out.size == 0) return;
+  if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1})) {
+    calculator.multiply_uncut({&product, 1}, *estimate);
+  } else if (product.out.count > 1) {
+    multiply_in_halves(calculator, {&product, 1});
   } else if (product.terms[1].size() != 0 && fits_term_by_term(calculator, product)) {
     multiply_one(calculator, {product.out, {product.terms[0]}, product.first});
     const Buffer second = calculator.memory().allocate_on_device(product.out.size);
@@ -73,6 +77,14 @@ void multiply_one(Calculator& calculator, Product product) {
   }
 }
 
+// A group has one length for all its transforms. A much shorter product at its end gains more from a length
+// of its own than from sharing an operand.
+bool is_faster_apart(Calculator& calculator, Products products, const Estimate& together) {
+  const std::optional<Estimate> others = calculator.estimate_uncut(products.first(products.size() - 1));
+  const std::optional<Estimate> last = calculator.estimate_uncut(products.last(1));
+  return others && last && others->seconds + last->seconds < 0.99 * together.seconds;
+}
+
 }  // namespace
 
 void plan_and_multiply(Calculator& calculator, Products products) {
@@ -81,8 +93,16 @@ void plan_and_multiply(Calculator& calculator, Products products) {
   for (const Product& product : products) {
     if (const Product part = clip_window(calculator, product); part.out.size != 0) clipped.push_back(part);
   }
-  if (clipped.size() > 1 && multiply_if_it_fits(calculator, clipped)) return;
-  for (const Product& product : clipped) multiply_one(calculator, product);
+  if (clipped.empty()) return;
+  if (clipped.size() > 1) {
+    const std::optional<Estimate> together = calculator.estimate_uncut(clipped);
+    if (together && !is_faster_apart(calculator, clipped, *together)) {
+      return calculator.multiply_uncut(clipped, *together);
+    }
+    if (!together && clipped.front().out.count > 1) return multiply_in_halves(calculator, clipped);
+    plan_and_multiply(calculator, Products(clipped).first(clipped.size() - 1));
+  }
+  multiply_one(calculator, clipped.back());
 }
 
 }  // namespace pidigits

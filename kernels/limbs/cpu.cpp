@@ -61,6 +61,27 @@ u128 combine_stretch(const Combination& sum, u64 item, u64 start, u64 length) {
   return carry;
 }
 
+// What write_leaf_digits gives. A core multiplies by a whole limb as fast as by half of one, so in base 10 a
+// step pushes out two limbs of text.
+template <u32 kBase>
+void write_leaf(const Limbs& text, const Limbs& x) {
+  constexpr u64 kUnit = text_limb_base(kBase);
+  u64 fraction[kMostLeafLimbs];
+  std::copy_n(x.data, x.size, fraction);
+  const auto times = [&](u64 factor) {
+    return mpn_mul_1(fraction, fraction, static_cast<mp_size_t>(x.size), factor);
+  };
+  u64 place = 0;
+  if constexpr (kBase == 10) {
+    for (; place + 2 <= text.size; place += 2) {
+      const u64 digits = times(kUnit * kUnit);
+      text.data[place] = text_of_limb<kBase>(digits / kUnit);
+      text.data[place + 1] = text_of_limb<kBase>(digits % kUnit);
+    }
+  }
+  for (; place < text.size; ++place) text.data[place] = text_of_limb<kBase>(times(kUnit));
+}
+
 template <int kBase>
 DigitTally tally_stretch(const Limbs& text) {
   DigitTally tally;
@@ -91,8 +112,9 @@ void combine(int threads, const Combination& sum) {
 }
 
 void write_digits(int threads, const Limbs& text, const Limbs& fractions, int base) {
-  for_each_item(threads, text.count, text.size * kMostLeafLimbs,
-                [&](u64 leaf, int /*worker*/) { write_leaf_digits(text, fractions, leaf, base); });
+  for_each_item(threads, text.count, text.size * kMostLeafLimbs, [&](u64 leaf, int /*worker*/) {
+    (base == 10 ? write_leaf<10> : write_leaf<16>)(text.items(leaf, 1), fractions.items(leaf, 1));
+  });
 }
 
 u64 bit_length(const Limbs& x) {

@@ -17,15 +17,21 @@ inline constexpr int kMostLeafLimbs = 32;  // a leaf fits a thread's registers
 // base^8, for base 10 or 16.
 HOST_DEVICE constexpr u64 text_limb_base(int base) { return base == 10 ? 100'000'000 : u64{1} << 32; }
 
+// The text of a value below base^8. Its halves, quarters and digits are split off side by side in one word.
 template <u32 kBase>
 HOST_DEVICE u64 text_of_limb(u32 value) {
-  u64 text = 0;
-  UNROLL
-  for (u64 i = 0; i < kDigitsPerLimb; ++i, value /= kBase) {
-    const u32 digit = value % kBase;
-    text = text << 8 | (digit < 10 ? '0' + digit : 'a' - 10 + digit);
-  }
-  return text;
+  constexpr u64 kSquare = kBase * kBase;
+  // (x factor) >> shift is the quotient, for all x that occur.
+  constexpr u64 kOverSquare = ceil_div(u64{1} << 20, kSquare);
+  constexpr u64 kOverBase = ceil_div(u64{1} << 10, kBase);
+  constexpr u64 kBytes = 0x0101'0101'0101'0101;
+  const u64 halves = value / (kSquare * kSquare) | value % (kSquare * kSquare) << 32;
+  const u64 upper_quarters = halves * kOverSquare >> 20 & 0x0000'00ff'0000'00ff;
+  const u64 quarters = upper_quarters | (halves - upper_quarters * kSquare) << 16;
+  const u64 upper_digits = quarters * kOverBase >> 10 & 0x000f'000f'000f'000f;
+  const u64 digits = upper_digits | (quarters - upper_digits * kBase) << 8;
+  const u64 letters = kBase == 10 ? 0 : (digits + 6 * kBytes) >> 4 & kBytes;
+  return digits + '0' * kBytes + letters * ('a' - '0' - 10);
 }
 
 HOST_DEVICE constexpr int digit_value(int letter) { return letter <= '9' ? letter - '0' : letter - 'a' + 10; }

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include "platform/error.hpp"
 
 namespace pidigits::cuda {
@@ -15,6 +17,7 @@ struct Library {
   decltype(&cufftDestroy) destroy = find<decltype(destroy)>("cufftDestroy");
   decltype(&cufftSetAutoAllocation) set_allocation = find<decltype(set_allocation)>("cufftSetAutoAllocation");
   decltype(&cufftMakePlanMany64) make_plan = find<decltype(make_plan)>("cufftMakePlanMany64");
+  decltype(&cufftGetSizeMany64) get_size = find<decltype(get_size)>("cufftGetSizeMany64");
   decltype(&cufftSetStream) set_stream = find<decltype(set_stream)>("cufftSetStream");
   decltype(&cufftSetWorkArea) set_work_area = find<decltype(set_work_area)>("cufftSetWorkArea");
   decltype(&cufftExecZ2Z) execute = find<decltype(execute)>("cufftExecZ2Z");
@@ -70,9 +73,33 @@ const Cufft::Plan& Cufft::plan(u64 length, u64 count) {
   }
 }
 
+// Asking about a short length would compile its kernel, which may never be used.
+u64 Cufft::work_bytes(int card, u64 length) {
+  constexpr u64 kShortLength = 1 << 15;
+  if (length <= kShortLength) return 8 * length * sizeof(double2);
+  static std::mutex asking;
+  static std::map<std::pair<int, u64>, u64> answers;
+  const std::scoped_lock lock(asking);
+  if (const auto found = answers.find({card, length}); found != answers.end()) return found->second;
+  cuda::check(cudaSetDevice(card), "selecting a card");
+  cufftHandle handle = 0;
+  check(library().create(&handle), "creating a plan");
+  auto points = static_cast<long long>(length);
+  std::size_t bytes = 0;
+  const cufftResult status =
+      library().get_size(handle, 1, &points, nullptr, 1, points, nullptr, 1, points, CUFFT_Z2Z, 1, &bytes);
+  static_cast<void>(library().destroy(handle));
+  check(status, "sizing a work area");
+  return answers[{card, length}] = bytes;
+}
+
 void Cufft::transform(double2* points, u64 length, u64 count, int direction, std::span<u64> work_area) {
   cudaStream_t stream = stream_.select();
   const Plan& made = plan(length, count);
+  if (made.work_bytes > work_area.size_bytes() && count > 1) {
+    transform(points, length, count / 2, direction, work_area);
+    return transform(points + count / 2 * length, length, count - count / 2, direction, work_area);
+  }
   if (made.work_bytes > work_area.size_bytes()) {
     throw ResourceError(
         fmt::format("cuFFT wants {} bytes for {} transforms of {} points, more than was planned",

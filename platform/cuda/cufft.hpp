@@ -18,8 +18,11 @@ class Cufft {
   Cufft& operator=(const Cufft&) = delete;
   ~Cufft();
 
-  // `count` complex transforms in place, CUFFT_FORWARD or CUFFT_INVERSE. The work area is as large as the
-  // data.
+  // The work area that cuFFT wants on this card for one transform: up to eight times the data.
+  static u64 work_bytes(int card, u64 length);
+
+  // `count` complex transforms in place, CUFFT_FORWARD or CUFFT_INVERSE. They are done in parts where the
+  // work area is too small for all at once.
   void transform(double2* points, u64 length, u64 count, int direction, std::span<u64> work_area);
 
  private:

@@ -7,8 +7,10 @@
 #include "bigint/calculator.hpp"
 #include "engine/compute.hpp"
 #include "engine/team.hpp"
+#include "formula/pi.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits {
 namespace {
@@ -20,6 +22,10 @@ constexpr u64 kDriverBytes = 256 << 20;
 constexpr double kLeastBytesPerDigit = 1.7;
 // What a large job takes when its products are cut as finely as they can be.
 constexpr double kUsualBytesPerDigit = 3;
+
+// What a job on the CPU takes at most, however much is free.
+constexpr u64 kComfortableBytesPerDigit = 10;
+constexpr u64 kComfortableThreadBytes = 4 << 20;
 
 // The shares of a card that are tried as the reserve, when numbers may spill.
 constexpr double kReserves[] = {0.25, 0.5, 0.75};
@@ -71,6 +77,7 @@ std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& setting
   const Totals& totals = rehearsal.totals();
   const u64 spilled = rehearsal.memory().peak().spill;
   Plan plan{.settings = rehearsal.planned_settings(),
+            .arena_bytes = rehearsal.memory().peak().device,
             .host_bytes = rehearsal.peak_memory(),
             .work = totals.work,
             .seconds = totals.seconds + kPinningSeconds * static_cast<double>(spilled) +
@@ -82,19 +89,53 @@ std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& setting
   return plan;
 }
 
-// The plan that keeps everything on the device, and those that spill. `any` takes the first that fits.
-std::optional<Plan> choose_plan(const Job& job, const DeviceInfo& device, const Work& work, bool any) {
-  auto settings = CalculatorSettings::of(device, job.multiplier, job.threads, device_limit(job, device));
-  std::optional<Plan> best = rehearse(work, settings);
-  if (best && best->settings.memory.planned.device < settings.memory.most.device / 4 * 3) return best;
-  settings.memory.most.spill = spill_limit(job, device);
-  for (const double share : kReserves) {
-    if (settings.memory.most.spill == 0 || (best && any)) break;
-    settings.memory.reserve = static_cast<u64>(share * static_cast<double>(settings.memory.most.device));
-    const std::optional<Plan> other = rehearse(work, settings);
-    if (other && (!best || other->seconds < best->seconds)) best = other;
+// A plan that uses nearly all that it may has probably had to cut its products.
+bool is_roomy(const std::optional<Plan>& plan) {
+  return plan && plan->arena_bytes < plan->settings.memory.most.device / 4 * 3;
+}
+
+void keep_faster(std::optional<Plan>& best, const std::optional<Plan>& other) {
+  if (other && (!best || other->seconds < best->seconds)) best = other;
+}
+
+// More memory than the comfortable amount would save about a hundredth of the time. In less, each thread's
+// scratch counts, so fewer threads may be faster or the only way to fit.
+std::optional<Plan> plan_on_cpu(const Job& job, const DeviceInfo& host, const Work& work, bool any) {
+  const u64 limit = device_limit(job, host);
+  std::optional<Plan> best;
+  for (int threads = thread_count(job.threads); threads != 0 && !(best && any); threads /= 2) {
+    auto settings = CalculatorSettings::of(host, job.multiplier, threads, limit);
+    threads = settings.threads;
+    u64& most = settings.memory.most.device;
+    const u64 comfortable = threads * kComfortableThreadBytes + kComfortableBytesPerDigit * job.digits;
+    const bool ample = most > comfortable;
+    most = std::min(most, comfortable);
+    std::optional<Plan> plan = rehearse(work, settings);
+    if (plan) plan->seconds *= std::max(static_cast<double>(threads) / thread_count(0), 1.0);
+    keep_faster(best, plan);
+    if (best && (ample || is_roomy(plan) || !plan || plan->seconds > best->seconds)) break;
   }
   return best;
+}
+
+// The plan that keeps everything on the card, and those that spill.
+std::optional<Plan> plan_on_card(const Job& job, const DeviceInfo& card, const Work& work, bool any) {
+  auto settings = CalculatorSettings::of(card, job.multiplier, job.threads, device_limit(job, card));
+  std::optional<Plan> best = rehearse(work, settings);
+  if (is_roomy(best)) return best;
+  MemoryLimits& memory = settings.memory;
+  memory.most.spill = spill_limit(job, card);
+  for (const double share : kReserves) {
+    if (memory.most.spill == 0 || (best && any)) break;
+    memory.reserve = static_cast<u64>(share * static_cast<double>(memory.most.device));
+    keep_faster(best, rehearse(work, settings));
+  }
+  return best;
+}
+
+// The fastest plan, or with `any` the first that fits.
+std::optional<Plan> choose_plan(const Job& job, const DeviceInfo& device, const Work& work, bool any) {
+  return (device.device.kind == DeviceKind::cpu ? plan_on_cpu : plan_on_card)(job, device, work, any);
 }
 
 u64 total_memory(const Job& job, const DeviceInfo& device) {
@@ -106,7 +147,28 @@ u64 two_significant_digits(double x) {
   return static_cast<u64>(x / unit) * static_cast<u64>(unit);
 }
 
-std::string gibibytes(double bytes) { return fmt::format("{:.2f} GiB", bytes / (1 << 30)); }
+// Both sizes in one unit, with as many decimals as tell them apart.
+std::pair<std::string, std::string> distinct_sizes(double larger, double smaller) {
+  const bool large = smaller >= 1 << 30;
+  for (int decimals = large ? 1 : 0;; ++decimals) {
+    const auto text = [&](double bytes) {
+      return fmt::format("{:.{}f} {}", bytes / (large ? 1 << 30 : 1 << 20), decimals, large ? "GiB" : "MiB");
+    };
+    if (text(larger) != text(smaller) || larger <= smaller) return {text(larger), text(smaller)};
+  }
+}
+
+// The memory with which the job would fit, to within a twentieth. One that is far too large is not rehearsed.
+double needed_bytes(const Job& job, const DeviceInfo& device, double room) {
+  const double usual = kUsualBytesPerDigit * static_cast<double>(job.digits) * (job.base == 16 ? 1.2 : 1);
+  if (usual > 2 * room && usual > 1 << 30) return usual;
+  auto settings = CalculatorSettings::of(device, job.multiplier, 1, 0);
+  for (double bytes = std::max({1.05 * room, usual, 1e6});; bytes *= 1.05) {
+    settings.memory.most.device =
+        static_cast<u64>(std::max(bytes - static_cast<double>(settings.fixed_bytes()), 0.0));
+    if (bytes > 20 * usual + 1e8 || rehearse(work_of(job), settings)) return bytes;
+  }
+}
 
 }  // namespace
 
@@ -119,16 +181,19 @@ std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device, const Wor
 }
 
 void refuse(const Job& job, const DeviceInfo& device) {
-  const auto on_device = static_cast<double>(device_limit(job, device));
-  const auto on_host = static_cast<double>(spill_limit(job, device));
-  const u64 most = most_digits(job, device);
-  const double per_digit =
-      most < 10'000'000 ? kUsualBytesPerDigit : (on_device + on_host) / static_cast<double>(most);
-  const double more = per_digit * static_cast<double>(job.digits - std::min(job.digits, most));
+  if (const u64 most = most_digits_by(job.algorithm, job.base); job.digits > most) {
+    throw ResourceError(
+        fmt::format("{} digits are beyond this series, in any memory: its 2^34 terms give at most {} digits",
+                    job.digits, most));
+  }
+  const auto room = static_cast<double>(total_memory(job, device));
+  const auto [needed, free] = distinct_sizes(needed_bytes(job, device, room), room);
+  const bool by_ulimit =
+      device.device.kind == DeviceKind::cpu && free_address_space() <= device.free_memory + (1 << 20);
   throw ResourceError(fmt::format(
-      "{} digits need about {}, and there is room for {} on {}{}: at most {} digits fit", job.digits,
-      gibibytes(on_device + on_host + more), gibibytes(on_device), device_id(device.device),
-      on_host == 0 ? "" : " and " + gibibytes(on_host) + " on the host", most));
+      "{} digits need about {}, and there is room for {} on {}{}{}: at most {} digits fit", job.digits,
+      needed, free, device_id(device.device), spill_limit(job, device) == 0 ? "" : " and its host",
+      by_ulimit ? ", within the limit that ulimit sets" : "", most_digits(job, device)));
 }
 
 u64 most_digits(const Job& job, const DeviceInfo& device) {

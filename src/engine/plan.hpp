@@ -10,6 +10,7 @@ namespace pidigits {
 
 struct Plan {
   CalculatorSettings settings;
+  u64 arena_bytes = 0;   // the peak of the numbers and scratch on the device
   u64 device_bytes = 0;  // peaks; the host's is of the whole process
   u64 host_bytes = 0;
   double work = 0;

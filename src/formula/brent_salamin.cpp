@@ -37,6 +37,7 @@ Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, C
   for (u64 k = saved.empty() ? 1 : saved.front().last, steps = steps_for(size); k <= steps; ++k) {
     observer.enter(Phase::square_root);
     Buffer mean = fixed::square_root(calculator, b_squared, size);
+    observer.produced(mean);
     observer.enter(Phase::series);
     calculator.combine({b_squared, {a, 1, -1}, {mean, 1, -1}});
     std::swap(a, b_squared);

@@ -40,12 +40,18 @@ Factors series_pi(Calculator& calculator, const SeriesFormula& formula, u64 size
                   Checkpoints& checkpoints, SeriesTeam* team);
 Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, Checkpoints& checkpoints);
 
+inline const SeriesFormula& series_of(Algorithm algorithm) {
+  return algorithm == Algorithm::ramanujan ? kRamanujan : kChudnovsky;
+}
+
+// What the limit on a series' terms allows, to three figures.
+u64 most_digits_by(Algorithm algorithm, int base);
+
 // The team may be none. Each step of Brent-Salamin needs the one before it, so that has no use for one.
 inline Factors pi_factors(Calculator& calculator, Algorithm algorithm, u64 size, Observer& observer,
                           Checkpoints& checkpoints, SeriesTeam* team) {
   if (algorithm == Algorithm::brent_salamin) return brent_salamin_pi(calculator, size, observer, checkpoints);
-  return series_pi(calculator, algorithm == Algorithm::ramanujan ? kRamanujan : kChudnovsky, size, observer,
-                   checkpoints, team);
+  return series_pi(calculator, series_of(algorithm), size, observer, checkpoints, team);
 }
 
 }  // namespace pidigits

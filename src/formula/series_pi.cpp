@@ -40,6 +40,13 @@ Buffer inverse_sum(Calculator& calculator, const Series& series, u64 size, Obser
 
 }  // namespace
 
+u64 most_digits_by(Algorithm algorithm, int base) {
+  if (algorithm == Algorithm::brent_salamin) return UINT64_MAX;
+  constexpr u64 kUnit = 1'000'000'000;
+  const double bits = bits_per_term(series_of(algorithm).series) * static_cast<double>(kMostTerms);
+  return static_cast<u64>(bits / std::log2(base)) / kUnit * kUnit;
+}
+
 Factors series_pi(Calculator& calculator, const SeriesFormula& formula, u64 size, Observer& observer,
                   Checkpoints& checkpoints, SeriesTeam* team) {
   Buffer quotient = inverse_sum(calculator, formula.series, size, observer, checkpoints, team);
@@ -47,6 +54,7 @@ Factors series_pi(Calculator& calculator, const SeriesFormula& formula, u64 size
   Buffer root =
       fixed::inverse_square_root(calculator, fixed::constant(calculator, formula.radicand, 1), size);
   calculator.combine({root, {root, static_cast<i64>(formula.numerator)}});
+  observer.produced(root);
   return {std::move(quotient), std::move(root)};
 }
 

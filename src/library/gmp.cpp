@@ -1,10 +1,10 @@
 #include "pidigits/gmp.hpp"
 
 #include <atomic>
-#include <cmath>
 
 #include "bigint/integer/mpz.hpp"
 #include "library/value.hpp"
+#include "platform/host.hpp"
 
 namespace pidigits {
 namespace {
@@ -14,21 +14,40 @@ using library::Value;
 
 // Rough costs on an H100 and one core of its host, from bench/drop_in.cpp. Sizes are in limbs.
 constexpr double kGpuStartupSeconds = 0.3;
+constexpr double kGpuProductSeconds = 85e-6;
+constexpr double kGpuLimbSeconds = 2.6e-9;
+// With a shorter operand than this, nothing beats GMP.
+constexpr u64 kLeastTransformLimbs = 160;
 
-double gpu_seconds(double longer, double shorter) { return 85e-6 + 2.6e-9 * (longer + shorter); }
+Limbs limbs_of(mpz_srcptr x) { return {const_cast<u64*>(mpz_limbs_read(x)), mpz_size(x)}; }
 
-double gmp_seconds(double longer, double shorter) {
-  return longer * std::min({1.05e-9 * shorter, 4.9e-9 * std::sqrt(shorter), 400e-9});
+// Like mpz_mul, the drop-in product keeps to the calling thread, so callers' own threads do not wait for each
+// other.
+Calculator& own_calculator() {
+  static const DeviceInfo host = describe_host();
+  thread_local Calculator calculator(
+      CalculatorSettings::of(host, MultiplierChoice::automatic, 1, host.free_memory));
+  return calculator;
 }
 
 // A program that makes only a few products is better off without the GPU's start-up. So the GPU is opened
 // once it would have saved that much, which at worst doubles the loss.
-bool gpu_wins(mpz_srcptr x, mpz_srcptr y) {
-  const auto longer = static_cast<double>(std::max(mpz_size(x), mpz_size(y)));
-  const auto shorter = static_cast<double>(std::min(mpz_size(x), mpz_size(y)));
-  const double saving = gmp_seconds(longer, shorter) - gpu_seconds(longer, shorter);
+bool gpu_wins(const Term& term) {
+  const Product product{{nullptr, term.size()}, {term}};
+  const std::optional<Estimate> on_cpu = own_calculator().settings().multiplier->estimate({&product, 1});
+  const double saving = on_cpu.value_or(Estimate{}).seconds - kGpuProductSeconds -
+                        kGpuLimbSeconds * static_cast<double>(term.size());
   static std::atomic<double> saved = 0;
   return kHasCuda && saving > 0 && (saved += saving) > kGpuStartupSeconds;
+}
+
+// `out` may be an operand, and stays as it was if this throws.
+void multiply_on_cpu(mpz_ptr out, const Term& term, bool negative) {
+  Mpz product;
+  own_calculator().multiply({{{writable_limbs(product, term.size()), term.size()}, {term}}});
+  const auto size = static_cast<mp_size_t>(term.size());
+  mpz_limbs_finish(product, negative ? -size : size);
+  mpz_swap(out, product);
 }
 
 // None where the card lacks the room, which the host may have.
@@ -53,8 +72,10 @@ void to_mpz(mpz_ptr out, const Integer& x) {
 }
 
 void multiply(mpz_ptr out, mpz_srcptr x, mpz_srcptr y) {
-  if (const auto product = gpu_wins(x, y) ? product_on_gpu(x, y) : std::nullopt) return to_mpz(out, *product);
-  mpz_mul(out, x, y);
+  const Term term{limbs_of(x), limbs_of(y)};
+  if (term.shorter() < kLeastTransformLimbs) return mpz_mul(out, x, y);
+  if (const auto product = gpu_wins(term) ? product_on_gpu(x, y) : std::nullopt) return to_mpz(out, *product);
+  multiply_on_cpu(out, term, mpz_sgn(x) != mpz_sgn(y));
 }
 
 }  // namespace pidigits

@@ -13,12 +13,6 @@ constexpr u64 kLeastCutLimbs = u64{1} << 18;
 // empty, and two for the sum of all merges' errors, each scaled by a ratio T/Q below 2^32.
 constexpr u64 kGuardLimbs = kCarryLimbs + 3;
 
-// q(k) / p(k) is at least 2 to this power.
-double bits_per_term(const Series& series) {
-  return std::log2(static_cast<double>(series.scale) /
-                   static_cast<double>(series.p[0].slope * series.p[1].slope * series.p[2].slope));
-}
-
 // The bits by which T can exceed Q, since T/Q is under twice its first term.
 double t_excess(const Series& series, u64 last) {
   return std::max(std::log2(series.a(last)) + 1 - bits_per_term(series), 0.0);
@@ -113,6 +107,11 @@ PartialSum sum_by_levels(Calculator& calculator, const Series& series, u64 first
 }
 
 }  // namespace
+
+double bits_per_term(const Series& series) {
+  return std::log2(static_cast<double>(series.scale) /
+                   static_cast<double>(series.p[0].slope * series.p[1].slope * series.p[2].slope));
+}
 
 double log2_q(const Series& series, u64 first, u64 last) {
   int sign = 0;  // lgamma itself would write to a global

@@ -36,6 +36,9 @@ u64 precision_after(const Series& series, u64 first, u64 middle, u64 precision);
 // The end of the terms that matter at this precision.
 u64 terms_for(const Series& series, u64 precision);
 
+// q(k) / p(k) is at least 2 to this power.
+double bits_per_term(const Series& series);
+
 // log2 Q for the terms [first, last), within 0.01.
 double log2_q(const Series& series, u64 first, u64 last);
 

@@ -4,6 +4,7 @@
 #include "platform/error.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
+#include "support/worst_multiplier.hpp"
 
 namespace pidigits::test {
 namespace {
@@ -107,7 +108,8 @@ TEST_CASE("Integer operations agree with GMP", "[device][arithmetic]") {
 }
 
 TEST_CASE("Powers of ten and their neighbours convert exactly", "[device][arithmetic]") {
-  Calculator calculator(settings());
+  Calculator calculator(GENERATE(from_range(best_and_worst())));
+  CAPTURE(calculator.settings().multiplier->name());
   for (const u64 exponent : {0, 1, 7, 8, 19, 606, 607, 608, 609, 1216, 4864, 77'777}) {
     CAPTURE(exponent);
     const Mpz x = power(10, exponent);
@@ -119,7 +121,8 @@ TEST_CASE("Powers of ten and their neighbours convert exactly", "[device][arithm
 }
 
 TEST_CASE("Newton's iterations keep their error bounds over their whole domain", "[device][arithmetic]") {
-  Calculator calculator(settings());
+  Calculator calculator(GENERATE(from_range(best_and_worst())));
+  CAPTURE(calculator.settings().multiplier->name());
   Numbers numbers(13);
   for (int trial = 0; trial < 150; ++trial) {
     const u64 size = fixed::kLeastSize - 1 + numbers.size(3000);
@@ -147,7 +150,8 @@ TEST_CASE("Newton's iterations keep their error bounds over their whole domain",
 }
 
 TEST_CASE("A fraction's digits and their tally agree with GMP", "[device][arithmetic]") {
-  Calculator calculator(settings());
+  Calculator calculator(GENERATE(from_range(best_and_worst())));
+  CAPTURE(calculator.settings().multiplier->name());
   const int base = GENERATE(10, 16);
   Numbers numbers(14);
   for (int trial = 0; trial < 40; ++trial) {

@@ -9,6 +9,7 @@
 #include "pidigits/boost.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
+#include "support/worst_multiplier.hpp"
 
 namespace pidigits::test {
 namespace {
@@ -27,7 +28,8 @@ const Real& reference_pi() { return boost::math::constants::pi<Real>(); }
 
 TEST_CASE("Each formula is within its error bound of Boost's pi", "[device][boost]") {
   const auto algorithm = GENERATE(Algorithm::chudnovsky, Algorithm::ramanujan, Algorithm::brent_salamin);
-  Calculator calculator(settings());
+  Calculator calculator(GENERATE(from_range(best_and_worst())));
+  CAPTURE(calculator.settings().multiplier->name());
   // Brent-Salamin's steps only just suffice at 10, 19, 37, 73, 145 and 290 limbs.
   for (const u64 size : {8, 9, 10, 11, 19, 37, 73, 129, 145, 250, 290, 300}) {
     CAPTURE(algorithm, size);

@@ -1,6 +1,7 @@
 // The exact multiplier's arithmetic and index maps, with loops where the kernels have threads.
 #include <set>
 
+#include "bigint/multiply/fft_plan.hpp"
 #include "bigint/multiply/ntt_plan.hpp"
 #include "kernels/fft/words.hpp"
 #include "kernels/ntt/crt.hpp"
@@ -273,6 +274,29 @@ TEST_CASE("Balanced words add up to their number", "[fft]") {
     }
     REQUIRE(low_limbs(sum, size + 1) == x);
   }
+}
+
+TEST_CASE("The plan leaves cuFFT the work area that it asks for", "[fft]") {
+  const Limbs half{nullptr, 100'000};
+  const Product product{{nullptr, 2 * half.size}, {{half, half}}};
+  const u64 data = 2 * FftPlan({&product, 1}, 1).shape.points;  // limbs
+  const auto size_if_it_wants = [&](u64 times_the_data) {
+    return fft_spectra_size({&product, 1}, [&](u64 points) { return times_the_data * points * 16; });
+  };
+  CHECK(size_if_it_wants(1) == 2 * data);
+  CHECK(size_if_it_wants(8) == 9 * data);
+}
+
+TEST_CASE("Every value has its text in a limb") {
+  Numbers numbers(9);
+  for (u32 trial = 0; trial < 20'000; ++trial) {
+    const u32 decimal = trial < 10'000 ? trial * 10'001 : numbers.between(0, text_limb_base(10) - 1);
+    const u32 hex = numbers.between(0, UINT32_MAX);
+    const u64 limbs[] = {text_of_limb<10>(decimal), text_of_limb<16>(hex)};
+    const std::string text(reinterpret_cast<const char*>(limbs), sizeof limbs);
+    if (text != text_of(Mpz(decimal), 10, 8) + text_of(Mpz(hex), 16, 8)) FAIL(text);
+  }
+  SUCCEED();
 }
 
 }  // namespace pidigits::test

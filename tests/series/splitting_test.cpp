@@ -3,6 +3,7 @@
 #include "formula/pi.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
+#include "support/worst_multiplier.hpp"
 
 namespace pidigits::test {
 namespace {
@@ -58,7 +59,8 @@ TEST_CASE("A card with little shared memory gets smaller leaves", "[series]") {
 }
 
 TEST_CASE("Ranges that are cut to a precision merge to that precision", "[device][series]") {
-  Calculator calculator(settings());
+  Calculator calculator(GENERATE(from_range(best_and_worst())));
+  CAPTURE(calculator.settings().multiplier->name());
   const Series series = GENERATE(kChudnovsky.series, kRamanujan.series);
   Numbers numbers(22);
   for (int trial = 0; trial < 30; ++trial) {

@@ -29,7 +29,7 @@ Mpz Numbers::number(u64 size, Pattern pattern, int word_bits) {
 }
 
 std::vector<MultiplierChoice> multipliers() {
-  if (device().kind == DeviceKind::cpu) return {MultiplierChoice::automatic};
+  if (device().kind == DeviceKind::cpu) return {MultiplierChoice::ntt, MultiplierChoice::gmp};
   return {MultiplierChoice::ntt, MultiplierChoice::cufft};
 }
 

@@ -6,10 +6,37 @@
 
 namespace pidigits::cpu_ntt {
 
+// Memory that is wanted next: runs of 2^run_shift cache lines, `pitch` bytes apart, at one or two addresses.
+// Butterflies ask for it a line at a time, so that it arrives while they work. Asked for all at once, it
+// would stall the core as long as reading it.
+template <class Unit>
+struct Lookahead {
+  static constexpr u64 kLineBytes = 64;
+
+  const void* first = nullptr;
+  u64 lines = 0;
+  int run_shift = 63;
+  u64 pitch = 0;
+  const void* second = nullptr;
+  u64 second_lines = 0;  // at most `lines`
+  u64 second_pitch = 0;
+  u64 line = 0;
+
+  void fetch_a_line() {
+    if (line == lines) return;
+    const u64 run = line >> run_shift;
+    const u64 offset = (line - (run << run_shift)) * kLineBytes;
+    __builtin_prefetch(static_cast<const char*>(first) + run * pitch + offset, 0, 2);
+    if (line++ < second_lines)
+      __builtin_prefetch(static_cast<const char*>(second) + run * second_pitch + offset, 0, 2);
+  }
+};
+
 template <class Unit>
 struct Butterflies {
   using Vector = typename Unit::Vector;
   using F = Field<Unit>;
+  using Ahead = Lookahead<Unit>;
 
   // The forward stages take and give values within 2.13. A product by a twiddle is small whatever its factor
   // was, so only the first part, which meets no twiddle, has to be reduced.
@@ -24,8 +51,10 @@ struct Butterflies {
   }
 
   // `w` splits the block, and `left_w` and `right_w` its halves.
-  static void split_in_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w) {
+  static void split_in_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w,
+                            Ahead& ahead) {
     for (Vector* const end = x + count; x != end; ++x) {
+      ahead.fetch_a_line();
       const Vector a = f.reduce(x[0]);
       const Vector b = x[count];
       const Vector c = f.times(x[2 * count], w);
@@ -51,8 +80,10 @@ struct Butterflies {
     }
   }
 
-  static void join_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w) {
+  static void join_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w,
+                        Ahead& ahead) {
     for (Vector* const end = x + count; x != end; ++x) {
+      ahead.fetch_a_line();
       const Vector a = x[0] + x[count];
       const Vector b = f.times(x[0] - x[count], left_w);
       const Vector c = x[2 * count] + x[3 * count];
@@ -66,8 +97,8 @@ struct Butterflies {
 
   // Stages [stage, end) of part `part` of a block, `size` vectors long. Depth first, so that a part that fits
   // a cache is finished there.
-  static void forward(const F& f, Vector* x, u64 size, const Twiddles& twiddles, int end, int stage = 0,
-                      u64 part = 0) {
+  static void forward(const F& f, Vector* x, u64 size, const Twiddles& twiddles, Ahead& ahead, int end,
+                      int stage = 0, u64 part = 0) {
     const int step = (end - stage) % 2 == 0 ? 2 : 1;
     const u64 count = size >> step;
     const Vector w = twiddle(twiddles, stage, part);
@@ -75,26 +106,26 @@ struct Butterflies {
       split_in_two(f, x, count, w);
     } else {
       split_in_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
-                    twiddle(twiddles, stage + 1, 2 * part + 1));
+                    twiddle(twiddles, stage + 1, 2 * part + 1), ahead);
     }
     for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
-      forward(f, x + i * count, count, twiddles, end, stage + step, (part << step) + i);
+      forward(f, x + i * count, count, twiddles, ahead, end, stage + step, (part << step) + i);
     }
   }
 
-  static void inverse(const F& f, Vector* x, u64 size, const Twiddles& twiddles, int end, int stage = 0,
-                      u64 part = 0) {
+  static void inverse(const F& f, Vector* x, u64 size, const Twiddles& twiddles, Ahead& ahead, int end,
+                      int stage = 0, u64 part = 0) {
     const int step = (end - stage) % 2 == 0 ? 2 : 1;
     const u64 count = size >> step;
     for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
-      inverse(f, x + i * count, count, twiddles, end, stage + step, (part << step) + i);
+      inverse(f, x + i * count, count, twiddles, ahead, end, stage + step, (part << step) + i);
     }
     const Vector w = twiddle(twiddles, stage, part);
     if (step == 1) {
       join_two(f, x, count, w);
     } else {
       join_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
-                twiddle(twiddles, stage + 1, 2 * part + 1));
+                twiddle(twiddles, stage + 1, 2 * part + 1), ahead);
     }
   }
 

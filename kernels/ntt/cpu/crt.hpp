@@ -9,13 +9,14 @@ namespace pidigits::cpu_ntt {
 template <class Unit, int kPrimesUsed>
 class Crt {
  public:
-  static u128 to_limbs(const double* const* residues, int stages, u64 first, const Limbs& out) {
+  static u128 to_limbs(const double* const* residues, Layout layout, int stages, u64 first,
+                       const Limbs& out) {
     const u64 end = first + out.size;
     u64* limb = out.data;
     u128 carry = 0;
     alignas(64) Digits digits;
     for (u64 run = first / kRun * kRun; run < end; run += kRun) {
-      find_digits(digits, residues, stages, run);
+      find_digits(digits, residues, stages, layout.place(run));
       for (u64 i = std::max(first, run) - run, stop = std::min(end - run, kRun); i < stop; ++i) {
         // The column is below 2^168, so what lies above this limb fits `carry`.
         u128 low = carry + digits[0][i] + u128{digits[1][i]} * kPrimes[0] + u128{digits[2][i]} * kP2[0];

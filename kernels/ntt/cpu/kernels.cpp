@@ -11,8 +11,9 @@ std::span<const Kernels* const> usable_kernels() {
 #if defined(__x86_64__)
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("fma")) return found;
-    if (__builtin_cpu_supports("avx512f")) found->push_back(&avx512_kernels());
-    if (__builtin_cpu_supports("avx2")) found->push_back(&avx2_kernels());
+    const bool bmi2 = __builtin_cpu_supports("bmi2");
+    if (bmi2 && __builtin_cpu_supports("avx512f")) found->push_back(&avx512_kernels());
+    if (bmi2 && __builtin_cpu_supports("avx2")) found->push_back(&avx2_kernels());
 #endif
 #if defined(__x86_64__) || defined(__aarch64__)
     found->push_back(&two_lane_kernels());

@@ -33,15 +33,29 @@
 
 namespace pidigits::cpu_ntt {
 
+// Where a spectrum's points lie. A gap of nine cache lines follows each row. Without it the rows would lie a
+// power of two apart, and a column of them would compete for one set of the cache.
+struct Layout {
+  static constexpr u64 kGap = 72;
+
+  u64 row_length;
+
+  u64 place(u64 point) const { return point + point / row_length * kGap; }
+};
+
 // A polynomial within a transform: block `index` of its stage, with `shape.stages` still to come.
 struct Block {
   int prime;
+  Layout layout;
   Shape shape;
   u64 index = 0;
 
+  // Its place within a spectrum.
+  u64 start() const { return layout.place(index * shape.length()); }
+
   // One of the 2^stages blocks into which so many stages split it.
   Block part(int stages, u64 which) const {
-    return {prime, {shape.leaf, shape.stages - stages}, (index << stages) + which};
+    return {prime, layout, {shape.leaf, shape.stages - stages}, (index << stages) + which};
   }
 };
 
@@ -82,19 +96,17 @@ class Kernels {
   virtual void load(int prime, const Limbs& x, double* points, u64 length) const = 0;
 
   // Tiles [first, last) of a pass, in place. A `source` stands in for points that have not been loaded.
-  virtual void forward_columns(const ColumnPass& pass, const Limbs* source, double* points, u64 first,
+  virtual void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first,
                                u64 last, Workspace& workspace) const = 0;
-  virtual void inverse_columns(const ColumnPass& pass, double* points, u64 first, u64 last,
+  virtual void inverse_columns(const ColumnPass& pass, double* spectrum, u64 first, u64 last,
                                Workspace& workspace) const = 0;
 
-  // All stages of every operand in a row, the steps, and all inverse stages of every result. The row lies
-  // `offset` points into each spectrum.
-  virtual void multiply_row(const Block& row, const Spectra& spectra, u64 offset,
-                            Workspace& workspace) const = 0;
+  // All stages of every operand in a row, the steps, and all inverse stages of every result.
+  virtual void multiply_row(const Block& row, const Spectra& spectra, Workspace& workspace) const = 0;
 
   // Turns the columns from `first` on, which three or four residues give after `stages` inverse stages, into
   // the limbs of `out`. Returns the carry that leaves them.
-  virtual u128 to_limbs(std::span<const double* const> residues, int stages, u64 first,
+  virtual u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
                         const Limbs& out) const = 0;
 
  protected:

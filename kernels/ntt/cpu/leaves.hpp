@@ -59,18 +59,21 @@ class LaneBlocks {
 
   // The leaves end within 1/2.
   static void forward(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
+    Lookahead<Unit> nothing;
     B::split_in_two(f, x, kPoints / 2, twiddle(twiddles, 0, block));
     for (int half = 0; half < 2; ++half) {
       B::split_in_four(f, x + half * kPoints / 2, kLeaf, twiddle(twiddles, 1 + half, block),
-                       twiddle(twiddles, 3 + 2 * half, block), twiddle(twiddles, 4 + 2 * half, block));
+                       twiddle(twiddles, 3 + 2 * half, block), twiddle(twiddles, 4 + 2 * half, block),
+                       nothing);
     }
     for (int i = 0; i < kPoints; ++i) x[i] = f.reduce(x[i]);
   }
 
   static void inverse(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
+    Lookahead<Unit> nothing;
     for (int half = 0; half < 2; ++half) {
       B::join_four(f, x + half * kPoints / 2, kLeaf, twiddle(twiddles, 1 + half, block),
-                   twiddle(twiddles, 3 + 2 * half, block), twiddle(twiddles, 4 + 2 * half, block));
+                   twiddle(twiddles, 3 + 2 * half, block), twiddle(twiddles, 4 + 2 * half, block), nothing);
     }
     B::join_two(f, x, kPoints / 2, twiddle(twiddles, 0, block));
   }

@@ -21,58 +21,74 @@ class VectorKernels final : public Kernels {
 
   // A tile is copied to the workspace, since its rows lie so far apart that they would share a few cache
   // sets.
-  void forward_columns(const ColumnPass& pass, const Limbs* source, double* points, u64 first, u64 last,
+  void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first, u64 last,
                        Workspace& workspace) const override {
     const F f(pass.block.prime);
     const Twiddles& twiddles =
         B::twiddles_of(pass.block, Direction::forward, pass.stages, false, workspace.forward);
-    for (Tile tile(pass, points, workspace, first); tile.index < last; ++tile.index) {
+    for (Tile tile(pass, spectrum, workspace, first); tile.index < last; tile.advance()) {
       source != nullptr ? tile.load(f, *source) : tile.read();
-      B::forward(f, tile.copy, tile.rows * tile.width, twiddles, pass.stages);
+      Ahead ahead = tile.next(source);
+      B::forward(f, tile.copy, tile.rows * tile.width, twiddles, ahead, pass.stages);
       tile.write();
     }
   }
 
-  void inverse_columns(const ColumnPass& pass, double* points, u64 first, u64 last,
+  void inverse_columns(const ColumnPass& pass, double* spectrum, u64 first, u64 last,
                        Workspace& workspace) const override {
     const F f(pass.block.prime);
     const Twiddles& twiddles =
         B::twiddles_of(pass.block, Direction::inverse, pass.stages, false, workspace.inverse);
-    for (Tile tile(pass, points, workspace, first); tile.index < last; ++tile.index) {
+    for (Tile tile(pass, spectrum, workspace, first); tile.index < last; tile.advance()) {
       tile.read();
-      B::inverse(f, tile.copy, tile.rows * tile.width, twiddles, pass.stages);
+      Ahead ahead = tile.next(nullptr);
+      B::inverse(f, tile.copy, tile.rows * tile.width, twiddles, ahead, pass.stages);
       tile.write();
     }
   }
 
-  void multiply_row(const Block& row, const Spectra& spectra, u64 offset,
-                    Workspace& workspace) const override {
+  void multiply_row(const Block& row, const Spectra& spectra, Workspace& workspace) const override {
     const F f(row.prime);
+    const u64 offset = row.start();
     const int stages = row.shape.stages - kLaneStages;
     const u64 size = row.shape.length() / kLanes;
     const Twiddles& forward = B::twiddles_of(row, Direction::forward, stages, true, workspace.forward);
+    // The rows in the order in which they are first touched.
+    double* rows[2 * (kMostSteps + 1)];
+    int count = 0;
     for (int slot = 0; slot <= kMostSteps; ++slot) {
-      if (spectra.operands[slot] == nullptr || spectra.transformed[slot]) continue;
-      B::forward(f, B::vectors(spectra.operands[slot] + offset), size, forward, stages);
+      if (spectra.operands[slot] != nullptr && !spectra.transformed[slot])
+        rows[count++] = spectra.operands[slot] + offset;
+    }
+    const int operands = count;
+    for (double* result : spectra.results) {
+      if (result != nullptr) rows[count++] = result + offset;
+    }
+    const u64 lines = row.index == 0 ? 0 : size * sizeof(Vector) / Ahead::kLineBytes;
+
+    for (int i = 0; i < operands; ++i) {
+      Ahead ahead{rows[(i + 1) % count], lines};
+      B::forward(f, B::vectors(rows[i]), size, forward, ahead, stages);
     }
     if (spectra.steps.empty()) return;
     const Twiddles& inverse = B::twiddles_of(row, Direction::inverse, stages, true, workspace.inverse);
     kByLeaf[row.shape.leaf - Shape::kLeastLeaf](f, spectra, offset, u64{1} << stages, forward, inverse);
-    for (double* result : spectra.results) {
-      if (result != nullptr) B::inverse(f, B::vectors(result + offset), size, inverse, stages);
-    }
+    Ahead next_row{rows[0] + row.layout.place(row.shape.length()), lines};
+    for (int i = operands; i < count; ++i)
+      B::inverse(f, B::vectors(rows[i]), size, inverse, next_row, stages);
   }
 
-  u128 to_limbs(std::span<const double* const> residues, int stages, u64 first,
+  u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
                 const Limbs& out) const override {
-    return (residues.size() == 3 ? Crt<Unit, 3>::to_limbs : Crt<Unit, 4>::to_limbs)(residues.data(), stages,
-                                                                                    first, out);
+    return (residues.size() == 3 ? Crt<Unit, 3>::to_limbs : Crt<Unit, 4>::to_limbs)(residues.data(), layout,
+                                                                                    stages, first, out);
   }
 
  private:
   using Vector = typename Unit::Vector;
   using B = Butterflies<Unit>;
   using F = Field<Unit>;
+  using Ahead = Lookahead<Unit>;
 
   static constexpr u64 kLanes = Unit::kLanes;
   static constexpr std::array kByLeaf = {LaneBlocks<Unit, 4>::multiply, LaneBlocks<Unit, 5>::multiply,
@@ -96,31 +112,52 @@ class VectorKernels final : public Kernels {
 
   // Sizes are in vectors.
   struct Tile {
-    Vector* matrix;
+    Layout layout;
+    double* matrix;
     Vector* copy;
-    u64 rows, pitch, width, index;
+    u64 rows, width;
+    u64 matrix_width, pitch;  // without and with the gaps
+    u64 index;
+    Vector* corner = corner_of(index);
 
-    Tile(const ColumnPass& pass, double* points, Workspace& workspace, u64 first)
-        : matrix(B::vectors(points)),
+    Tile(const ColumnPass& pass, double* spectrum, Workspace& workspace, u64 first)
+        : layout(pass.block.layout),
+          matrix(spectrum + pass.block.start()),
           copy(B::vectors(workspace.tile)),
           rows(u64{1} << pass.stages),
-          pitch(pass.width() / kLanes),
           width(pass.tile_width() / kLanes),
+          matrix_width(pass.width() / kLanes),
+          pitch(layout.place(pass.width()) / kLanes),
           index(first) {}
 
-    u64 start(u64 row) const { return row * pitch + index * width; }
+    Vector* corner_of(u64 tile) const { return B::vectors(matrix + layout.place(tile * width * kLanes)); }
+    void advance() { corner = corner_of(++index); }
+
+    Ahead next(const Limbs* source) const {
+      const u64 column = (index + 1) * width;
+      if (column == matrix_width) return {};
+      const u64 run = width * sizeof(Vector) / Ahead::kLineBytes;
+      Ahead ahead{corner_of(index + 1), rows * run, std::countr_zero(run), pitch * sizeof(Vector)};
+      if (source != nullptr) {
+        const Limbs rest = source->from(column * kLanes);
+        ahead.second = rest.data;
+        ahead.second_lines = ceil_div(rest.size, matrix_width * kLanes) * run;
+        ahead.second_pitch = matrix_width * sizeof(Vector);
+      }
+      return ahead;
+    }
 
     void load(const F& f, const Limbs& x) const {
       for (u64 row = 0; row < rows; ++row) {
-        const Limbs part = x.from(start(row) * kLanes).low(width * kLanes);
+        const Limbs part = x.from((row * matrix_width + index * width) * kLanes).low(width * kLanes);
         load_points(f, part.data, part.size, copy + row * width, width);
       }
     }
     void read() const {
-      for (u64 row = 0; row < rows; ++row) move(copy + row * width, matrix + start(row), width);
+      for (u64 row = 0; row < rows; ++row) move(copy + row * width, corner + row * pitch, width);
     }
     void write() const {
-      for (u64 row = 0; row < rows; ++row) move(matrix + start(row), copy + row * width, width);
+      for (u64 row = 0; row < rows; ++row) move(corner + row * pitch, copy + row * width, width);
     }
 
     static void move(Vector* to, const Vector* from, u64 count) {

@@ -12,7 +12,7 @@
 namespace pidigits {
 namespace {
 
-constexpr u64 kCpuDigits = 5'000'000;
+constexpr u64 kCpuDigits = 10'000'000;
 constexpr u64 kGpuDigits = 500'000'000;
 
 // After a fault in a kernel every later call fails, so more rounds would say nothing new.
@@ -21,9 +21,9 @@ constexpr int kMostFailuresInARow = 10;
 struct TimeIsUp {};
 
 std::string describe(const Job& job) {
-  const char* multiplier = job.multiplier == MultiplierChoice::ntt     ? " by ntt"
-                           : job.multiplier == MultiplierChoice::cufft ? " by cufft"
-                                                                       : "";
+  const char* multiplier = job.multiplier == MultiplierChoice::cufft ? " by cufft"
+                           : job.multiplier == MultiplierChoice::ntt ? " by ntt"
+                                                                     : "";
   return fmt::format("{} digits{}", fmt::group_digits(job.digits), multiplier);
 }
 

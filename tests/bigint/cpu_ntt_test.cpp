@@ -1,0 +1,104 @@
+// The CPU's transform, on every vector unit that this machine has.
+#include <cfenv>
+
+#include "bigint/multiply/cpu_ntt_multiplier.hpp"
+#include "bigint/multiply/cpu_ntt_plan.hpp"
+#include "support/products.hpp"
+
+namespace pidigits::test {
+namespace {
+
+CalculatorSettings on_unit(const cpu_ntt::Kernels& kernels, int threads) {
+  CalculatorSettings chosen = settings(MultiplierChoice::ntt, 0, threads);
+  chosen.multiplier = std::make_shared<CpuNttMultiplier>(kernels, threads);
+  return chosen;
+}
+
+}  // namespace
+
+TEST_CASE("The CPU multiplies by its transform wherever it has the instructions", "[multiply]") {
+  const bool vectors = !cpu_ntt::usable_kernels().empty();
+  CHECK(settings().multiplier->name() == (vectors ? "ntt" : "gmp"));
+  CHECK(settings(MultiplierChoice::gmp).multiplier->name() == "gmp");
+}
+
+TEST_CASE("The CPU's lengths are at most a quarter apart", "[multiply]") {
+  for (u64 length = 256; length < u64{1} << 38;) {
+    REQUIRE(cpu_ntt::Shape::holding(length).length() == length);
+    const u64 next = cpu_ntt::Shape::holding(length + 1).length();
+    REQUIRE((next > length && next <= length / 4 * 5));
+    length = next;
+  }
+}
+
+TEST_CASE("Every vector unit is right on both sides of every length", "[multiply]") {
+  Numbers numbers(41);
+  for (const cpu_ntt::Kernels* kernels : cpu_ntt::usable_kernels()) {
+    for (u64 length = 256; length <= 1 << 17; length = cpu_ntt::Shape::holding(length + 1).length()) {
+      const int threads = static_cast<int>(numbers.size(9));
+      Calculator calculator(on_unit(*kernels, threads));
+      for (const u64 size : {length, length + 1}) {
+        CAPTURE(kernels->name(), threads, size);
+        const u64 half = size / 2;
+        REQUIRE(all_ones_product_is_right(calculator, half, size - half));
+        REQUIRE(
+            product_agrees(calculator, numbers.number(half), half, numbers.number(size - half), size - half));
+      }
+    }
+  }
+}
+
+TEST_CASE("Every vector unit runs schedules of shared operands, sums and windows", "[multiply]") {
+  Numbers numbers(42);
+  for (const cpu_ntt::Kernels* kernels : cpu_ntt::usable_kernels()) {
+    for (int trial = 0; trial < 40; ++trial) {
+      const int threads = static_cast<int>(numbers.size(40));
+      CAPTURE(kernels->name(), threads);
+      Calculator calculator(on_unit(*kernels, threads));
+      const u64 size = 300 + numbers.size(40'000);
+      try_group(calculator, numbers, size, numbers.size(std::min<u64>(20, 100'000 / size)));
+    }
+  }
+}
+
+TEST_CASE("Two passes over the columns, and columns at the bound of three primes, are exact",
+          "[multiply][long]") {
+  Numbers numbers(43);
+  for (const cpu_ntt::Kernels* kernels : cpu_ntt::usable_kernels()) {
+    Calculator calculator(on_unit(*kernels, 2));
+    for (const u64 size : {cpu_ntt::kMostTermsOfThreePrimes, cpu_ntt::kMostTermsOfThreePrimes + 1}) {
+      CAPTURE(kernels->name(), size);
+      REQUIRE(all_ones_product_is_right(calculator, size, size));
+    }
+    REQUIRE(random_product_is_right(calculator, numbers, 4'200'000, 4'300'000));
+  }
+}
+
+TEST_CASE("The bound of three primes is the largest that holds", "[multiply]") {
+  const Mpz primes = Mpz(cpu_ntt::kPrimes[0]) * Mpz(cpu_ntt::kPrimes[1]) * Mpz(cpu_ntt::kPrimes[2]);
+  CHECK(shifted(primes, -2 * kLimbBits) == Mpz(cpu_ntt::kMostTermsOfThreePrimes));
+}
+
+TEST_CASE("One long product gives work to many threads", "[multiply]") {
+  const Limbs half{nullptr, 1 << 20};
+  const Product product{{nullptr, 1 << 21}, {{half, half}}};
+  for (const int threads : {2, 16, 128}) {
+    const CpuNttPlan plan({&product, 1}, threads);
+    CHECK(plan.threads_in_an_item == threads);
+    CHECK(1 << CpuNttPlan::pass_stages(plan.shape.stages, threads) >= 2 * threads);
+  }
+}
+
+TEST_CASE("A program's rounding mode neither spoils a product nor is changed", "[multiply]") {
+  Calculator calculator(settings(MultiplierChoice::ntt, 0, 1));
+  Numbers numbers(44);
+  std::fesetround(FE_UPWARD);
+  const bool agrees =
+      product_agrees(calculator, numbers.number(20'000), 20'000, numbers.number(20'000), 20'000);
+  const int mode = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  CHECK(agrees);
+  CHECK(mode == FE_UPWARD);
+}
+
+}  // namespace pidigits::test

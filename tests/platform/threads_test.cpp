@@ -1,0 +1,34 @@
+#include "platform/threads.hpp"
+
+#include <atomic>
+
+#include "platform/error.hpp"
+#include "support/test.hpp"
+
+namespace pidigits::test {
+
+TEST_CASE("Every task runs once, and no two at a time share a worker") {
+  const int threads = GENERATE(1, 3, 8);
+  const u64 count = GENERATE(0, 1, 2, 1000);
+  std::vector<std::atomic<int>> runs(count);
+  std::vector<std::atomic<bool>> busy(std::min<u64>(threads, count));
+  std::atomic<bool> shared = false;
+  parallel_for(threads, count, [&](u64 index, int worker) {
+    if (busy.at(worker).exchange(true)) shared = true;
+    ++runs[index];
+    busy[worker] = false;
+  });
+  CHECK(!shared);
+  CHECK(std::ranges::all_of(runs, [](const auto& times) { return times == 1; }));
+}
+
+TEST_CASE("An exception in any thread reaches the caller of the loop") {
+  const auto fail = [](u64 index, int /*worker*/) {
+    if (index >= 5) throw ResourceError("no room");
+  };
+  CHECK_THROWS_AS(parallel_for(4, 100, fail), ResourceError);
+}
+
+TEST_CASE("No request gives more threads than the limit") { CHECK(thread_count(100'000) == kMostThreads); }
+
+}  // namespace pidigits::test
