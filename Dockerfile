@@ -7,7 +7,7 @@ WORKDIR /pidigits
 COPY scripts/setup scripts/
 RUN scripts/setup build
 COPY . .
-RUN cmake -S . -B build -DPIDIGITS_CUDA=ON -DPIDIGITS_TESTS=OFF \
+RUN cmake -S . -B build -DPIDIGITS_CUDA=ON -DPIDIGITS_ALL_CARDS=ON -DPIDIGITS_TESTS=OFF \
  && cmake --build build --parallel "$(nproc)" \
  && cmake --install build --prefix /installed --strip
 
