@@ -17,6 +17,8 @@ using opencl::Local;
 using opencl::Queue;
 
 constexpr u64 kMostGroups = 1024;  // of a reduction
+// A fraction of a second even on integrated graphics, and so within a display's watchdog.
+constexpr u64 kItemsPerLaunch = u64{1} << 26;
 constexpr u64 kTileColumns = 32;
 
 constexpr const char* kArraySource =
@@ -54,13 +56,19 @@ Reduced opencl_reduce(int index, Reduction reduction, u64 size, u64 seed) {
   queue.require_doubles();
   const Kernel over_items = queue.kernel(kReductionSource, "reduce_items");
   const Kernel over_parts = queue.kernel(kReductionSource, "reduce_parts");
-  Grid grid = covering(over_items, item_count(reduction, size));
+  const u64 count = item_count(reduction, size);
+  Grid grid = covering(over_items, count);
   grid.groups = std::min(grid.groups, kMostGroups);
   const Buffer parts = queue.allocate(grid.groups * sizeof(double));
   const Buffer total = queue.allocate(sizeof(double));
 
   const cl_int which = reduction;
-  const Event first = queue.launch(over_items, grid, which, size, seed, tree_for(over_items), parts);
+  const auto reduce_from = [&](u64 start) {
+    return queue.launch(over_items, grid, which, start, std::min(start + kItemsPerLaunch, count), size, seed,
+                        tree_for(over_items), parts);
+  };
+  const Event first = reduce_from(0);
+  for (u64 start = kItemsPerLaunch; start < count; start += kItemsPerLaunch) reduce_from(start);
   const Event last = queue.launch(over_parts, covering(over_parts, 1), which, grid.groups, parts,
                                   tree_for(over_parts), total);
   Reduced reduced;

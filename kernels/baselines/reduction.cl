@@ -14,11 +14,15 @@ void fold(enum Reduction reduction, double value, local double* tree, global dou
   if (me == 0) results[get_group_id(0)] = tree[0];
 }
 
-kernel void reduce_items(int reduction, ulong size, ulong seed, local double* tree, global double* parts) {
+// The items from `first` to before `end`. A long reduction takes many launches, since a display's watchdog
+// kills one that lasts for seconds. Each group then carries on from the value that it left in `parts`.
+kernel void reduce_items(int reduction, ulong first, ulong end, ulong size, ulong seed, local double* tree,
+                         global double* parts) {
   double value = 0;
-  for (ulong i = get_global_id(0); i < item_count(reduction, size); i += get_global_size(0)) {
+  for (ulong i = first + get_global_id(0); i < end; i += get_global_size(0)) {
     value = combine(reduction, value, item(reduction, i, size, seed));
   }
+  if (first > 0 && get_local_id(0) == 0) value = combine(reduction, value, parts[get_group_id(0)]);
   fold(reduction, value, tree, parts);
 }
 

@@ -11,6 +11,11 @@ void check(cudaError_t status, const char* doing) {
   static_cast<void>(cudaGetLastError());  // so that the next launch is not blamed
   const std::string message = fmt::format("CUDA failed while {}: {}", doing, cudaGetErrorString(status));
   if (status == cudaErrorMemoryAllocation) throw ResourceError(message);
+  if (status == cudaErrorLaunchTimeout) {
+    throw ResourceError(message +
+                        "; the watchdog of the card's display stopped it, which is no sign of a faulty card: "
+                        "use a card without a display, a smaller size, or --device cpu");
+  }
   throw CheckError(message);
 }
 

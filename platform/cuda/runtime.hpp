@@ -10,7 +10,8 @@
 
 namespace pidigits::cuda {
 
-// Throws ResourceError where memory ran out and CheckError for any other fault. `doing` names the call.
+// Throws ResourceError where memory ran out or a display's watchdog ended a launch, and CheckError for any
+// other fault. `doing` names the call.
 void check(cudaError_t status, const char* doing);
 
 int attribute(int card, cudaDeviceAttr which);

@@ -59,6 +59,19 @@ TEST_CASE("Reductions count past 2^32", "[baselines][cuda]") {
     CHECK(solve(opened_device(), {.size = 10'000'000'019}).passed);
 }
 
+// The bound on the error is far below the weight of one item.
+TEST_CASE("No item is lost or doubled between CUDA's launches", "[baselines][cuda]") {
+  constexpr u64 kLaunch = u64{1} << 28;
+  for (const u64 size : {kLaunch - 1, kLaunch, kLaunch + 1, 8 * kLaunch, 8 * kLaunch + 3}) {
+    CAPTURE(size);
+    CHECK(arctan(opened_device(), {.size = size}).passed);
+  }
+}
+
+TEST_CASE("No item is lost or doubled between OpenCL's launches", "[baselines][opencl][.]") {
+  CHECK(arctan(opened_device(), {.size = (u64{1} << 27) + 3}).passed);
+}
+
 TEST_CASE("Every element of an array is reached once, and none beyond it", "[baselines][device][opencl]") {
   const u64 size = GENERATE(1, 3, 4, 5, 1023, 1024, 1025, 1'000'003);
   std::vector<float> elements(size + 1, 1);
