@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "pidigits/error.hpp"
@@ -85,5 +86,58 @@ inline Integer& operator/=(Integer& x, const Integer& y) { return x = x / y; }
 inline Integer& operator%=(Integer& x, const Integer& y) { return x = x % y; }
 inline Integer& operator<<=(Integer& x, std::uint64_t bits) { return x = x << bits; }
 inline Integer& operator>>=(Integer& x, std::uint64_t bits) { return x = x >> bits; }
+
+// An exponent or a shift of a signed or floating-point type would become a std::uint64_t in silence, so that
+// 0.5 meant 0, and -1 meant 2^64 - 1. The overloads below take such counts, and throw InputError unless they
+// are whole numbers from 0 to 2^64 - 1.
+namespace detail {
+
+// The type that T has in arithmetic. An enumeration, for one, becomes an integer.
+template <class T>
+using Promoted = decltype(+std::declval<const T&>());
+
+// X must be a class, or these overloads would compete with std::pow(2, 3) and with the built-in shifts.
+template <class X, class Count>
+using IfUncheckedCount =
+    std::enable_if_t<std::is_class_v<X> && std::is_convertible_v<const X&, const Integer&> &&
+                         std::is_signed_v<Promoted<Count>>,
+                     int>;
+
+template <class Number>
+std::uint64_t whole_count(Number count) {
+  const bool in_range = count >= 0 && static_cast<long double>(count) < 0x1p64L;  // a NaN is not
+  if (!in_range || static_cast<Number>(static_cast<std::uint64_t>(count)) < count) {
+    throw InputError("an exponent or a shift must be a whole number from 0 to 2^64 - 1");
+  }
+  return static_cast<std::uint64_t>(count);
+}
+
+}  // namespace detail
+
+template <class X, class Count, detail::IfUncheckedCount<X, Count> = 0>
+Integer pow(const X& x, const Count& exponent) {
+  return pidigits::pow(static_cast<const Integer&>(x), detail::whole_count(+exponent));
+}
+// For pidigits::pow(9, 0.5). Where the C library's pow is in sight too, that one is still the better match.
+template <class Double, std::enable_if_t<std::is_same_v<Double, double>, int> = 0>
+Integer pow(const Integer& x, const Double& exponent) {
+  return pidigits::pow(x, detail::whole_count(exponent));
+}
+template <class X, class Count, detail::IfUncheckedCount<X, Count> = 0>
+Integer operator<<(const X& x, const Count& bits) {
+  return static_cast<const Integer&>(x) << detail::whole_count(+bits);
+}
+template <class X, class Count, detail::IfUncheckedCount<X, Count> = 0>
+Integer operator>>(const X& x, const Count& bits) {
+  return static_cast<const Integer&>(x) >> detail::whole_count(+bits);
+}
+template <class Count, detail::IfUncheckedCount<Integer, Count> = 0>
+Integer& operator<<=(Integer& x, const Count& bits) {
+  return x = x << bits;
+}
+template <class Count, detail::IfUncheckedCount<Integer, Count> = 0>
+Integer& operator>>=(Integer& x, const Count& bits) {
+  return x = x >> bits;
+}
 
 }  // namespace pidigits

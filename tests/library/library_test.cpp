@@ -1,4 +1,5 @@
 // The shared library through its public headers, against GMP.
+#include <cmath>
 #include <future>
 
 #include "pidigits/boost.hpp"
@@ -142,6 +143,36 @@ TEST_CASE("a refusal leaves the operands and the device usable", "[device]") {
   CHECK_THROWS_WITH(Integer::from_string(" -" + std::string(50, 'f') + "g0", 16, here()),
                     "character 53 of the number is not a digit in base 16");
   CHECK(mpz(x * x) == gmp(mpz_ui_pow_ui, 3U, 10'000U));
+}
+
+TEST_CASE("an exponent or a shift is a whole number that is not negative") {
+  Integer x = 8;
+  const auto refused = [&](auto count) {
+    CHECK_THROWS_AS(pow(x, count), InputError);
+    CHECK_THROWS_AS(x << count, InputError);
+    CHECK_THROWS_AS(x >> count, InputError);
+    CHECK_THROWS_AS(x <<= count, InputError);
+    CHECK_THROWS_AS(x >>= count, InputError);
+  };
+  for (const double count : {0.5, 2.5, -0.5, -1.0, 0x1p64, HUGE_VAL, std::nan("")}) refused(count);
+  enum Step { kBack = -1 };
+  refused(kBack);
+  refused(-1);
+  refused(INT64_MIN);
+  refused(0.5F);
+  refused(1.5L);
+  CHECK_THROWS_AS(pidigits::pow(9, 0.5), InputError);
+
+  CHECK(x == 8);
+  CHECK(pow(x, 1e3) == Integer(1) << 3000U);
+  CHECK(pidigits::pow(2, 3) == x);
+  CHECK(pidigits::pow(2, 3.0) == x);
+  CHECK((x >> 0x1p63) == 0);
+  CHECK((x >> INT64_MAX) == 0);
+  CHECK((x <<= 2.0F) == 32);
+  using ::pow;  // as in a program that says `using namespace pidigits`
+  using pidigits::pow;
+  static_assert(std::is_same_v<decltype(pow(2, 3)), double> && std::is_same_v<decltype(pow(2, 0.5)), double>);
 }
 
 TEST_CASE("threads share Integers and hand them on", "[device]") {
