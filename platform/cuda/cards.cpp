@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "platform/cuda/runtime.hpp"
 #include "platform/error.hpp"
 
@@ -54,6 +56,12 @@ DeviceInfo open_card(int index) {
                       card.name, card.major, card.minor));
   return {{DeviceKind::cuda, index},      card.name, total, free, card.multiProcessorCount,
           card.sharedMemPerMultiprocessor};
+}
+
+CardUuid card_uuid(int index) {
+  cudaDeviceProp card{};
+  require(cudaGetDeviceProperties(&card, index), fmt::format("cuda:{} cannot be opened", index));
+  return std::bit_cast<CardUuid>(card.uuid);
 }
 
 }  // namespace pidigits::cuda

@@ -1,6 +1,8 @@
 // Finding and opening CUDA cards. This header needs no CUDA.
 #pragma once
 
+#include <array>
+
 #include "platform/device.hpp"
 
 namespace pidigits::cuda {
@@ -10,5 +12,9 @@ int card_count();
 
 // Makes the card current for this thread and creates its context. Throws ResourceError.
 DeviceInfo open_card(int index);
+
+// Names a card the world over. Its index depends on which cards a process is allowed to see.
+using CardUuid = std::array<char, 16>;
+CardUuid card_uuid(int index);
 
 }  // namespace pidigits::cuda

@@ -16,6 +16,13 @@ int card_count() {
   return 0;
 }
 
+std::optional<cuda::CardUuid> uuid_of(Device device) {
+  if constexpr (kHasCuda) {
+    if (device.kind == DeviceKind::cuda) return cuda::card_uuid(device.index);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 struct Ranks::Order {
@@ -42,8 +49,8 @@ void Ranks::serve() {
 
 void Ranks::obey(const Order& order, int from) {
   if (order.kind == Order::Kind::enlist) {
-    open_own_device(order.job, order.opencl);
-    world_.send(from, Tag::ready, true);
+    world_.send(from, Tag::ready, open_own_device(order.job, order.opencl));
+    sharing_.device = world_.receive<int>(from, Tag::ready);
   } else if (order.kind == Order::Kind::series) {
     sum_for(from, order.share);
   } else {
@@ -60,22 +67,27 @@ DeviceInfo Ranks::enlist(const Job& job, OpenCl opencl) {
   for (int rank = 1; rank < size(); ++rank) {
     world_.send(rank, Tag::order, Order{.kind = Order::Kind::enlist, .job = job, .opencl = opencl});
   }
-  open_own_device(job, opencl);
-  for (int rank = 1; rank < size(); ++rank) world_.receive<bool>(rank, Tag::ready);
+  // Rank 0 gathers the seats itself: inside a collective call it would not hear that a rank has failed.
+  std::vector<Seat> seats{open_own_device(job, opencl)};
+  for (int rank = 1; rank < size(); ++rank) seats.push_back(world_.receive<Seat>(rank, Tag::ready));
+  sharing_.device = ranks_on_device(seats.front(), seats);
+  for (int rank = 1; rank < size(); ++rank) {
+    world_.send(rank, Tag::ready, ranks_on_device(seats[rank], seats));
+  }
   return device_ = open_device(device_.device);  // the others' contexts now count against the free memory
 }
 
-void Ranks::open_own_device(const Job& job, OpenCl opencl) {
+Seat Ranks::open_own_device(const Job& job, OpenCl opencl) {
   job_ = job;
   job_.checkpoints = nullptr;
   job_.team = this;
-  sharing_ = {world_.local_size(), world_.local_size()};
+  sharing_.host = world_.local_size();
   Device device = job.device.value_or(Device{});
   if (const int cards = !job.device || device.any_card ? card_count() : 0; cards != 0) {
     device = {DeviceKind::cuda, world_.local_rank() % cards};
-    sharing_.device = static_cast<int>(ceil_div(world_.local_size() - device.index, cards));
   }
   device_ = open_fastest_device(device, 0, job.threads, opencl);
+  return {uuid_of(device_.device), world_.local_size()};
 }
 
 void Ranks::order(const Share& share) {

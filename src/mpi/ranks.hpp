@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/team.hpp"
+#include "mpi/seat.hpp"
 #include "mpi/world.hpp"
 
 namespace pidigits::mpi {
@@ -28,7 +29,7 @@ class Ranks final : public Team {
   struct Order;
 
   void obey(const Order& order, int from);
-  void open_own_device(const Job& job, OpenCl opencl);
+  Seat open_own_device(const Job& job, OpenCl opencl);
   void sum_for(int parent, const Share& share);
   std::vector<bbp::Sum> own_bbp_sums(const bbp::Windows& windows, bbp::Terms terms) const;
 

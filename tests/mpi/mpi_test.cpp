@@ -1,6 +1,7 @@
 // pidigits-mpi under Open MPI's mpirun, with every rank on this machine.
 #include <fmt/format.h>
 
+#include "mpi/seat.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
 
@@ -36,6 +37,18 @@ TEST_CASE("any number of ranks gives the digits of one process, once", "[mpi]") 
     CHECK(has(outcome.err, fmt::format("rank 0 of {}", ranks)));
     CHECK(outcome.err.find("rank 0 of") == outcome.err.rfind("rank 0 of"));
   }
+}
+
+TEST_CASE("ranks share a card only where its UUID is the same", "[mpi]") {
+  const auto on_card = [](char last) {
+    cuda::CardUuid uuid{};
+    uuid.back() = last;
+    return mpi::Seat{uuid, 4};
+  };
+  const std::vector<mpi::Seat> seats{on_card(1), on_card(2), on_card(1), {std::nullopt, 4}};
+  CHECK(ranks_on_device(seats[0], seats) == 2);
+  CHECK(ranks_on_device(seats[1], seats) == 1);
+  CHECK(ranks_on_device(seats[3], seats) == 4);
 }
 
 TEST_CASE("ranks may outnumber the terms", "[mpi]") {
