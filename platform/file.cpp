@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/file.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -82,7 +83,7 @@ void File::write(std::span<const std::byte> bytes) const {
   }
 }
 
-// Some file systems cannot sync a folder.
+// EINVAL comes from what has nothing to sync: a pipe, a terminal, and a folder on some file systems.
 void File::sync() const {
   if (fsync(descriptor_) != 0 && errno != EINVAL) throw_file_error("write", name_);
 }
@@ -91,12 +92,33 @@ void File::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0) throw_file_error("write", name_);
 }
 
-bool File::try_lock() const {
+File::Locking File::try_lock() const {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
-    if (errno == EWOULDBLOCK) return false;
-    throw_file_error("lock", name_);
+    return errno == EWOULDBLOCK ? Locking::busy : Locking::unsupported;
   }
-  return status().st_nlink != 0;
+  return status().st_nlink != 0 ? Locking::taken : Locking::busy;
+}
+
+void sync_folder(const std::filesystem::path& folder) {
+  // A folder that may be written but not read cannot be opened. Then only syncing every disk will do.
+  if (access(folder.c_str(), R_OK) != 0) return ::sync();
+  File(folder, O_RDONLY).sync();
+}
+
+std::optional<u64> free_disk_bytes(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::path place = std::filesystem::absolute(path, error);
+  struct statvfs disk {};
+  while (statvfs(place.c_str(), &disk) != 0) {
+    if (errno != ENOENT || !place.has_relative_path()) return std::nullopt;
+    place = place.parent_path();
+  }
+  if (disk.f_blocks == 0) return std::nullopt;
+  return u64{disk.f_bavail} * disk.f_frsize;
+}
+
+std::filesystem::path path_of_descriptor(int descriptor) {
+  return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
 }  // namespace pidigits

@@ -43,12 +43,24 @@ class File {
   // A network file system may report a full disk only now.
   void close();
 
-  // Takes the file for as long as it is open. False where another has it, or it has lost its name meanwhile.
-  bool try_lock() const;
+  // Takes the file for as long as it is open. It is `busy` where another has it, or it has lost its name
+  // meanwhile. Some network file systems have no locks.
+  enum class Locking { taken, busy, unsupported };
+  Locking try_lock() const;
 
  private:
   int descriptor_;
   std::string name_;
 };
+
+// Waits until the names that were made, changed or removed in the folder are on the disk.
+void sync_folder(const std::filesystem::path& folder);
+
+// What a user may still write to the disk on which the path lies, or will lie once it is made. None where
+// the file system states no size.
+std::optional<u64> free_disk_bytes(const std::filesystem::path& path);
+
+// A symbolic link to whatever the descriptor is open on.
+std::filesystem::path path_of_descriptor(int descriptor);
 
 }  // namespace pidigits

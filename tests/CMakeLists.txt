@@ -2,13 +2,13 @@ find_package(Catch2 REQUIRED)
 find_path(BOOST_MULTIPRECISION_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
 
 pidigits_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-list(FILTER sources EXCLUDE REGEX "^fuzz/")
+list(FILTER sources EXCLUDE REGEX "^(fuzz|preload)/")
 add_executable(pidigits-tests ${sources})
 target_include_directories(pidigits-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(pidigits-tests SYSTEM PRIVATE ${BOOST_MULTIPRECISION_INCLUDE_DIR})
 target_link_libraries(pidigits-tests PRIVATE pidigits_cli pidigits_library Catch2::Catch2 pidigits_warnings)
 target_compile_definitions(pidigits-tests PRIVATE PIDIGITS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-add_dependencies(pidigits-tests pidigits)
+add_dependencies(pidigits-tests pidigits pidigits-faulty-disk)
 # The work is in the libraries, and optimising the tests would triple their build.
 target_compile_options(pidigits-tests PRIVATE -O0)
 
@@ -23,6 +23,8 @@ foreach(source IN LISTS sources)
   # Tests run side by side, so a waiting thread must not keep its core.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
+add_test(NAME cmake/cuda_choice COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_BINARY_DIR}
+                                        -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/cuda_choice_test.cmake)
 add_test(NAME cuda COMMAND pidigits-tests --device cuda "[device],[cuda]")
 # Those that are tagged [opencl] as well run on the first OpenCL device, which may be the CPU through PoCL.
 add_test(NAME opencl COMMAND pidigits-tests --device opencl "[opencl]")
@@ -33,6 +35,14 @@ if(TARGET pidigits-mpi)
   add_test(NAME mpi-cuda COMMAND pidigits-tests --device cuda "[mpi]")
   set_tests_properties(mpi-cuda PROPERTIES SKIP_RETURN_CODE 77)
 endif()
+
+# Tests load this into the program, to watch its calls to the file system and to make them fail.
+add_library(pidigits-faulty-disk MODULE preload/faulty_disk.cpp)
+target_link_libraries(pidigits-faulty-disk PRIVATE pidigits_warnings ${CMAKE_DL_LIBS})
+# It is loaded before a sanitizer's runtime, and so must not need one.
+target_compile_options(pidigits-faulty-disk PRIVATE -fno-sanitize=all)
+target_link_options(pidigits-faulty-disk PRIVATE -fno-sanitize=all)
+set_target_properties(pidigits-faulty-disk PROPERTIES CXX_VISIBILITY_PRESET default UNITY_BUILD OFF)
 
 # scripts/fuzz builds and runs the fuzz targets with clang. Here they are only kept compiling.
 add_library(pidigits-fuzz-targets OBJECT fuzz/text_fuzzer.cpp fuzz/ycd_fuzzer.cpp)

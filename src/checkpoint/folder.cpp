@@ -3,6 +3,9 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <cerrno>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "platform/error.hpp"
@@ -19,17 +22,39 @@ void require(const std::error_code& error, std::string_view action, const fs::pa
   if (error) throw FileError(fmt::format("cannot {} '{}': {}", action, path.string(), error.message()));
 }
 
-const fs::path& made(const fs::path& folder) {
+// A new folder's name is synced, or a power cut could lose it with all that is synced into it.
+void make_folder(const fs::path& folder) {
   std::error_code error;
+  const fs::path whole = fs::absolute(folder, error);
+  fs::path existing = whole;
+  while (existing.has_relative_path() && !fs::exists(existing, error)) existing = existing.parent_path();
   fs::create_directories(folder, error);
   require(error, "make the folder", folder);
-  return folder;
+  for (fs::path made = whole; made != existing; made = made.parent_path()) sync_folder(made.parent_path());
 }
 
-void remove_file(const fs::path& path) {
+std::vector<fs::path> piece_files(const fs::path& folder) {
+  std::vector<fs::path> files;
   std::error_code error;
-  fs::remove(path, error);
-  require(error, "remove", path);
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    const fs::path& file = entry->path();
+    // Other programs name their files *.ckpt too.
+    if (file.extension() == kPieceSuffix && file.filename().string().starts_with(kPiecePrefix)) {
+      files.push_back(file);
+    }
+  }
+  if (error != std::errc::no_such_file_or_directory) require(error, "read", folder);
+  return files;
+}
+
+// A plan may look into the folder of a run, which removes pieces as it goes.
+void unless_removed(const fs::path& file, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const FileError&) {
+    std::error_code error;
+    if (fs::exists(file, error) || error) throw;
+  }
 }
 
 bool makes_needless(const Piece& piece, const Piece& other) {
@@ -41,9 +66,21 @@ bool makes_needless(const Piece& piece, const Piece& other) {
 
 }  // namespace
 
-CheckpointFolder::Lock::Lock(const fs::path& folder)
-    : path_(folder / kLockName), file_(path_, O_WRONLY | O_CREAT) {
-  if (!file_.try_lock()) throw InputError(fmt::format("another run is using '{}'", folder.string()));
+CheckpointFolder::Lock::Lock(const fs::path& folder, const FolderListener& listener)
+    : path_(folder / kLockName) {
+  const std::string name = fmt::format("'{}'", path_.string());
+  const int descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+  // A disk that is too full even for an empty file may still hold the pieces to resume from.
+  const bool full = descriptor < 0 && (errno == ENOSPC || errno == EDQUOT);
+  const File::Locking locking =
+      full ? File::Locking::unsupported : file_.emplace(descriptor, name, "write").try_lock();
+  if (locking == File::Locking::busy) {
+    throw InputError(fmt::format("another run is using '{}'", folder.string()));
+  }
+  if (locking == File::Locking::unsupported) {
+    listener.warn(
+        fmt::format("'{}' cannot be locked, so take care that no other run uses it", folder.string()));
+  }
 }
 
 // The system releases the lock itself, so a file that stays does no harm.
@@ -53,37 +90,45 @@ CheckpointFolder::Lock::~Lock() {
 }
 
 CheckpointFolder::CheckpointFolder(const fs::path& path, const JobName& job, double seconds_between_saves,
-                                   const std::function<void(const std::string&)>& warn)
-    : path_(made(path)), job_(job), interval_(seconds_between_saves), lock_(path_) {
-  read_pieces(warn);
-  remove_file(path_ / kUnfinishedName);
-  inherited_ = !pieces_.empty();
+                                   FolderListener listener)
+    : path_(path), job_(job), listener_(std::move(listener)), interval_(seconds_between_saves) {
+  make_folder(path_);
+  lock_.emplace(path_, listener_);
+  read_pieces();
+  discard(path_ / kUnfinishedName);
   last_save_ = std::chrono::steady_clock::now();
 }
 
+CheckpointFolder::CheckpointFolder(fs::path path, const JobName& job, FolderListener listener)
+    : path_(std::move(path)), job_(job), listener_(std::move(listener)) {
+  read_pieces();
+}
+
 // All headers come first, so that a refusal is quick.
-void CheckpointFolder::read_pieces(const std::function<void(const std::string&)>& warn) {
+void CheckpointFolder::read_pieces() {
   std::map<fs::path, std::optional<PieceHeader>> headers;
-  std::error_code error;
-  for (fs::directory_iterator entry(path_, error), end; entry != end; entry.increment(error)) {
-    const fs::path& file = entry->path();
-    // Other programs name their files *.ckpt too.
-    if (file.extension() != kPieceSuffix || !file.filename().string().starts_with(kPiecePrefix)) continue;
-    const auto& header = headers[file] = read_piece_header(file);
+  for (const fs::path& file : piece_files(path_)) {
+    unless_removed(file, [&] { headers.emplace(file, read_piece_header(file)); });
+  }
+  for (const auto& [file, header] : headers) {
     if (header && header->job != job_) {
       throw InputError(fmt::format("'{}' holds checkpoints of {}, not of {}: use another folder",
                                    path_.string(), header->job.text(), job_.text()));
     }
   }
-  require(error, "read", path_);
-  for (const auto& [file, header] : headers) {
-    if (header && is_intact(file, *header)) {
-      pieces_[file] = header->piece;
-    } else {
-      warn(fmt::format("'{}' is damaged, so its part is computed again", file.string()));
-      damaged_.push_back(file);
-    }
+  if (!headers.empty()) listener_.found();
+  for (const auto& entry : headers) {
+    unless_removed(entry.first, [&] {
+      const auto& [file, header] = entry;
+      if (header && is_intact(file, *header)) {
+        pieces_[file] = header->piece;
+      } else {
+        listener_.warn(fmt::format("'{}' is damaged, so its part is computed again", file.string()));
+        damaged_.push_back(file);
+      }
+    });
   }
+  inherited_ = !pieces_.empty();
 }
 
 std::vector<Piece> CheckpointFolder::pieces() const {
@@ -91,6 +136,13 @@ std::vector<Piece> CheckpointFolder::pieces() const {
   all.reserve(pieces_.size());
   for (const auto& [file, piece] : pieces_) all.push_back(piece);
   return all;
+}
+
+u64 CheckpointFolder::bytes() const {
+  u64 limbs = 0;
+  for (const auto& [file, piece] : pieces_)
+    limbs = std::accumulate(piece.sizes.begin(), piece.sizes.end(), limbs);
+  return limbs * sizeof(u64);
 }
 
 bool CheckpointFolder::due() const { return std::chrono::steady_clock::now() - last_save_ >= interval_; }
@@ -104,38 +156,73 @@ void CheckpointFolder::load(const Piece& piece, Backend& backend, const PieceNum
   resumed_ = inherited_;
 }
 
-void CheckpointFolder::save(Piece piece, Backend& backend, const PieceNumbers& numbers) {
+bool CheckpointFolder::save(Piece piece, Backend& backend, const PieceNumbers& numbers) {
+  if (!lock_) throw std::logic_error("a piece is saved in a folder that was opened for a plan");
   std::ranges::transform(numbers, piece.sizes.begin(), &Limbs::size);
-  remove_damaged();
+  discard_damaged();
+  try {
+    const fs::path file = write(piece, backend, numbers);
+    pieces_[file] = piece;
+    sync_folder(path_);  // the new name reaches the disk before any old one leaves it
+    std::erase_if(pieces_, [&](const auto& other) {
+      const bool needless = other.first != file && makes_needless(piece, other.second);
+      if (needless) discard(other.first);
+      return needless;
+    });
+    last_save_failed_ = false;
+    listener_.saved(*this);
+  } catch (const FileError& error) {
+    // A full disk refuses every later piece too, and one warning says as much as many.
+    if (!std::exchange(last_save_failed_, true)) {
+      listener_.warn(fmt::format("a checkpoint was not saved, and the run goes on: {}", error.what()));
+    }
+  }
+  last_save_ = std::chrono::steady_clock::now();
+  return !last_save_failed_;
+}
+
+// Returns the piece's file, which gets its name only when it is whole.
+fs::path CheckpointFolder::write(const Piece& piece, Backend& backend, const PieceNumbers& numbers) const {
   const fs::path unfinished = path_ / kUnfinishedName;
-  const fs::path file = path_ / piece_file_name({job_, piece});
+  fs::path file = path_ / piece_file_name({job_, piece});
   std::error_code error;
   try {
     write_piece(unfinished, {job_, piece}, backend, numbers);
+    fs::rename(unfinished, file, error);
+    require(error, "write", file);
   } catch (...) {
     fs::remove(unfinished, error);
     throw;
   }
-  fs::rename(unfinished, file, error);
-  require(error, "write", file);
-  File(path_, O_RDONLY).sync();  // the new name reaches the disk before any old one leaves it
-
-  pieces_[file] = piece;
-  std::erase_if(pieces_, [&](const auto& other) {
-    const bool needless = other.first != file && makes_needless(piece, other.second);
-    if (needless) remove_file(other.first);
-    return needless;
-  });
-  last_save_ = std::chrono::steady_clock::now();
+  return file;
 }
 
 void CheckpointFolder::clear() {
-  remove_damaged();
-  for (const auto& [file, piece] : std::exchange(pieces_, {})) remove_file(file);
+  discard_damaged();
+  for (const auto& [file, piece] : std::exchange(pieces_, {})) discard(file);
 }
 
-void CheckpointFolder::remove_damaged() {
-  for (const fs::path& file : std::exchange(damaged_, {})) remove_file(file);
+// A file that stays only takes room, which is no reason to fail.
+void CheckpointFolder::discard(const fs::path& file) const {
+  std::error_code error;
+  fs::remove(file, error);
+  if (error) listener_.warn(fmt::format("cannot remove '{}': {}", file.string(), error.message()));
+}
+
+void CheckpointFolder::discard_damaged() {
+  for (const fs::path& file : std::exchange(damaged_, {})) discard(file);
+}
+
+// The peak comes while a piece is written beside those that it replaces.
+u64 most_checkpoint_bytes(const JobName& job) {
+  constexpr double kBytesPerBbpDigit = 0.6;
+  constexpr double kNumbersAtOnce =
+      8;  // of the full precision: two pieces of four, or a sum beside its halves
+  constexpr double kHeaderBytes = 8192;
+  const double bytes_per_digit = job.method == JobName::Method::bbp
+                                     ? kBytesPerBbpDigit
+                                     : kNumbersAtOnce * std::log2(static_cast<double>(job.base)) / 8;
+  return static_cast<u64>(std::min(kHeaderBytes + bytes_per_digit * static_cast<double>(job.digits), 0x1p63));
 }
 
 }  // namespace pidigits

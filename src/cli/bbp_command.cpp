@@ -29,7 +29,8 @@ struct BbpOptions {
   bool quiet = false;
 };
 
-void deliver_digits(const BbpOptions& options, const Job& job, Output& output) {
+void deliver_digits(const BbpOptions& options, const Job& job, const Destination& destination) {
+  Output output(destination);
   const DeviceInfo device =
       job.team != nullptr ? job.team->enlist(job, OpenCl::allowed)
                           : open_fastest_device(job.device, bbp_core_seconds(options.from, options.count),
@@ -41,6 +42,7 @@ void deliver_digits(const BbpOptions& options, const Job& job, Output& output) {
                             [&](double done) { progress.update("bbp", done); });
   });
   progress.finish();
+  const bool resumed = job.checkpoints != nullptr && job.checkpoints->resumed();
 
   // mpirun gives each rank a terminal, wherever its own output goes.
   const bool abridged = !options.json && job.team == nullptr && output.is_terminal() &&
@@ -49,7 +51,8 @@ void deliver_digits(const BbpOptions& options, const Job& job, Output& output) {
     output.write(Json::object({{"from", options.from},
                                {"digits", digits},
                                {"seconds", seconds},
-                               {"device", device_json(device)}})
+                               {"device", device_json(device)},
+                               {"resumed", resumed}})
                      .text());
   } else {
     const Excerpt excerpt{16, options.from, options.from + options.count - 1, false};
@@ -58,25 +61,27 @@ void deliver_digits(const BbpOptions& options, const Job& job, Output& output) {
     writer->write(digits);
     writer->finish();
   }
-  output.commit();
+  output.commit(sync_for(job.checkpoints));
   if (!options.quiet) {
-    const bool resumed = job.checkpoints != nullptr && job.checkpoints->resumed();
-    note(fmt::format("Hex places {} to {} in {} on {}{}.", count_text(options.from),
-                     count_text(options.from + options.count - 1), duration_text(seconds),
-                     device_text(job, device), resumed ? ", resumed from a checkpoint" : ""));
+    note(fmt::format("Hex places {} to {}{} {} on {}.", count_text(options.from),
+                     count_text(options.from + options.count - 1),
+                     resumed ? ", resumed from a checkpoint: the rest took" : " in", duration_text(seconds),
+                     device_text(job, device)));
   }
   if (abridged) note(kAbridgedHint);
 }
 
 Exit run_bbp(const BbpOptions& options) {
   require_bbp_range(options.from, options.count);
-  Output output(options.output);
-  output.require_room(options.count + 1, options.count);
-  options.checkpointing.around(JobName::of_bbp(options.from, options.count), [&](CheckpointFolder* folder) {
-    Job job = options.job;
-    job.checkpoints = folder;
-    deliver_digits(options, job, output);
-  });
+  const Destination destination(options.output, options.checkpointing.folder());
+  destination.require_room(options.count + 1, options.count);
+  warn_of_text_in_ycd(options.output, "bbp does not write those");
+  options.checkpointing.around(JobName::of_bbp(options.from, options.count), options.quiet,
+                               [&](CheckpointFolder* folder) {
+                                 Job job = options.job;
+                                 job.checkpoints = folder;
+                                 deliver_digits(options, job, destination);
+                               });
   return Exit::done;
 }
 

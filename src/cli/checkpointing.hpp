@@ -5,6 +5,7 @@
 
 #include "checkpoint/folder.hpp"
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 
 namespace pidigits::cli {
 
@@ -13,13 +14,25 @@ class Checkpointing {
   Option folder_option();
   Option interval_option();
 
+  // Empty without --checkpoint.
+  const std::string& folder() const { return folder_; }
+
   // Runs `work`, which delivers the job's result, with the open folder or with none. The checkpoints are
-  // removed only if it returns.
-  void around(const JobName& job, const std::function<void(CheckpointFolder*)>& work) const;
+  // removed only if it returns, so it must commit the result with `sync_for`.
+  using Work = std::function<void(CheckpointFolder*)>;
+  void around(const JobName& job, bool quiet, const Work& work) const;
+
+  // Runs `plan` with what the folder holds, and changes nothing there.
+  void around_plan(const JobName& job, const Work& plan) const;
 
  private:
+  bool wanted() const;
+
   std::string folder_;
   std::optional<double> seconds_;
 };
+
+// A result must be on the disk before the checkpoints leave it. Without any, nothing is gained by waiting.
+Sync sync_for(const CheckpointFolder* folder);
 
 }  // namespace pidigits::cli

@@ -21,4 +21,7 @@ Command verify_command();
 Command search_command();
 Command bench_command();
 
+// `root` makes the tree of commands that this one is part of.
+Command help_command(std::function<Command()> root);
+
 }  // namespace pidigits::cli

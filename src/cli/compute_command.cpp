@@ -35,6 +35,7 @@ struct ComputeOptions {
   Checkpointing checkpointing;
   bool dry_run = false;
   bool hex = false;
+  int base = 0;  // not given
   bool no_verify = false;
   bool quiet = false;
 };
@@ -45,7 +46,8 @@ Job job_of(const ComputeOptions& options) {
   if (options.from > job.digits) {
     throw InputError(fmt::format("--from {} is past the last place, {}", options.from, job.digits));
   }
-  job.base = options.hex ? 16 : 10;
+  if (options.hex && options.base == 10) throw InputError("--hex and --base 10 contradict each other");
+  job.base = options.hex || options.base == 16 ? 16 : 10;
   job.verify = !options.no_verify;
   return job;
 }
@@ -59,62 +61,103 @@ DigitSink starting_at(u64 first, DigitWriter& writer) {
   };
 }
 
+Excerpt excerpt_of(const ComputeOptions& options, const Job& job) {
+  return {job.base, std::max<u64>(options.from, 1), job.digits, options.from == 0};
+}
+
+// Where the digits and the report go, and what can be found wrong with that before either is opened.
+struct Destinations {
+  Destination digits;
+  std::optional<Destination> report;
+  u64 digit_bytes;
+
+  Destinations(const ComputeOptions& options, const Excerpt& excerpt)
+      : digits(options.output, options.checkpointing.folder()),
+        digit_bytes(options.format(excerpt, [](std::string_view) {})->most_bytes()) {
+    if (!options.report.empty() &&
+        report.emplace(options.report, options.checkpointing.folder()).replaces_same_file(digits)) {
+      throw InputError(fmt::format("--output and --report both name '{}'", options.report));
+    }
+    // The digits of a dry run would go elsewhere than its plan.
+    if (!options.dry_run || !options.output.empty()) digits.require_room(digit_bytes, excerpt.count());
+  }
+};
+
 void write_report(std::optional<Output>& file, const Json& report) {
   if (!file) return;
   file->write(report.text());
   file->commit();
 }
 
-Exit compute(const ComputeOptions& options) {
-  return_freed_memory();
-  Job job = job_of(options);
-  const Excerpt excerpt{job.base, std::max<u64>(options.from, 1), job.digits, options.from == 0};
+// Only the plan knows the device, and so whether it has the multiplier.
+void warn_of_unused_multiplier(const Job& job, const Report& plan) {
+  const std::string wanted = multiplier_name(job.multiplier);
+  if (job.multiplier == MultiplierChoice::automatic || wanted == plan.multiplier) return;
+  complain(fmt::format("--multiply {} has no effect on {}, which multiplies by {}", wanted,
+                       device_id(plan.device.device), plan.multiplier));
+}
 
-  Output output(options.output);
-  std::optional<Output> report_file;
-  if (!options.report.empty() && report_file.emplace(options.report).replaces_same_file(output)) {
-    throw InputError(fmt::format("--output and --report both name '{}'", options.report));
-  }
+void print_plan(const ComputeOptions& options, const Job& job, const Destinations& destinations) {
+  std::optional<Output> report_file(destinations.report);
+  const Report plan = dry_run(job);
+  warn_of_unused_multiplier(job, plan);
+  const DiskBytes disk{destinations.digit_bytes,
+                       job.checkpoints != nullptr ? most_checkpoint_bytes(name_of(job)) : 0};
+  if (options.report != "-") print(plan_text(job, plan, disk));
+  write_report(report_file, plan_json(job, plan, disk));
+}
+
+// The stopwatch has run since before the checkpoints were opened.
+void deliver(const ComputeOptions& options, const Job& job, const Destinations& destinations,
+             Stopwatch& stopwatch) {
+  Output output(destinations.digits);
+  std::optional<Output> report_file(destinations.report);
+  const Excerpt excerpt = excerpt_of(options, job);
   // mpirun gives each rank a terminal, wherever its own output goes.
   const bool on_terminal = output.is_terminal() && job.team == nullptr;
   if (on_terminal && options.format == ycd_writer) throw InputError("a .ycd file is not text: add -o FILE");
   const bool abridged = on_terminal && options.output.empty() && excerpt.count() > kMostOnTerminal;
 
-  Progress progress(options.quiet || options.dry_run);
+  Progress progress(options.quiet);
   const auto writer = (abridged ? abridged_writer : options.format)(excerpt, [&](std::string_view bytes) {
     if (on_terminal) progress.finish();
     output.write(bytes);
   });
-  // The digits of a dry run would go elsewhere than its plan.
-  if (!options.dry_run || !options.output.empty()) output.require_room(writer->most_bytes(), excerpt.count());
+  Report report = run(job, starting_at(excerpt.first, *writer), progress.listener(),
+                      [&](const Report& plan) { warn_of_unused_multiplier(job, plan); });
+  writer->finish();
+  output.commit(sync_for(job.checkpoints));
+  // Opening the checkpoints and closing the file.
+  const double total = stopwatch.lap();
+  report.seconds.output += total - std::exchange(report.seconds.total, total);
+  progress.finish();
+  write_report(report_file, report_json(job, report));
+  if (!options.quiet) note(summary_text(job, report));
+  if (abridged) note(kAbridgedHint);
+}
 
+Exit compute(const ComputeOptions& options) {
+  return_freed_memory();
+  Job job = job_of(options);
+  const Destinations destinations(options, excerpt_of(options, job));
+  if (options.format != ycd_writer) warn_of_text_in_ycd(options.output, "add --format ycd for those");
   if (job.team != nullptr && job.team->size() > 1 && job.algorithm == Algorithm::brent_salamin &&
       !options.quiet) {
     note("Brent-Salamin has no ranges of terms to share, so rank 0 computes it alone.");
   }
-  if (options.dry_run) {
-    const Report plan = dry_run(job);
-    if (options.report != "-") print(plan_text(job, plan));
-    write_report(report_file, plan_json(job, plan));
-    return Exit::done;
-  }
 
-  Report report;
-  Stopwatch stopwatch;
-  const auto deliver = [&](CheckpointFolder* folder) {
-    job.checkpoints = folder;
-    report = run(job, starting_at(excerpt.first, *writer), progress.listener());
-    writer->finish();
-    output.commit();
-    // Opening the checkpoints and closing the file.
-    const double total = stopwatch.lap();
-    report.seconds.output += total - std::exchange(report.seconds.total, total);
-    progress.finish();
-    write_report(report_file, report_json(job, report));
-  };
-  options.checkpointing.around(name_of(job), deliver);
-  if (!options.quiet) note(summary_text(job, report));
-  if (abridged) note(kAbridgedHint);
+  if (options.dry_run) {
+    options.checkpointing.around_plan(name_of(job), [&](CheckpointFolder* folder) {
+      job.checkpoints = folder;
+      print_plan(options, job, destinations);
+    });
+  } else {
+    Stopwatch stopwatch;
+    options.checkpointing.around(name_of(job), options.quiet, [&](CheckpointFolder* folder) {
+      job.checkpoints = folder;
+      deliver(options, job, destinations, stopwatch);
+    });
+  }
   return Exit::done;
 }
 
@@ -146,28 +189,29 @@ Command compute_command(Team* team) {
                    "pidigits 767 --from 762           places 762 to 767: the six nines",
                    "pidigits 1m --hex -o pi.hex       a million hex places",
                    "pidigits devices                  how many digits this machine can do"},
-      .options = {digits_option("N", "Places after the point: 1000, 1,000, 1e3, 10^3, 2^10, 500k, 10m, 2.5b",
-                                job.digits),
-                  digits_option("--digits", "The same, as an option", job.digits),
-                  output_option(options->output), flag("--hex", "Base 16", options->hex),
-                  count_option("--from", "P", "Only places P to N, without the \"3.\"", options->from),
-                  choice_option("--format", "The layout of the digits (default: plain)", formats(),
-                                options->format),
-                  choice_option("--algorithm", "The formula (default: chudnovsky)", algorithm_names(),
-                                job.algorithm),
-                  choice_option("--multiply", "How a GPU multiplies (default: auto)", multiplier_names(),
-                                job.multiplier),
-                  device_option(job.device), threads_option(job.threads),
-                  budget_option("--device-memory",
-                                "The most to allocate on the device: 512MiB, 8G (default: what is free)",
-                                job.device_memory),
-                  budget_option("--host-memory", "The most to allocate on the host (default: what is free)",
-                                job.host_memory),
-                  flag("--dry-run", "Only print the plan: device, memory and a rough time", options->dry_run),
-                  options->checkpointing.folder_option(), options->checkpointing.interval_option(),
-                  text_option("--report", "FILE", "Write times, checks and statistics as JSON",
-                              options->report),
-                  flag("--no-verify", "Skip the checks", options->no_verify), quiet_flag(options->quiet)},
+      .options =
+          {digits_option("N", "Places after the point: 1000, 1,000, 1e3, 10^3, 2^10, 500k, 10m, 2.5b",
+                         job.digits),
+           digits_option("--digits", "The same, as an option", job.digits), output_option(options->output),
+           choice_option("--base", "The base of the digits (default: 10)",
+                         Choices<int>{{"10", 10}, {"16", 16}}, options->base),
+           flag("--hex", "The same as --base 16", options->hex),
+           count_option("--from", "P", "Only places P to N, without the \"3.\"", options->from),
+           choice_option("--format", "The layout of the digits (default: plain)", formats(), options->format),
+           choice_option("--algorithm", "The formula (default: chudnovsky)", algorithm_names(),
+                         job.algorithm),
+           choice_option("--multiply", "How to multiply; cufft is for a GPU, gmp for the CPU (default: auto)",
+                         multiplier_names(), job.multiplier),
+           device_option(job.device), threads_option(job.threads),
+           budget_option("--device-memory",
+                         "The most to allocate on the device: 512MiB, 8G (default: what is free)",
+                         job.device_memory),
+           budget_option("--host-memory", "The most to allocate on the host (default: what is free)",
+                         job.host_memory),
+           flag("--dry-run", "Only print the plan: device, memory, disk and a rough time", options->dry_run),
+           options->checkpointing.folder_option(), options->checkpointing.interval_option(),
+           text_option("--report", "FILE", "Write times, checks and statistics as JSON", options->report),
+           flag("--no-verify", "Skip the checks", options->no_verify), quiet_flag(options->quiet)},
       .action = [options] { return compute(*options); }};
 }
 

@@ -1,11 +1,11 @@
 // Where results go: standard output, or a file that appears whole or not at all. Failures throw FileError.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "cli/destination.hpp"
 #include "cli/signals.hpp"
 #include "platform/file.hpp"
 
@@ -16,32 +16,31 @@ inline constexpr u64 kMostOnTerminal = 10'000;
 inline constexpr std::string_view kAbridgedHint =
     "These are the first and last 50 digits. For all of them, add -o FILE or -o -";
 
+// Whether to wait until a result would outlast a power cut. That can take longer than computing it.
+enum class Sync { no, yes };
+
 // A regular file is written under a temporary name beside it and renamed by `commit`; until then an existing
 // file is untouched. Pipes and devices are written directly. Nothing is buffered.
 class Output {
  public:
-  // "" and "-" are standard output. Finds out at once whether the file can be written.
-  explicit Output(const std::string& path);
+  // Finds out at once whether the file can be written.
+  explicit Output(Destination destination);
+  explicit Output(const std::string& path) : Output(Destination(path)) {}
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
 
-  // Throws ResourceError where the disk has no room for the bytes that so many digits take.
-  void require_room(u64 bytes, u64 digits) const;
-
   void write(std::string_view bytes);
-  void commit();
+  // Where only the renaming fails, the finished file stays, and the error says under which name.
+  void commit(Sync sync = Sync::no);
 
   bool is_terminal() const;
-
-  // Whether committing one would undo the other.
-  bool replaces_same_file(const Output& other) const { return !target_.empty() && target_ == other.target_; }
 
  private:
   // The file, which is the temporary one unless the output is direct.
   File& opened();
+  void rename_into_place();
 
-  std::string name_;              // for messages
-  std::filesystem::path target_;  // the file to replace; empty where the output is direct
+  Destination destination_;
   std::optional<TemporaryPath> temporary_;
   std::optional<File> file_;
 };

@@ -36,8 +36,6 @@ void declare(CLI::App& app, const Option& option) {
 
 void declare(CLI::App& app, const Command& command) {
   app.require_subcommand(0, 1);
-  app.footer(command.examples.empty() ? ""
-                                      : fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
   for (const Option& option : command.options) declare(app, option);
   for (const Command& subcommand : command.subcommands) {
     declare(*app.add_subcommand(subcommand.name, subcommand.summary)->group("Commands"), subcommand);
@@ -63,6 +61,19 @@ Action chosen_action(const CLI::App& app, const Command& command) {
   throw InputError(fmt::format("'{}' needs one of {}", command.name, fmt::join(names, ", ")));
 }
 
+// The examples are added here because newer versions of CLI11 would reflow them as a paragraph.
+std::string help_text(const CLI::App& app, const Command& command, const std::string& options) {
+  for (const Command& subcommand : command.subcommands) {
+    if (app.got_subcommand(subcommand.name)) {
+      return help_text(*app.get_subcommand(subcommand.name), subcommand, options);
+    }
+  }
+  std::string text = options.substr(0, options.find_last_not_of("\n ") + 1) + '\n';
+  if (!command.examples.empty())
+    text += fmt::format("\nExamples:\n  {}\n", fmt::join(command.examples, "\n  "));
+  return text;
+}
+
 Action printing(std::string text) {
   return [text = std::move(text)] {
     print(text);
@@ -82,7 +93,7 @@ Action parse_arguments(const Command& root, int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
-    return printing(app.help());
+    return printing(help_text(app, root, app.help()));
   } catch (const CLI::CallForVersion& version) {
     return printing(fmt::format("{} ({})\n", version.what(), kHasCuda ? "CUDA and CPU" : "CPU only"));
   } catch (const CLI::ParseError& error) {

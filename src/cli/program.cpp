@@ -21,6 +21,7 @@ Command program() {
   root.subcommands.push_back(bench_command());
   root.subcommands.push_back(baseline_command());
   root.subcommands.push_back(devices_command());
+  root.subcommands.push_back(help_command(program));
   return root;
 }
 

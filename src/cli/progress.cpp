@@ -12,12 +12,13 @@ namespace pidigits::cli {
 
 using namespace std::chrono_literals;
 
-std::string progress_line(std::string_view phase, double done, double seconds_then, double seconds_now) {
+std::string progress_line(std::string_view phase, double done, double seconds_then, double seconds_now,
+                          double first_done) {
   constexpr int kWidth = 20;
   const std::string bar(static_cast<std::size_t>(done * kWidth), '#');
   std::string line = fmt::format("[{:.<{}}] {:3}%  {}", bar, kWidth, static_cast<int>(done * 100), phase);
-  if (done > 0 && done < 1) {
-    const double left = seconds_then / done - seconds_now;
+  if (done > first_done && done < 1) {
+    const double left = seconds_then * (1 - first_done) / (done - first_done) - seconds_now;
     if (left > 0) line += fmt::format(", {} left", duration_text(std::ceil(left)));
   }
   return line;
@@ -29,9 +30,14 @@ Progress::Progress(bool quiet) {
 
 void Progress::update(std::string_view phase, double done) {
   const std::lock_guard lock(mutex_);
-  phase_ = phase;
+  done = std::clamp(done, 0.0, 1.0);
+  if (phase_.empty() || done < first_done_) {
+    start_ = Clock::now();
+    first_done_ = done;
+  }
   if (done != done_) advanced_ = Clock::now();
-  done_ = std::clamp(done, 0.0, 1.0);
+  phase_ = phase;
+  done_ = done;
 }
 
 void Progress::finish() {
@@ -53,7 +59,8 @@ void Progress::draw_until_finished() {
   std::unique_lock lock(mutex_);
   while (!finishing_.wait_for(lock, animated ? 200ms : 30'000ms, [this] { return finished_; })) {
     if (phase_.empty()) continue;
-    const std::string line = progress_line(phase_, done_, since_start(advanced_), since_start(Clock::now()));
+    const std::string line =
+        progress_line(phase_, done_, since_start(advanced_), since_start(Clock::now()), first_done_);
     (animated ? show_status : note)(line);
   }
 }

@@ -35,17 +35,20 @@ class Progress {
 
   void draw_until_finished();
 
-  const Clock::time_point start_ = Clock::now();
+  Clock::time_point start_ = Clock::now();  // of the first update, from which the pace is measured
   std::mutex mutex_;
   std::condition_variable finishing_;
   bool finished_ = false;
   std::string phase_;
   double done_ = 0;
+  double first_done_ = 0;                // at `start_`; more than 0 in a resumed run
   Clock::time_point advanced_ = start_;  // when `done_` last changed
   std::thread painter_;
 };
 
-// The line for work that reached the share `done` after `seconds_then`, seen `seconds_now` after its start.
-std::string progress_line(std::string_view phase, double done, double seconds_then, double seconds_now);
+// The line for work that reached the share `done` after `seconds_then`, seen `seconds_now` after its start
+// at the share `first_done`.
+std::string progress_line(std::string_view phase, double done, double seconds_then, double seconds_now,
+                          double first_done = 0);
 
 }  // namespace pidigits::cli

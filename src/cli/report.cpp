@@ -14,11 +14,15 @@ namespace {
 
 constexpr int kSchema = 1;
 
-std::string algorithm_name(Algorithm algorithm) {
-  const auto names = algorithm_names();
-  return std::find_if(names.begin(), names.end(), [&](const auto& n) { return n.second == algorithm; })
-      ->first;
+template <class T>
+std::string name_among(const Choices<T>& names, T value) {
+  return std::ranges::find(names, value, &Choices<T>::value_type::second)->first;
 }
+
+std::string algorithm_name(Algorithm algorithm) { return name_among(algorithm_names(), algorithm); }
+
+// Rounded down, as the progress bar's figure is.
+int saved_percent(const Report& report) { return static_cast<int>(100 * report.saved_share); }
 
 // "series 1.2 s, division 300 ms", without the parts that did not run.
 std::string times_text(std::initializer_list<std::pair<const char*, double>> parts) {
@@ -34,7 +38,7 @@ std::string row(const char* label, const std::string& value) {
 }
 
 std::string opening(const Job& job, const Report& report, const std::string& outcome) {
-  return fmt::format("{} {} {} of pi {}", count_text(job.digits), job.base == 16 ? "hex" : "decimal",
+  return fmt::format("{} {} {} of pi{}", count_text(job.digits), job.base == 16 ? "hex" : "decimal",
                      job.digits == 1 ? "place" : "places", outcome) +
          row("device", device_text(job, report.device)) +
          row("method",
@@ -75,6 +79,8 @@ Choices<MultiplierChoice> multiplier_names() {
           {"gmp", MultiplierChoice::gmp}};
 }
 
+std::string multiplier_name(MultiplierChoice choice) { return name_among(multiplier_names(), choice); }
+
 std::string device_text(const Job& job, const DeviceInfo& device) {
   std::string text = fmt::format("{} ({}", device.name, device_id(device.device));
   if (const int threads = thread_count(job.threads); device.device.kind == DeviceKind::cpu) {
@@ -87,9 +93,12 @@ std::string device_text(const Job& job, const DeviceInfo& device) {
 std::string summary_text(const Job& job, const Report& report) {
   const auto& seconds = report.seconds;
   const auto& phases = report.phases;
-  std::string text =
-      opening(job, report,
-              "in " + duration_text(seconds.total) + (report.resumed ? ", resumed from a checkpoint" : ""));
+  const std::string total = duration_text(seconds.total);
+  std::string text = opening(
+      job, report,
+      report.resumed
+          ? fmt::format(", resumed from a checkpoint at {}%: the rest took {}", saved_percent(report), total)
+          : " in " + total);
   const auto add = [&](const char* label, const std::string& value) { text += row(label, value); };
   add("time", times_text({{"start-up", seconds.startup},
                           {"compute", seconds.compute},
@@ -134,23 +143,33 @@ Json report_json(const Job& job, const Report& report) {
                        {"digit_counts", report.digit_counts},
                        {"digit_hash", std::to_string(report.digit_hash)},  // a double could not hold it
                        {"resumed", report.resumed},
+                       {"saved_share", report.saved_share},
                    });
 }
 
-std::string plan_text(const Job& job, const Report& report) {
+std::string plan_text(const Job& job, const Report& report, DiskBytes disk) {
   // One significant digit, since the estimate has no more.
   const double seconds = std::stod(fmt::format("{:.0e}", std::max(report.seconds.total, 1e-3)));
-  return opening(job, report, "would take") +
-         row("memory", memory_text(report, report.memory.device_planned, report.memory.host_planned)) +
-         row("time",
-             fmt::format("roughly {} of computing: an estimate, not a measurement", duration_text(seconds))) +
-         '\n';
+  std::string text = opening(job, report, " would take");
+  text += row("memory", memory_text(report, report.memory.device_planned, report.memory.host_planned));
+  text += row("disk", size_text(disk.output) + " for the digits");
+  if (disk.checkpoints != 0)
+    text += fmt::format(", and up to {} for checkpoints", size_text(disk.checkpoints));
+  if (report.saved_share > 0) {
+    text += row("saved",
+                fmt::format("{}% of the work, so memory and time are for the rest", saved_percent(report)));
+  }
+  text += row("time",
+              fmt::format("roughly {} of computing: an estimate, not a measurement", duration_text(seconds)));
+  return text + '\n';
 }
 
-Json plan_json(const Job& job, const Report& report) {
+Json plan_json(const Job& job, const Report& report, DiskBytes disk) {
   return about_job(job, report,
                    {{"memory", Json::object({{"device_planned", report.memory.device_planned},
-                                             {"host_planned", report.memory.host_planned}})}});
+                                             {"host_planned", report.memory.host_planned}})},
+                    {"disk", Json::object({{"output", disk.output}, {"checkpoints", disk.checkpoints}})},
+                    {"saved_share", report.saved_share}});
 }
 
 }  // namespace pidigits::cli

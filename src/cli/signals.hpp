@@ -6,8 +6,11 @@
 namespace pidigits::cli {
 
 // From now on Ctrl-C, a termination, a hang-up or a closed pipe removes the temporary files and ends the
-// process by that signal, without a message. A write past the file size limit fails instead of killing.
+// process by that signal. A write past the file size limit fails instead of killing.
 void handle_signals();
+
+// The line to print if a signal other than a closed pipe stops the process. Empty, as at first, is none.
+void say_when_stopped(const std::string& line);
 
 // The name of a file that goes with this object, or with the process if a signal stops it.
 class TemporaryPath {
@@ -18,9 +21,12 @@ class TemporaryPath {
   ~TemporaryPath();
 
   const char* c_str() const { return path_.c_str(); }
+  // Lets the file stay after all.
+  void keep();
 
  private:
   std::string path_;
+  bool kept_ = false;
 };
 
 }  // namespace pidigits::cli

@@ -24,6 +24,11 @@ struct Batch {
               .sizes = {windows.count * bbp::kWideLimbs}},
         sums(windows.count) {}
 
+  bool continues_as(const Batch& later) const {
+    return piece.precision == later.piece.precision && piece.facts == later.piece.facts &&
+           piece.sizes == later.piece.sizes;
+  }
+
   PieceNumbers numbers() { return {Limbs{reinterpret_cast<u64*>(sums.data()), piece.sizes[0]}}; }
 };
 
@@ -36,6 +41,7 @@ class Rounds {
     if (job_.checkpoints != nullptr) resume(batch);
     const u64 end = term_count(windows);
     u64 length = ceil_div(kFirstRound, windows.count);
+    if (batch.piece.last < end) reached(batch.piece.last);  // so that progress starts where it was
     for (u64& done = batch.piece.last; done < end;) {
       Stopwatch stopwatch;
       const bbp::Terms terms{done, std::min(done + length, end)};
@@ -46,6 +52,7 @@ class Rounds {
       done = terms.end;
       if (stopwatch.lap() < kRoundSeconds) length *= 4;
       if (job_.checkpoints != nullptr && (done == end || job_.checkpoints->due())) {
+        if (!unsaved_.empty() && unsaved_.back().continues_as(batch)) unsaved_.pop_back();
         unsaved_.push_back(batch);
         if (job_.checkpoints->due()) save();
       }
@@ -54,9 +61,12 @@ class Rounds {
     return batch.sums;
   }
 
+  // What the disk refuses waits for the next time.
   void save() {
-    for (Batch& batch : unsaved_) job_.checkpoints->save(batch.piece, *host_, batch.numbers());
-    unsaved_.clear();
+    const auto refused = std::ranges::find_if(unsaved_, [&](Batch& batch) {
+      return !job_.checkpoints->save(batch.piece, *host_, batch.numbers());
+    });
+    unsaved_.erase(unsaved_.begin(), refused);
   }
 
  private:

@@ -1,5 +1,7 @@
 #include "engine/monitor.hpp"
 
+#include <cmath>
+
 namespace pidigits {
 namespace {
 
@@ -71,7 +73,7 @@ void Monitor::charge() {
 void Monitor::tell_progress() const {
   // A resumed job may have no product left.
   const double done = calculator_.totals().work < total_work_ ? calculator_.totals().work / total_work_ : 1;
-  if (progress_) progress_(facts(phase_, report_).name, done);
+  if (progress_) progress_(facts(phase_, report_).name, std::lerp(report_.saved_share, 1.0, done));
 }
 
 }  // namespace pidigits

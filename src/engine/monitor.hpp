@@ -12,6 +12,7 @@ namespace pidigits {
 class Monitor final : public Observer {
  public:
   // The stopwatch's current lap belongs to the series. The monitor must outlive the back end's work.
+  // Progress runs from the report's saved share to 1, as `total_work` is done.
   Monitor(Calculator& calculator, double total_work, Fault fault, const ProgressListener& progress,
           Stopwatch& stopwatch, Report& report);
 

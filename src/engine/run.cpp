@@ -81,6 +81,21 @@ Report open_report(const Job& job) {
   return report;
 }
 
+// How much of the job's work its checkpoints spare it, from 0 to 1.
+double saved_share(const Job& job, DeviceInfo device, const Plan& rest) {
+  if (job.checkpoints == nullptr || job.checkpoints->pieces().empty()) return 0;
+  Job afresh = job;
+  afresh.checkpoints = nullptr;
+  std::optional<Plan> whole = try_plan(afresh, device);
+  if (!whole) {  // the rest may fit where the whole would not, so this imagines more memory
+    constexpr u64 kAmpleBytes = u64{1} << 50;
+    device.memory = device.free_memory = kAmpleBytes;
+    afresh.device_memory = afresh.host_memory = 0;
+    whole = try_plan(afresh, device);
+  }
+  return whole && whole->work > rest.work ? 1 - rest.work / whole->work : 0;
+}
+
 // "auto" falls back on the CPU for a job that only the host's memory holds.
 Plan plan_on_best_device(const Job& job, Report& report) {
   std::optional<Plan> found = try_plan(job, report.device);
@@ -92,6 +107,7 @@ Plan plan_on_best_device(const Job& job, Report& report) {
   report.multiplier = found->settings.multiplier->name();
   report.memory.device_planned = found->device_bytes;
   report.memory.host_planned = found->host_bytes;
+  report.saved_share = saved_share(job, report.device, *found);
   return *found;
 }
 
@@ -110,18 +126,21 @@ Report dry_run(const Job& job) {
   return report;
 }
 
-Report run(const Job& job, const DigitSink& sink, const ProgressListener& progress) {
+Report run(const Job& job, const DigitSink& sink, const ProgressListener& progress,
+           const PlanListener& planned) {
   Stopwatch stopwatch;
   Report report = open_report(job);
   report.seconds.startup = stopwatch.lap();
 
   constexpr int kMostAttempts = 5;  // pi has no run of zeros and nines that would outlast them
   Job widened = job;
-  for (int count = 1;
-       !attempt(widened, plan_on_best_device(widened, report), sink, progress, stopwatch, report); ++count) {
+  Plan plan = plan_on_best_device(job, report);
+  if (planned) planned(report);
+  for (int count = 1; !attempt(widened, plan, sink, progress, stopwatch, report); ++count) {
     if (count == kMostAttempts)
       throw CheckError("the truncation check failed: the guard digits never decide it");
     widened.guard_digits *= 4;
+    plan = plan_on_best_device(widened, report);
   }
 
   auto& [startup, computing, verify, output, total] = report.seconds;

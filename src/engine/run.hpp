@@ -53,6 +53,7 @@ struct Report {
   std::vector<u64> digit_counts;    // one for each digit of the base, without the leading 3
   u64 digit_hash = 0;               // floor(pi base^digits) mod (2^61 - 1)
   bool resumed = false;             // from a checkpoint
+  double saved_share = 0;           // of the job's work, which checkpoints held; `seconds` are of the rest
 };
 
 // What the job's checkpoints belong to.
@@ -62,12 +63,16 @@ JobName name_of(const Job& job);
 // It may throw to cancel the job.
 using ProgressListener = std::function<void(std::string_view phase, double done)>;
 
+// Hears the report as `dry_run` would give it, but for its time, before any long work.
+using PlanListener = std::function<void(const Report&)>;
+
 // Computes places 1 to job.digits, checks them, and only then hands them to the sink. Throws ResourceError
 // before any long work where the job does not fit, and CheckError where a check fails.
-Report run(const Job& job, const DigitSink& sink, const ProgressListener& progress = {});
+Report run(const Job& job, const DigitSink& sink, const ProgressListener& progress = {},
+           const PlanListener& planned = {});
 
-// The report that `run` would begin with: the device, the multiplier and the planned memory, and a rough
-// estimate in seconds.total. Throws as `run` does before it starts.
+// The report that `run` would begin with: the device, the multiplier, the planned memory and the saved
+// share, and a rough estimate in seconds.total. Throws as `run` does before it starts.
 Report dry_run(const Job& job);
 
 // The largest job of this kind that the device and the host hold. Ignores job.digits and job.device.

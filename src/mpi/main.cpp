@@ -21,6 +21,7 @@ cli::Command program(Team& team) {
   root.examples = {"mpirun -n 8 pidigits-mpi 1e10 -o pi.txt", "mpirun -n 8 pidigits-mpi bbp --from 1e13"};
   root.subcommands.push_back(cli::bbp_command(&team));
   root.subcommands.back().examples = {root.examples.back()};
+  root.subcommands.push_back(cli::help_command([&team] { return program(team); }));
   return root;
 }
 

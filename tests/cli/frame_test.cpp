@@ -101,6 +101,9 @@ TEST_CASE("the time left counts down between updates") {
   CHECK(progress_line("series", 0.25, 10, 10) == "[#####...............]  25%  series, 30 s left");
   CHECK(progress_line("series", 0.25, 10, 15) == "[#####...............]  25%  series, 25 s left");
   CHECK(progress_line("series", 0.25, 10, 45) == "[#####...............]  25%  series");
+  // A run that resumed at 50% has done a quarter in its ten seconds, not three.
+  CHECK(progress_line("series", 0.5, 0, 1, 0.5) == "[##########..........]  50%  series");
+  CHECK(progress_line("series", 0.75, 10, 10, 0.5) == "[###############.....]  75%  series, 10 s left");
 }
 
 TEST_CASE("arguments reach the command that they follow") {
@@ -202,8 +205,8 @@ TEST_CASE("an output that cannot be written is refused before it is used") {
   for (const std::string& name : Names{"missing/pi.txt", "missing/", ".", "loop", std::string(300, 'x')}) {
     CHECK_THROWS_AS(Output(folder.path(name)), FileError);
   }
-  CHECK_THROWS_AS(Output(folder.path("pi.txt")).require_room(u64{1} << 62, u64{1} << 62), ResourceError);
-  CHECK_NOTHROW(Output("/dev/null").require_room(u64{1} << 62, u64{1} << 62));
+  CHECK_THROWS_AS(Destination(folder.path("pi.txt")).require_room(u64{1} << 62, u64{1} << 62), ResourceError);
+  CHECK_NOTHROW(Destination("/dev/null").require_room(u64{1} << 62, u64{1} << 62));
   CHECK(folder.names() == Names{"loop"});
 }
 

@@ -33,6 +33,8 @@ TEST_CASE("options choose the places, the base and the layout") {
   for (const auto& [arguments, expected] : std::vector<std::pair<std::string, std::string>>{
            {"4", "3.1415\n"},
            {"--hex 8", "3.243f6a88\n"},
+           {"8 --base 16", "3.243f6a88\n"},
+           {"4 --base 10", "3.1415\n"},
            {"767 --from 762", "999999\n"},
            {"3 --from 1", "141\n"},
            {"1m --from 999,991", "5779458151\n"},
@@ -61,6 +63,9 @@ TEST_CASE("a refusal is one line and an exit code, and leaves no file") {
            {"pidigits 5 --format fancy", 2, "'fancy' is not one of plain, grouped"},
            {"pidigits 5 --device abacus", 2, "'abacus' is not a device"},
            {"pidigits 5 --threads 1m", 2, "threads"},
+           {"pidigits 5 --base 8", 2, "'8' is not one of 10, 16"},
+           {"pidigits 5 --base 10 --hex", 2, "contradict"},
+           {"pidigits help bench py", 2, "'bench' has no command 'py'"},
            {"pidigits 5 --colour", 2, "--colour"},
            {"pidigits 5 -o ''", 2, "empty"},
            {"pidigits 5 -o pi --report ./pi", 2, "both name"},
@@ -158,6 +163,41 @@ TEST_CASE("a stress test that finished no round is no pass") {
   CHECK(outcome.status == 1);
   CHECK(has(outcome.out, R"("rounds": 0)"));
   CHECK(has(outcome.err, "no round finished"));
+}
+
+TEST_CASE("a choice that will not have the effect that it suggests gets a warning") {
+  for (const auto& [arguments, warning] : std::vector<std::pair<std::string, std::string>>{
+           {"5 -o pi.ycd", "'pi.ycd' will hold text"},
+           {"5 -o PI.YCD --format grouped --dry-run", "add --format ycd"},
+           {"bbp --from 1 -o pi.ycd", "'pi.ycd' will hold text"},
+           {"5 -o pi.ycd --format ycd", ""},
+           {"5 --multiply cufft", "--multiply cufft has no effect on cpu"},
+           {"5 --multiply cufft --dry-run", "--multiply cufft has no effect on cpu"}}) {
+    const Outcome outcome = shell("pidigits " + arguments + " -q");
+    CAPTURE(arguments, outcome.err);
+    CHECK(outcome.status == 0);
+    CHECK((warning.empty() ? outcome.err.empty() : has(outcome.err, warning)));
+  }
+}
+
+TEST_CASE("a multiplier is either used or warned of", "[device]") {
+  for (const std::string name : {"cufft", "ntt", "gmp"}) {
+    const Outcome outcome =
+        shell(fmt::format("pidigits 5 -q --report - --multiply {} --device {}", name, device_id(device())));
+    CAPTURE(name, outcome.err);
+    CHECK(outcome.status == 0);
+    CHECK(has(outcome.out, fmt::format(R"("multiply": "{}")", name)) != has(outcome.err, "has no effect"));
+  }
+}
+
+TEST_CASE("the command help prints what --help does, with the examples as they were written") {
+  for (const std::string command : {"", "bbp", "bench pi", "help"}) {
+    const Outcome outcome = shell("pidigits help " + command);
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out == shell("pidigits " + command + " --help").out);
+  }
+  CHECK(has(shell("pidigits help").out, "\n  pidigits 1e9 -o pi.txt            a billion, to a file\n"));
+  CHECK(has(shell("pidigits help bbp").out, "\n\nExamples:\n  pidigits bbp --from 1e9\n  pidigits bbp"));
 }
 
 TEST_CASE("the program describes itself and the machine") {

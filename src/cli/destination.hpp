@@ -1,0 +1,49 @@
+// What an output's name stands for, found by looking alone: nothing is opened, made or changed.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "platform/portable.hpp"
+
+namespace pidigits::cli {
+
+class Destination {
+ public:
+  // "" and "-" are standard output. Throws FileError where it is plain that writing would fail.
+  // `coming_folder` counts as if it were there, since the caller will make it before writing.
+  explicit Destination(const std::string& path, const std::filesystem::path& coming_folder = {});
+
+  // What messages call it.
+  const std::string& name() const { return name_; }
+  // The descriptor of the standard stream that it is, if any.
+  std::optional<int> stream() const { return stream_; }
+  // Whether it is a regular file, to be made or replaced as a whole. All else is written directly.
+  bool is_replaced() const { return replaced_; }
+  // Unless it is a stream. Where a file is replaced, symbolic links have been followed.
+  const std::filesystem::path& path() const { return path_; }
+
+  // Whether committing one would undo the other.
+  bool replaces_same_file(const Destination& other) const {
+    return replaced_ && other.replaced_ && path_ == other.path_;
+  }
+
+  // Throws ResourceError where the disk has no room for the bytes that so many digits take.
+  void require_room(u64 bytes, u64 digits) const;
+
+ private:
+  void require_writable_folder(const std::filesystem::path& coming_folder) const;
+  void require_replaceable() const;
+  [[noreturn]] void refuse(std::string_view cause) const;
+
+  std::string name_;
+  std::optional<int> stream_;
+  std::filesystem::path path_;
+  bool replaced_ = false;
+};
+
+// The name's ending does not choose the format, so this warns where it promises y-cruncher's.
+void warn_of_text_in_ycd(const std::string& path, std::string_view advice);
+
+}  // namespace pidigits::cli
