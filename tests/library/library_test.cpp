@@ -172,7 +172,8 @@ TEST_CASE("an exponent or a shift is a whole number that is not negative") {
   CHECK((x <<= 2.0F) == 32);
   using ::pow;  // as in a program that says `using namespace pidigits`
   using pidigits::pow;
-  static_assert(std::is_same_v<decltype(pow(2, 3)), double> && std::is_same_v<decltype(pow(2, 0.5)), double>);
+  static_assert(std::is_same_v<decltype(pow(2, 3)), double>);
+  static_assert(std::is_same_v<decltype(pow(2, 0.5)), double>);
 }
 
 TEST_CASE("threads share Integers and hand them on", "[device]") {
