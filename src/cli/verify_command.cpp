@@ -50,7 +50,7 @@ std::string verdict_line(const Verification& result) {
         "--method recompute finds the first wrong decimal.\n",
         line, count_text(difference.place));
   }
-  if (difference.place == 0) return line + "; the digit before the point is wrong\n";
+  if (difference.place == 0) return line + "; what stands before the point is wrong\n";
   return fmt::format("{}; the first wrong one{} is place {} ({})\n", line,
                      result.spot_checks.empty() ? "" : " found", count_text(difference.place),
                      difference.location);
@@ -97,7 +97,7 @@ Exit verify_files(const VerifyOptions& options) {
   }
   if (options.quiet) return wrong ? Exit::wrong : Exit::done;
 
-  if (result.first_wrong && *result.first_wrong <= kChanceAgreement && !file.integer_part) {
+  if (result.first_wrong && *result.first_wrong <= kChanceAgreement && file.integer_part.empty()) {
     note("If the file is a fragment, give its first place with --starts-at.");
   }
   if (result.device) {

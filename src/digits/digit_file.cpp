@@ -24,7 +24,21 @@ class ChainReader : public DigitReader {
       reader_ = parts_[++current_].read();
       digits = reader_->next();
     }
+    position_ += digits.size();
     return digits;
+  }
+
+  u64 skip(u64 count) override {
+    const u64 start = position_;
+    const auto offset_of = [&](std::size_t part) { return parts_[part].first_place - parts_[0].first_place; };
+    const std::size_t before = current_;
+    while (current_ + 1 < parts_.size() && offset_of(current_ + 1) <= start + count) ++current_;
+    if (current_ != before) {
+      reader_ = parts_[current_].read();
+      position_ = offset_of(current_);
+    }
+    position_ += reader_->skip(start + count - position_);
+    return position_ - start;
   }
 
   std::string location() const override { return reader_->location(); }
@@ -32,6 +46,7 @@ class ChainReader : public DigitReader {
  private:
   std::vector<DigitFile> parts_;
   std::size_t current_ = 0;
+  u64 position_ = 0;  // digits so far
   std::unique_ptr<DigitReader> reader_;
 };
 
@@ -56,6 +71,7 @@ DigitFile join(const std::vector<DigitFile>& parts) {
     require_adjacent(parts[i - 1], parts[i]);
     whole.name = fmt::format("{} to {}", parts.front().name, parts[i].name);
     whole.places += parts[i].places;
+    for (const QuotedStart& start : parts[i].quoted_starts) whole.quoted_starts.push_back(start);
     whole.skipped.insert(whole.skipped.end(), parts[i].skipped.begin(), parts[i].skipped.end());
   }
   whole.read = [parts] { return std::make_unique<ChainReader>(parts); };
@@ -79,13 +95,12 @@ DigitFile open_blocks(const Inputs& inputs, ReadOptions options) {
   return join(blocks);
 }
 
-DigitFile open_texts(const Inputs& inputs, ReadOptions options) {
-  std::vector<DigitFile> parts;
-  for (const auto& input : inputs) {
-    parts.push_back(text::open(input, options));
-    options = {parts.back().base, parts.back().last_place() + 1};
+bool has_digit_above(const DigitFile& file, char limit) {
+  const std::unique_ptr<DigitReader> reader = file.read();
+  for (std::string_view digits = reader->next(); !digits.empty(); digits = reader->next()) {
+    if (std::any_of(digits.begin(), digits.end(), [&](char digit) { return digit > limit; })) return true;
   }
-  return join(parts);
+  return false;
 }
 
 }  // namespace
@@ -106,12 +121,23 @@ DigitFile open_digit_files(const std::vector<std::string>& paths, ReadOptions op
     throw InputError(fmt::format("{} is a .ycd block and {} is not: name files of one kind",
                                  blocks[0]->name(), texts[0]->name()));
   }
-  return texts.empty() ? open_blocks(blocks, options) : open_texts(texts, options);
+  return texts.empty() ? open_blocks(blocks, options) : join(text::open(texts, options));
+}
+
+void require_base_of_pi(const DigitFile& file) {
+  const bool binary_integer = file.integer_part.find_first_not_of("01") == std::string::npos;
+  if (binary_integer && file.integer_part.size() + file.places >= 64 && !has_digit_above(file, '1')) {
+    throw InputError(fmt::format("{} has only the digits 0 and 1: base 2 cannot be read", file.name));
+  }
+  if (file.base == 16 && file.places > 1000 && !has_digit_above(file, '9')) {
+    throw InputError(fmt::format("{} has no letter in {} places, so it is not hex", file.name, file.places));
+  }
 }
 
 std::string_view PlaceReader::read(u64 place, u64 most) {
   while (place >= place_ + piece_.size()) {
     place_ += piece_.size();
+    place_ += reader_->skip(place - place_);
     piece_ = reader_->next();
     if (piece_.empty()) throw FileError(fmt::format("{}: the file changed while it was read", location()));
   }

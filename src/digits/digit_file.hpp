@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +19,19 @@ class DigitReader {
   // The next digits after the point, as lower-case ASCII that lasts until the next call. Empty at the end.
   virtual std::string_view next() = 0;
 
+  // Passes over at most `count` digits without reading them, and says how many. Wrapped text cannot.
+  virtual u64 skip(u64 /*count*/) { return 0; }
+
   // Where those digits stand, for a message: "pi.txt, line 12".
   virtual std::string location() const = 0;
+};
+
+// How a .ycd header says that the number starts.
+struct QuotedStart {
+  std::string file;
+  bool negative = false;
+  std::string integer_part;
+  std::string places;
 };
 
 struct DigitFile {
@@ -29,7 +39,9 @@ struct DigitFile {
   int base = 10;
   u64 first_place = 1;
   u64 places = 0;
-  std::optional<char> integer_part;  // where the file has one
+  bool negative = false;
+  std::string integer_part;  // without leading zeros; empty where the file has none
+  std::vector<QuotedStart> quoted_starts;
   std::vector<std::string> skipped;  // what was taken for decoration, in words
   std::function<std::unique_ptr<DigitReader>()> read;
 
@@ -40,6 +52,10 @@ struct DigitFile {
 struct ReadOptions {
   int base = 0;
   u64 starts_at = 0;
+  // Opens long plain text at once: a file that starts with a point and 16 Mi digits in a row, and ends in
+  // digits, is taken to hold nothing else. A break in its middle then shifts places unseen, so this is not
+  // for verdicts.
+  bool trust_plain = false;
 };
 
 // No file holds a place beyond this, so sums of places cannot overflow.
@@ -49,7 +65,11 @@ inline constexpr u64 kFarthestPlace = u64{1} << 60;
 // through once, to count it. Throws FileError, or InputError with the line and the cause.
 DigitFile open_digit_files(const std::vector<std::string>& paths, ReadOptions options = {});
 
-// Hands out exactly the places asked for, in ascending order.
+// Throws InputError where the digits are too few in kind to be pi's in the file's base, and so are in
+// another.
+void require_base_of_pi(const DigitFile& file);
+
+// Hands out exactly the places asked for, in ascending order. In plain text and .ycd it seeks to them.
 class PlaceReader {
  public:
   explicit PlaceReader(const DigitFile& file) : reader_(file.read()), place_(file.first_place) {}

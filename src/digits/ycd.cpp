@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "digits/text/characters.hpp"
 #include "digits/words.hpp"
 #include "platform/error.hpp"
 
@@ -19,6 +20,7 @@ static_assert(std::endian::native == std::endian::little, "words are copied as t
 constexpr std::string_view kSignature = "#Compressed Digit File";
 constexpr std::size_t kLongestHeader = 1 << 16;
 constexpr u64 kQuotedDigits = 50;
+constexpr u64 kSmallestBlock = 100;  // y-cruncher's viewer refuses a smaller Blocksize
 constexpr u64 kWordsAtOnce = 1 << 13;
 constexpr u64 kDecimalWordLimit = 10'000'000'000'000'000'000U;
 
@@ -62,12 +64,27 @@ class Header {
   std::string text_;
 };
 
+QuotedStart quoted_start(const Header& header, const DigitFile& block) {
+  std::string quoted(header.value("FirstDigits"));
+  std::transform(quoted.begin(), quoted.end(), quoted.begin(), text::to_lower);
+  const bool negative = quoted.starts_with('-');
+  const std::string_view number = std::string_view(quoted).substr(negative ? 1 : 0);
+  const std::size_t point = text::span_digits(number, block.base);
+  if (point == 0 || !number.substr(point).starts_with('.')) {
+    header.fail("has FirstDigits that do not start with an integer and a point");
+  }
+  const std::string_view places = number.substr(point + 1);
+  return {block.name, negative, std::string(number.substr(0, point)),
+          std::string(places.substr(0, text::span_digits(places, 16)))};
+}
+
 std::string header_text(int base, u64 places, std::string_view first_digits) {
   return fmt::format(
              "{}\r\n\r\nFileVersion:\t1.1.0\r\n\r\nBase:\t{}\r\n\r\nFirstDigits:\t3.{}\r\n\r\nTotalDigits:"
-             "\t0\r\n"
+             "\t{}\r\n"
              "\r\nBlocksize:\t{}\r\nBlockID:\t0\r\n\r\nEndHeader\r\n\r\n",
-             kSignature, base, first_digits.substr(0, kQuotedDigits), places) +
+             kSignature, base, first_digits.substr(0, kQuotedDigits), places < kSmallestBlock ? places : 0,
+             std::max(places, kSmallestBlock)) +
          '\0';
 }
 
@@ -101,6 +118,15 @@ class BlockReader final : public DigitReader {
     place_ += count;
     left_ -= count;
     return {digits_.data(), count};
+  }
+
+  u64 skip(u64 count) override {
+    const u64 width = digits_per_word(base_);
+    const u64 words = std::min(count, left_) / width;
+    offset_ += words * sizeof(u64);
+    place_ += words * width;
+    left_ -= words * width;
+    return words * width;
   }
 
   std::string location() const override { return input_->name(); }
@@ -168,21 +194,21 @@ DigitFile open_ycd(const std::shared_ptr<const InputFile>& input) {
   const u64 size = header.number("Blocksize");
   const u64 id = header.number("BlockID");
   const u64 total = header.number("TotalDigits");
-  const std::string_view quoted = header.value("FirstDigits");
   if (base != 10 && base != 16) header.fail(fmt::format("has Base {}, not 10 or 16", base));
   if (size == 0) header.fail("has Blocksize 0");
   if (id > kFarthestPlace / size) header.fail("has a BlockID beyond any real place");
   if (total != 0 && total <= id * size) header.fail("has TotalDigits that end before this block");
-  if (quoted.find('.') != 1 || quoted[0] < '0' || quoted[0] > '9') {
-    header.fail("has FirstDigits that do not start with one digit and a point");
-  }
 
   DigitFile block;
   block.name = input->name();
   block.base = static_cast<int>(base);
   block.first_place = id * size + 1;
   block.places = total == 0 ? size : std::min(size, total - id * size);
-  if (id == 0) block.integer_part = quoted[0];
+  const QuotedStart& start = block.quoted_starts.emplace_back(quoted_start(header, block));
+  if (id == 0) {
+    block.negative = start.negative;
+    block.integer_part = start.integer_part;
+  }
   const u64 held = (input->size() - header.bytes()) / sizeof(u64) * digits_per_word(block.base);
   if (held < block.places) {
     throw InputError(fmt::format("{} is cut short: its header promises {} digits, and it holds {}",

@@ -18,7 +18,8 @@ bool is_ycd(const InputFile& input);
 // Throws an InputError that names a bad header or a short file.
 DigitFile open_ycd(const std::shared_ptr<const InputFile>& input);
 
-// Writes one block. Throws InputError unless the excerpt is the whole number.
+// Writes one block, which is partly filled if there are under 100 places.
+// Throws InputError unless the excerpt is the whole number.
 std::unique_ptr<DigitWriter> ycd_writer(const Excerpt& excerpt, ByteSink sink);
 
 }  // namespace pidigits

@@ -3,8 +3,6 @@
 
 using namespace pidigits::test;
 
-namespace {}  // namespace
-
 TEST_CASE("verify shows the first wrong digit, and what it skipped") {
   const Scratch scratch;
   scratch.write("pi.txt", "Pi\n3.1415926535\n8979723846\n");
@@ -15,7 +13,7 @@ TEST_CASE("verify shows the first wrong digit, and what it skipped") {
         "  expected  14159265358979323846\n"
         "  found     14159265358979723846\n"
         "                          ^\n");
-  CHECK(has(outcome.err, "line 1: the title line \"Pi\""));
+  CHECK(has(outcome.err, "line 1: the text before the digits, \"Pi\""));
   CHECK(scratch.shell("pidigits verify pi.txt -q").err.empty());
   CHECK(scratch.shell("pidigits verify pi.txt --json | tr -d ' \\n'").out ==
         R"({"verdict":"wrong","base":10,"places":20,"first_wrong":15,"spot_check":false})");

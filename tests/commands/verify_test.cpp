@@ -5,6 +5,7 @@
 
 #include "commands/search/search.hpp"
 #include "commands/verify/decimal_interval.hpp"
+#include "digits/ycd.hpp"
 #include "platform/error.hpp"
 #include "support/layouts.hpp"
 #include "support/program.hpp"
@@ -97,6 +98,47 @@ TEST_CASE("random damage in a random layout is found at its place", "[device]") 
     CHECK(result.finding.verdict == (digits == truth ? Verdict::correct : Verdict::wrong));
     CHECK(result.first_wrong.value_or(digits.size() + 1) == agreeing + 1);
   }
+}
+
+TEST_CASE("under random wrappings, a planted wrong digit is never correct") {
+  for (u64 seed = 0; seed < 200; ++seed) {
+    test::Random random(seed);
+    const int base = seed % 3 == 0 ? 16 : 10;
+    const std::string good = pi(600 + random() % 600, base);
+    // The ends are where a digit is most easily taken for decoration.
+    const std::size_t place =
+        std::array<u64, 3>{2 + random() % 60, 2 + random() % 590, good.size() - random() % 12}[random() % 3];
+    const std::string content = test::random_wrapping(spoiled(good, place, base), random);
+    CAPTURE(seed, place, content.substr(0, 300));
+    const Verification result = judge(content);
+    CHECK(result.finding.verdict == Verdict::wrong);
+    CHECK(result.first_wrong == place);
+    CHECK(result.range.count() == good.size());
+  }
+  for (const char* content :
+       {"3.1415926535&nbsp;0000000000", "3.1415926535-0000000000", "3.14159 00000 00000 00000 00000 00000",
+        "3.1415926535\n0000000001\n0000000002\n0000000003\n0000000004", "<pre>3.1415926535\n000</pre>"}) {
+    CAPTURE(content);
+    CHECK(verdict(content) == Verdict::wrong);
+  }
+}
+
+TEST_CASE("a sign, a false header and another base are not pi") {
+  CHECK(judge("-3.14159").first_wrong == 0);
+  CHECK(judge("13.14159").first_wrong == 0);
+  CHECK_THROWS_WITH(judge("11." + std::string(31, '0') + std::string(31, '1')), Catch::Contains("base 2"));
+  CHECK_THROWS_WITH(judge("3." + pi(1001), {}, {.base = 16}), Catch::Contains("not hex"));
+  CHECK_THROWS_AS(search(file_with("3." + pi(1001), {.base = 16}), "12", [](u64) { return true; }),
+                  InputError);
+
+  std::string ycd;
+  const auto writer = ycd_writer({10, 1, 200}, [&](std::string_view bytes) { ycd += bytes; });
+  writer->write(pi(200));
+  writer->finish();
+  const std::size_t quote = ycd.find("3.14159");
+  CHECK(verdict(ycd) == Verdict::correct);
+  CHECK(judge(std::string(ycd).insert(quote, "-")).first_wrong == 0);
+  CHECK(judge(ycd.replace(quote, 7, "3.14158")).first_wrong == 5);
 }
 
 TEST_CASE("a shortened, lost or repeated row is found although the labels no longer fit") {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cstring>
 
 #include "digits/digit_file.hpp"
@@ -104,6 +106,18 @@ TEST_CASE("layouts that circulate give the same digits") {
       "1,4,1,5,9,2,6,5,3,5,8,9,7,9,3,2,3,8,4,6,2,6,4,3,3,8,3,2,7,9,5,0",
       "3141592653\t:10\n5897932384\t:20\n6264338327\t:30\n950       \t:33\n",
       "3.14159265358979323846264338327950 : 32",
+      "3.\n[1] 14159265358979323846264338327950",
+      "1-20  14159265358979323846\n21-32  264338327950",
+      "     1\t3.14159265358979323846264338327950",
+      "circle = 3.14159265358979323846264338327950d0",
+      "3.14159265358979323846264338327950_real128",
+      "3.14159265358979323846264338327950`32.",
+      "3.1415926535897932384626433<font color=\"#ff0000\">8327</font>950",
+      "3.1415926535\n8979323846\n2643383279\n50 THE END",
+      "3{,}14159\\,26535\\,89793\\,23846\\,26433\\,83279\\,50\\ldots",
+      "<r d=\"1415926535\"/><r d=\"8979323846\"/><r d=\"2643383279\"/><r d=\"50\"/>",
+      "\xff\xfe\xc0\x03=\0"s + test::utf16("3.14159265358979").substr(2) + "\0\x30"s +
+          test::utf16("323846264338327950").substr(2),
       "3.\n1415926535 8979323846 20\n2643383279 50 32",
       "3.\n1-10: 1415926535\n11-20: 8979323846\n21-30: 2643383279\n31-32: 50",
       ("     1\tPi\n     2\t\n     3\t3.\n     4\t1415926535\n     5\t8979323846\n"
@@ -135,7 +149,7 @@ TEST_CASE("layouts that circulate give the same digits") {
     const DigitFile file = open_contents({layout});
     CHECK(digits_of(file) == "14159265358979323846264338327950");
     CHECK(file.base == 10);
-    CHECK(file.integer_part.value_or('3') == '3');
+    CHECK((file.integer_part.empty() || file.integer_part == "3"));
   }
   CHECK(read("# OEIS A000796\n1 3\n2 1\n3 4\n4 1\n5 5\n6 9\n7 2\n8 6\n9 5\n10 3\n11 5\n") == "1415926535");
   CHECK(read("place,digit\n0,3\n1,1\n2,4\n3,1\n4,5\n5,9\n6,2\n7,6\n8,5\n9,3\n10,5\n") == "1415926535");
@@ -151,14 +165,39 @@ TEST_CASE("the base follows from the letters") {
   }
   CHECK(open_contents({"3.243"}).base == 10);
   CHECK(open_contents({"3.243"}, {.base = 16}).base == 16);
-  check_refusal({"3.243f6a8885a308d3"}, "no digits", {.base = 10});
+  check_refusal({"3.243f6a8885a308d3"}, "at place 4", {.base = 10});
 }
 
 TEST_CASE("the integer part is kept as it stands") {
-  CHECK(open_contents({"2.71828"}).integer_part == '2');
-  CHECK(open_contents({"0.14159"}).integer_part == '0');
-  CHECK(open_contents({"0.414159e1"}).integer_part == '4');
-  CHECK_FALSE(open_contents({"14159"}).integer_part);
+  CHECK(open_contents({"2.71828"}).integer_part == "2");
+  CHECK(open_contents({"0.14159"}).integer_part == "0");
+  CHECK(open_contents({"0.414159e1"}).integer_part == "4");
+  CHECK(open_contents({"14159"}).integer_part.empty());
+  CHECK(open_contents({"3.14159e1"}).integer_part == "31");
+  CHECK(open_contents({"31.4159e-1"}).integer_part == "3");
+  CHECK(open_contents({"<p>4.</p>\n<p>14159265358979</p>"}).integer_part == "4");
+  CHECK(open_contents({"s = \"4.\"\ns += \"14159265358979\""}).integer_part == "4");
+  CHECK(open_contents({"23.\n1406926327 7926900572 : 20\n"}).integer_part == "23");
+  test::Random random(6);
+  for (const std::size_t length : {2, 13, 300, 32'768, 400'000}) {
+    for (const std::string point : {".", ".\n"}) {
+      const std::string integer = random_digits(length, 10, random);
+      const DigitFile file = open_contents({"-" + integer + point + "5772156649\n"});
+      CAPTURE(length, point);
+      CHECK(file.negative);
+      CHECK((file.integer_part == integer));
+      CHECK(digits_of(file) == "5772156649");
+    }
+  }
+  for (const char* text :
+       {"-3.14", "x = -3.14", "\u22123.14", "&minus;3.14", "-0x3.243f", "-314159", "-.14159"}) {
+    CAPTURE(text);
+    CHECK(open_contents({text}).negative);
+  }
+  for (const char* text : {"+3.14", "- 3.14", "-- 3.14", "-3.1415926535\n-8979323846\n-2643383279"}) {
+    CAPTURE(text);
+    CHECK_FALSE(open_contents({text}).negative);
+  }
   CHECK(read("3238", {.starts_at = 15}) == "3238");
   CHECK(read("3238", {.starts_at = 1}) == "238");
 }
@@ -172,7 +211,14 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   check_refusal({rows + "69399375l0 5820974944\n"},
                 "line 4: \"l0 5820974944\" stands among the digits, at place 49");
   check_refusal({rows + "693?9\n"}, "at place 44");
-  check_refusal({rows + "6939937510 ok\n"}, "line 4");
+  check_refusal({rows + "12 cores\n"}, "line 4");
+  check_refusal({rows + "and then 6939937510\n"}, "line 4");
+  check_refusal({rows + "6939\0\0\0\0"s}, "line 4: a stretch of it is zeroed");
+  check_refusal({test::utf16(rows) + "\0\0"s}, "zeroed");
+  check_refusal({rows + "69&#51;9"}, "escape");
+  check_refusal({"a = \"3.14159265358979323846\"\na += \"264\"\n"}, "line 2");
+  check_refusal({"14159265358979323846,97\n26433832795028841971,92\n69399375105820974944,13\n"}, "column");
+  check_refusal({"Pi = 3.14159\n265358979323846264338327950288419716\n"}, "line 1");
   check_refusal({"3.14159265358979x23846"}, "line 1: \"x23846\" stands among the digits, at place 15");
   check_refusal({"3." + std::string(100, '1') + "a" + std::string(100, '2')}, "at place 101");
   check_refusal({rows + "Seconds:\n12\n"}, "line 5: \"12\" could be more digits or a note");
@@ -183,12 +229,8 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   check_refusal({rows + "\n1998\n"}, "line 5");
   check_refusal({"3.14159e0\n26535897932384"}, "exponent");
   check_refusal({"3.243f6a8885a308d3?3198a2e"}, "at place 17");
-  check_refusal({"3.14159e1"}, "e1");
+  check_refusal({"3.14159e-2"}, "exponent");
   check_refusal({rows}, "cannot stand at place 7", {.starts_at = 7});
-  check_refusal({"3\n1--1\n2--4\n3--1\n4--5\n5--9\n6--2\n"}, "line 7");
-  std::string captioned;
-  for (int row = 0; row < 20; ++row) captioned += "pi += \"14159265358979323846\"\n";
-  check_refusal({captioned}, "too many digits to be skipped");
 }
 
 TEST_CASE("the reader says what it skipped") {
@@ -197,9 +239,9 @@ TEST_CASE("the reader says what it skipped") {
                      "2643383279 5028841971 : 40\nThe end\n"});
   Files notes;
   for (const std::string& note : file.skipped) notes.push_back(note.substr(file.name.size()));
-  CHECK(notes == Files{", line 1: the title line \"Title\" and 1 more", ", line 3: the caption \"pi =\"",
-                       ", line 5: the heading \"Page 2\"", ", line 7: the footer line \"The end\"",
-                       ": 2 place label(s)"});
+  CHECK(notes == Files{", line 1: the text before the digits, \"Title\"",
+                       ", line 5: the text among the digits, \"Page 2\"",
+                       ", line 7: the text after the digits, \"The end\"", ": 2 label(s)"});
   CHECK(open_contents({"3.14159\n"}).skipped.empty());
 }
 
@@ -216,6 +258,62 @@ TEST_CASE("random digits come back from random layouts") {
     CHECK(file.base == base);
     CHECK((digits_of(file) == digits));
   }
+}
+
+TEST_CASE("under any wrapping, no digit is skipped and none is made up") {
+  for (u64 seed = 0; seed < 1000; ++seed) {
+    test::Random random(seed);
+    const int base = seed % 3 == 0 ? 16 : 10;
+    const std::string digits = random_digits(600 + random() % 600, base, random);
+    const std::string content = test::random_wrapping(digits, random);
+    CAPTURE(seed, content.substr(0, 300), content.substr(content.size() - 200));
+    std::string found;
+    CHECK_NOTHROW(found = read(content));
+    CHECK((found == digits));
+  }
+}
+
+TEST_CASE("numbered rows may be split over files, with a short last part") {
+  test::Random random(7);
+  const std::string digits = random_digits(1003, 10, random);
+  for (const std::string form : {"{0:6}\t{3}\n", "{1} {3}\n", "{3} {2}\n", "{1},{2},{3}\n", "DATA {3}\n"}) {
+    for (const std::size_t split : {950, 1000}) {
+      Files parts(2);
+      for (std::size_t at = 0; at < digits.size(); at += 50) {
+        const std::string row = digits.substr(at, 50);
+        parts[at < split ? 0 : 1] +=
+            fmt::format(fmt::runtime(form), at / 50 + 1, at + 1, at + row.size(), row);
+      }
+      CAPTURE(parts[1]);
+      CHECK((digits_of(open_contents(parts)) == digits));
+    }
+  }
+}
+
+TEST_CASE("any place can be read, and plain text and .ycd seek to it") {
+  test::Random random(8);
+  const std::string digits = random_digits(300'000, 10, random);
+  const Files plain = {"Pi\n3." + digits.substr(0, 200'000) + "\n", digits.substr(200'000)};
+  for (const Files& contents :
+       {plain, Files{written_ycd(10, digits, 999)}, Files{test::utf16("3." + digits)}}) {
+    const DigitFile file = open_contents(contents);
+    PlaceReader reader(file);
+    for (const u64 place : {1, 20, 199'999, 200'001, 290'000, 300'000})
+      CHECK(reader.read(place, 1) == digits.substr(place - 1, 1));
+    CHECK(PlaceReader(file).read(250'000, 3) == digits.substr(249'999, 3));
+    CHECK((file.read()->skip(250'000) > 249'980) == (contents[0][0] != '\xff'));
+  }
+  const DigitFile blocks = open_contents({block(0, 1), block(1, 2), block(2, 3)});
+  CHECK(PlaceReader(blocks).read(59, 2).starts_with('3'));
+}
+
+TEST_CASE("long plain text that is trusted is not read through") {
+  const std::string run(17 << 20, '1');
+  const DigitFile file =
+      open_contents({"3." + run + "?" + run.substr(0, 1 << 18) + "57\r\n"}, {.trust_plain = true});
+  CHECK(file.places == run.size() + 3 + (1 << 18));
+  CHECK(PlaceReader(file).read(file.places - 2, 9) == "157");
+  CHECK_THROWS_AS(PlaceReader(file).read(run.size(), 9), InputError);
 }
 
 TEST_CASE("a stray character near the end does not take other digits with it", "[long]") {
@@ -239,7 +337,7 @@ TEST_CASE("a stray character near the end does not take other digits with it", "
 TEST_CASE("lines may end anywhere near the seams of the buffer") {
   test::Random random(1);
   const std::string digits = random_digits(600'000, 10, random);
-  for (const std::size_t seam : {1U << 15, (1U << 15) + (1U << 12), 1U << 18}) {
+  for (const std::size_t seam : {1U << 15, 7U << 12, 1U << 17}) {
     for (std::size_t length = seam - 12; length <= seam + 2; ++length) {
       const DigitFile file =
           open_contents({"3." + digits.substr(0, length) + "\r\n" + digits.substr(length)});
@@ -264,12 +362,13 @@ TEST_CASE("text files join in the order given") {
 TEST_CASE("a .ycd file has y-cruncher's header and words") {
   const std::string header =
       "#Compressed Digit File\r\n\r\nFileVersion:\t1.1.0\r\n\r\nBase:\t10\r\n\r\nFirstDigits:\t"
-      "3.14159265358979323846\r\n\r\nTotalDigits:\t0\r\n\r\nBlocksize:\t20\r\nBlockID:"
+      "3.14159265358979323846\r\n\r\nTotalDigits:\t20\r\n\r\nBlocksize:\t100\r\nBlockID:"
       "\t0\r\n\r\nEndHeader\r\n\r\n";
   const u64 words[] = {1'415'926'535'897'932'384, 6'000'000'000'000'000'000};
   CHECK(written_ycd(10, "14159265358979323846", 3) ==
         header + '\0' + std::string(reinterpret_cast<const char*>(words), 16));
   CHECK(written_ycd(16, "243f6a8885a308d3", 16).ends_with("\0\xd3\x08\xa3\x85\x88\x6a\x3f\x24"s));
+  CHECK(test::has(written_ycd(10, std::string(100, '1'), 7), "TotalDigits:\t0\r\n\r\nBlocksize:\t100\r\n"));
   CHECK_THROWS_AS(ycd_writer({10, 2, 20}, {}), InputError);
 }
 
@@ -293,7 +392,7 @@ TEST_CASE(".ycd blocks say where they belong") {
         "00000000000000000017"
         "00000000000000000027"
         "33333");
-  CHECK(three.integer_part == '3');
+  CHECK(three.integer_part == "3");
   const DigitFile later = open_contents({block(5, 1)});
   CHECK(later.first_place == 101);
   CHECK(later.places == 20);

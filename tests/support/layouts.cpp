@@ -1,5 +1,7 @@
 #include "support/layouts.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <initializer_list>
@@ -87,6 +89,58 @@ std::string random_layout(std::string_view digits, Random& random) {
   std::string bytes;
   for (const char c : text) bytes += c == '\n' ? line_end : std::string(1, c);
   return pick({0, 0, 1}, random) != 0 ? utf16(bytes) : word({"", "\xef\xbb\xbf"}, random) + bytes;
+}
+
+std::string random_wrapping(std::string_view digits, Random& random) {
+  // {0} is the row, {1} its number, {2} its first place and {3} its last.
+  const std::string form = word({"{0}\n",
+                                 "DATA {0}\n",
+                                 "{1}0 DATA {0}\n",
+                                 "s += \"{0}\"\n",
+                                 "buf1.add(\"{0}\");\n",
+                                 "pi[{1}] = \"{0}\";\n",
+                                 "<p>{0}</p>\n",
+                                 "<h1>{0}</h1>",
+                                 "<li id=\"r{1}\">{0}</li>\n",
+                                 "<tr><th>{2}</th><td>{0}</td></tr>",
+                                 "<tr>\n <td>{2}</td>\n <td>{0}</td>\n</tr>\n",
+                                 "{0}<br>\n",
+                                 "{0}\\n",
+                                 "\"{2}\",\"{0}\"\n",
+                                 "{2},{3},{0}\n",
+                                 "{0};{2};{3}\n",
+                                 "{{\"at\": {2}, \"digits\": \"{0}\"}}, ",
+                                 "- at: {2}\n  digits: {0}\n",
+                                 "| {2}-{3} | {0} |\n",
+                                 "{2} & {0} \\\\[2pt]\n",
+                                 "> > {0}\n",
+                                 "\"{0}\"  // up to {3}\n",
+                                 "db \"{0}\", 0\n",
+                                 "2024-03-14 15:09:26 INFO {0}\n",
+                                 "pi.txt:{1}:{0}\n",
+                                 "Places {2} to {3}:\n{0}\n\n",
+                                 "\u2502 {0} \u2502\n",
+                                 "\x1b[32m{0}\x1b[0m\n"},
+                                random);
+  const std::string between =
+      word({" ", "&nbsp;", "&#160;", "\\u00a0", "%20", "-", "_", "\\,", "\u200b", "<wbr>", " and ",
+            "</span><span class=\"c1\">", "\\hspace{2pt}", " \u2022 "},
+           random);
+  const auto group = pick<std::size_t>({4, 5, 8, 10, 50}, random);
+  const std::size_t width = group * (group == 50 ? 1 : pick<std::size_t>({5, 6}, random));
+
+  std::string text =
+      word({"", "3.\n", "<h2>Pi, 1000 places</h2>\n<pre>3.\n", "On 14 Mar 2020, Bob wrote:\n\n", "pi = [\n"},
+           random);
+  for (std::size_t at = 0; at < digits.size(); at += width) {
+    const std::string_view part = digits.substr(at, width);
+    std::string row;
+    for (std::size_t i = 0; i < part.size(); i += group)
+      row.append(i == 0 ? "" : between).append(part.substr(i, group));
+    text += fmt::format(fmt::runtime(form), row, at / width + 1, at + 1, at + part.size());
+  }
+  return text +
+         word({"", "\n]\n", "</pre>\n<p>&copy; 2020</p>\n", "\nTook 12 s\n", "\n\\end{document}\n"}, random);
 }
 
 }  // namespace pidigits::test

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "commands/verify/bbp_check.hpp"
 #include "commands/verify/comparison.hpp"
 #include "platform/error.hpp"
@@ -48,21 +50,58 @@ void check_by_bbp(const BbpCheck& check, const VerifyJob& job, const ProgressLis
   });
 }
 
+std::optional<Difference> wrong_integer(bool negative, const std::string& integer_part, int base,
+                                        const std::string& location) {
+  constexpr std::size_t kShown = 40;
+  if (!negative && (integer_part.empty() || integer_part == "3")) return std::nullopt;
+  const std::string found =
+      (negative ? "-" : "") + integer_part.substr(0, kShown) + (integer_part.size() > kShown ? "..." : "");
+  return Difference{base, 0, 0, "3", found, location};
+}
+
+// A .ycd header quotes the start of the number, and a file that misquotes it is not pi.
+std::optional<Difference> wrong_quote(const DigitFile& file, const Finding& finding) {
+  std::string pi;
+  for (const QuotedStart& start : file.quoted_starts) {
+    const std::string location = start.file + ", FirstDigits in the header";
+    if (auto difference = wrong_integer(start.negative, start.integer_part, file.base, location))
+      return difference;
+    // The end of a short file may be rounded, and then its quote is too.
+    const std::string quoted =
+        start.places.substr(0, finding.difference ? finding.difference->place - 1 : start.places.size());
+    if (pi.size() < quoted.size()) {
+      pi.clear();
+      run({.digits = quoted.size(), .base = file.base, .device = Device{}, .threads = 1},
+          [&](std::string_view digits) { pi += digits; });
+    }
+    const u64 agreeing = std::mismatch(quoted.begin(), quoted.end(), pi.begin()).first - quoted.begin();
+    if (agreeing != quoted.size())
+      return Difference{
+          file.base, 1, agreeing + 1, pi.substr(0, agreeing + 1), quoted.substr(0, agreeing + 1), location};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Verification verify(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress) {
   const bool whole = job.from == 0 && job.count == 0;
   const bool bbp = job.method == VerifyMethod::bbp;
+  require_base_of_pi(file);
   Verification result;
   result.range = whole ? PlaceRange{file.first_place, file.last_place()} : chosen_range(file, job);
   result.range_base = bbp && !whole ? 16 : file.base;
 
-  if (whole && file.integer_part.value_or('3') != '3') {
-    result.finding = {Verdict::wrong, Difference{file.base, 0, 0, "3", {*file.integer_part}, file.name}};
+  if (const auto integer = wrong_integer(file.negative, file.integer_part, file.base, file.name);
+      whole && integer) {
+    result.finding = {Verdict::wrong, integer};
   } else if (bbp) {
     check_by_bbp(BbpCheck(file, whole ? std::nullopt : std::optional(result.range)), job, progress, result);
   } else {
     recompute(file, job, progress, result);
+  }
+  if (whole && result.finding.verdict != Verdict::wrong) {
+    if (const auto quote = wrong_quote(file, result.finding)) result.finding = {Verdict::wrong, quote};
   }
 
   const std::optional<Difference>& difference = result.finding.difference;

@@ -1,45 +1,25 @@
-// The kinds of byte in a text file of digits. Only ASCII has a meaning, so nothing is decoded.
+// The kinds of byte in a text file of digits. Only ASCII can be a digit.
 #pragma once
 
-#include <array>
 #include <string_view>
 
 namespace pidigits::text {
 
-// A set of bytes that is tested by one look-up.
-class ByteSet {
- public:
-  constexpr explicit ByteSet(std::string_view members) {
-    for (const char c : members) has_[static_cast<unsigned char>(c)] = true;
-  }
-  constexpr bool operator()(char c) const { return has_[static_cast<unsigned char>(c)]; }
-
- private:
-  std::array<bool, 256> has_{};
-};
-
-// Besides white space and DOS's end mark: the bytes of byte-order marks, of no-break and thin spaces, of the
-// ellipsis and of the raised point.
-inline constexpr ByteSet is_blank(" \t\v\f\x1a\xef\xbb\xbf\xfe\xff\xc2\xa0\xe2\xe3\x80\x89\xaf\xa6\xb7");
-
-// What may stand between groups of digits, besides blanks.
-inline constexpr ByteSet is_separator(",;_'\"|\\");
-
-// What may stand around a row: quotes, brackets, comment marks and the like.
-inline constexpr ByteSet is_punctuation(",;_'\"|\\.:=()[]{}<>#/*+-~`&%$@");
-
 constexpr bool is_decimal(char c) { return static_cast<unsigned char>(c - '0') < 10; }
 constexpr bool is_hex(char c) { return is_decimal(c) || static_cast<unsigned char>((c | 0x20) - 'a') < 6; }
-constexpr bool is_digit(char c, int base) { return base == 16 ? is_hex(c) : is_decimal(c); }
-constexpr bool is_frame(char c) { return is_blank(c) || is_punctuation(c); }
+constexpr bool is_alpha(char c) { return static_cast<unsigned char>((c | 0x20) - 'a') < 26; }
+constexpr bool is_alnum(char c) { return is_alpha(c) || is_decimal(c); }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r') || c == '\x1a'; }
+constexpr char to_lower(char c) { return is_alpha(c) ? static_cast<char>(c | 0x20) : c; }
 
-// Everything else counts as a letter, of whatever script.
-constexpr bool is_letter(char c, int base) { return !is_digit(c, base) && !is_frame(c); }
+constexpr bool has_any(std::string_view text, std::string_view characters) {
+  return text.find_first_of(characters) != std::string_view::npos;
+}
 
 // How many bytes at the start of `text` pass `test`. After the first few, it tests whole blocks without a
 // branch, which compilers turn into vector code. Plain digits are read at the speed of this loop.
-template <class Test>
-std::size_t span(std::string_view text, Test test) {
+template <bool (*test)(char)>
+std::size_t span(std::string_view text) {
   constexpr std::size_t kBlock = 128;
   std::size_t at = 0;
   for (; at < kBlock; ++at) {
@@ -54,8 +34,8 @@ std::size_t span(std::string_view text, Test test) {
   return at;
 }
 
-inline std::string_view skip_frame(std::string_view text) {
-  return text.substr(span(text, [](char c) { return is_frame(c); }));
+inline std::size_t span_digits(std::string_view text, int base) {
+  return base == 16 ? span<is_hex>(text) : span<is_decimal>(text);
 }
 
 }  // namespace pidigits::text

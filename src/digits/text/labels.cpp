@@ -1,198 +1,277 @@
 #include "digits/text/labels.hpp"
 
-#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <vector>
 
-#include "digits/digit_file.hpp"
-#include "digits/text/characters.hpp"
-#include "digits/text/row.hpp"
+#include "kernels/limbs/digit_leaf.hpp"
 
 namespace pidigits::text {
 namespace {
 
-constexpr std::string_view kMarks = ":=|()[]<>#/;@";
-constexpr std::size_t kLongestLabel = 48;
+constexpr std::size_t kMostParts = 6;  // of a number with thousands marks
 constexpr u64 kMostRowsLost = 100;
-constexpr ByteSet is_in_bare_label("0123456789,.'_-");
-constexpr ByteSet is_thousands_mark(",.'_ ");
 
-u64 distance(u64 x, u64 y) { return x > y ? x - y : y - x; }
-bool about_equal(u64 x, u64 y) { return distance(x, y) <= 1; }
+// The part of a gap that a column goes by, if the gap stands on the given side of the number.
+std::string_view side_of(std::string_view shape, bool before, bool whole) {
+  if (whole || !breaks_line(shape)) return shape;
+  return before ? shape.substr(shape.rfind('\n')) : shape.substr(0, shape.find('\n') + 1);
+}
 
-struct Number {
-  u64 value = 0;
-  std::size_t width = 0;
+// The same for the number in tokens `at` to `end`, less one. Padding varies, so all blanks are alike.
+std::string_view other_side(Tokens& tokens, std::size_t at, std::size_t end, const LabelColumn& column) {
+  const std::string_view shape = tokens[column.keyed_before ? end : at].shape;
+  return is_blank(shape) ? " " : side_of(shape, !column.keyed_before, column.whole_gap);
+}
+
+struct Candidate {
+  std::size_t at = 0;
+  std::size_t end = 0;
+  std::optional<u64> value;
 };
 
-// The last number in "1,000", "51-100" or "50 digits". Its width is 0 where there is none, or where two stand
-// side by side, as groups of digits do.
-Number last_number(std::string_view text) {
-  Number number;
-  std::size_t end = 0;  // of the digits so far
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (!is_decimal(text[at])) continue;
-    const std::string_view between = text.substr(end, at - end);
-    const bool thousands =
-        between.size() == 1 && is_thousands_mark(between[0]) && span(text.substr(at), is_decimal) == 3;
-    if (end != 0 && !between.empty() && !thousands) {
-      if (span(between, is_blank) == between.size()) return {};
-      number = {};
-    }
-    number = {std::min(number.value * 10 + (text[at] - '0'), kFarthestPlace), number.width + 1};
-    end = at + 1;
+// Whether the digits between two numbers are those between the two before. If so, a number that stays the
+// same is only part of a repeating decimal, or of a stretch of zeros.
+bool rows_repeat(Tokens& tokens, const Candidate& first, const Candidate& second, const Candidate& third) {
+  for (std::size_t i = 0; i < 32 && second.end + i < third.at; ++i) {
+    if (tokens[first.end + i].digits != tokens[second.end + i].digits) return false;
   }
-  return number;
+  return true;
 }
 
-// Whether `text` is the " - 100" of "51 - 100", with the row after a wider gap.
-bool is_rest_of_range(std::string_view text) {
-  if (!text.starts_with(" - ")) return false;
-  text.remove_prefix(3);
-  const std::string_view gap = text.substr(span(text, is_in_bare_label));
-  return gap.starts_with("  ") && !skip_frame(gap).empty();
+// Whether a number differs from the group beside it, in its width or in the gap that parts them.
+bool is_set_off(Tokens& tokens, const Candidate& number, bool row_follows) {
+  row_follows |= number.at == 0;
+  const std::size_t group = row_follows ? number.end : number.at - 1;
+  const std::string_view near = tokens[row_follows ? number.end : number.at].shape;
+  const std::string_view far = tokens[row_follows ? group + 1 : group].shape;
+  return tokens[number.at].digits.size() != tokens[group].digits.size() || has_any(near, ":=#()[]") ||
+         (near != far && !breaks_line(far) && !breaks_line(near));
 }
 
-u64 count_digits(std::string_view text, int base) {
-  return std::count_if(text.begin(), text.end(), [base](char c) { return is_digit(c, base); });
-}
-
-// The width of the group that stands next to the label.
-std::size_t neighbour_width(std::string_view row, LabelColumn::Side side) {
-  const auto width = [](auto first, auto last) {
-    first = std::find_if(first, last, is_hex);
-    return static_cast<std::size_t>(std::find_if_not(first, last, is_hex) - first);
+// How many of the numbers count, or 0 where chance could explain that. Fills in the rest of the column.
+std::size_t calibrate(LabelColumn& column, Tokens& tokens, const std::vector<Candidate>& numbers,
+                      const std::vector<u64>& digits_before, u64 first_place) {
+  const auto step_to = [&](std::size_t i) -> std::optional<u64> {
+    if (i == 0 || !numbers[i].value || !numbers[i - 1].value || numbers[i].value < numbers[i - 1].value)
+      return {};
+    return *numbers[i].value - *numbers[i - 1].value;
   };
-  return side == LabelColumn::Side::before ? width(row.begin(), row.end()) : width(row.rbegin(), row.rend());
+  const auto other = [&](std::size_t i) { return other_side(tokens, numbers[i].at, numbers[i].end, column); };
+  std::vector<u64> steps;
+  std::size_t first = numbers.size();
+  std::size_t explained = 0;  // numbers that count, or that one counts on from
+  std::size_t evidence = 0;   // digits that chance would have had to get right
+  std::size_t with_rows = 0;
+  bool stands_out = false;
+  bool regular = true;
+  std::set<std::string_view> other_sides;
+  for (std::size_t i = 1, reach = 0; i < numbers.size(); ++i) {
+    const std::optional<u64> step = step_to(i);
+    if (!step) continue;
+    const Candidate& previous = numbers[i - 1];
+    const u64 passed = digits_before[numbers[i].at] - digits_before[previous.end];
+    const bool even =
+        step == step_to(i - 1) && (step != 0 || !rows_repeat(tokens, numbers[i - 2], previous, numbers[i]));
+    const bool second_row = step == 1 && numbers[i].value <= 2U && steps.empty() &&
+                            other(i - 1) == other(i) && !breaks_line(other(i));
+    if (!even && !second_row && (step != passed || passed == 0)) continue;
+    if (!even && steps.empty() && other(i - 1) != other(i)) continue;
+    if (step == 0U && tokens[numbers[i].end].gap == ".") continue;  // timings under a second
+    const std::size_t from = i - (even ? 2 : 1);
+    explained += i + 1 - std::max(from, reach);
+    reach = i + 1;
+    first = std::min(first, from);
+    for (std::size_t k = from; k <= i; ++k) other_sides.insert(other(k));
+    regular &= steps.empty() || column.period == numbers[i].at - previous.end || i + 1 == numbers.size();
+    if (steps.empty()) column.period = numbers[i].at - previous.end;
+    steps.push_back(*step);
+    with_rows += passed != 0 ? 1 : 0;
+    evidence += digits_before[numbers[i].end] - digits_before[numbers[i].at];
+    if (is_alpha((' ' + tokens[numbers[i].at].gap).back()) && step == 0U) ++evidence;  // part of a name
+    stands_out |= is_set_off(tokens, previous, column.keyed_before);
+  }
+  if (steps.empty() || 4 * with_rows < steps.size()) return 0;
+  // The first label of a place is the count of the digits before it, with or without the 3.
+  const u64 start_place = *numbers[first].value + 1 - first_place;
+  if (digits_before[numbers[first].at] - start_place <= 1 || (start_place >= 10 && start_place == steps[0]))
+    evidence += 2;
+  // No row starts with a short group, so there a little evidence is enough.
+  const bool opens_rows = column.keyed_before && breaks_line(column.key) && !breaks_line(other(first + 1));
+  const bool at_edge = breaks_line(column.key) || breaks_line(other(first + 1));
+  std::size_t alike = 0;  // numbers that stand as the labels do, which those of a title need not
+  for (std::size_t i = 0; i < numbers.size(); ++i) alike += other_sides.count(other(i));
+  const bool convincing =
+      (3 * steps.size() >= 2 * alike && evidence >= 8) || (stands_out && 3 * explained >= 2 * alike &&
+                                                           evidence >= (opens_rows ? 1
+                                                                        : at_edge  ? 3
+                                                                                   : 5));
+  if (!convincing) return 0;
+
+  std::sort(steps.begin(), steps.end());
+  column.step = steps[steps.size() / 2];
+  column.other_side = other(first + 1);
+  // The first rows may be damaged, and the very first may follow a title and so have another gap.
+  while (step_to(first).value_or(UINT64_MAX) <= 4 * column.step && other(first - 1) == column.other_side)
+    --first;
+  std::size_t start = numbers[first].at;
+  column.first = *numbers[first].value;
+  if (const std::size_t at = start - column.period - 1;
+      start > column.period && value_of(tokens, at, 1, column.radix) == column.first - column.step &&
+      other_side(tokens, at, at + 1, column) == column.other_side) {
+    start = at;
+    column.first -= column.step;
+  }
+  column.start = tokens[start].offset;
+  column.last = column.first - column.step;
+  if (!regular) column.period = 0;
+  return explained;
 }
+
+class LabelFilter final : public Tokens {
+ public:
+  LabelFilter(std::unique_ptr<Tokens> tokens, LabelColumn& column)
+      : tokens_(std::move(tokens)), column_(column) {}
+
+ private:
+  void produce(Token& token) override {
+    std::string gap;
+    std::string shape;
+    for (std::size_t parts = label_parts(); parts != 0; parts = label_parts()) {
+      if (!is_blank((*tokens_)[0].shape)) shape += (*tokens_)[0].shape;
+      shape += kLabel;
+      for (; parts != 0; --parts) {
+        tokens_->pop(token);
+        gap.append(token.gap).append(token.digits);
+      }
+      shorten(gap);
+      shorten(shape);
+      since_ = 0;
+      ++column_.count;
+    }
+    tokens_->pop(token);
+    ++since_;
+    last_width_ = token.digits.size();
+    if (shape.empty()) return;
+    token.gap.insert(0, gap);
+    token.shape = is_blank(token.shape) ? shape : shape + token.shape;
+  }
+
+  // How many tokens make up the label that comes next, or 0 if digits come next.
+  std::size_t label_parts() {
+    Tokens& tokens = *tokens_;
+    if (tokens[0].offset < column_.start.value_or(0)) return 0;
+    int best_fit = 0;
+    std::size_t best = 0;
+    for (std::size_t parts = 1; parts <= kMostParts; ++parts) {
+      const std::optional<u64> value = value_of(tokens, 0, parts, column_.radix);
+      if (!value) break;
+      if (const int fit = fit_of(*value, parts); fit != 0 && fit >= best_fit) {
+        best_fit = fit;
+        best = parts;
+      }
+    }
+    if (best != 0) column_.last = *value_of(tokens, 0, best, column_.radix);
+    return best;
+  }
+
+  // 3 for the very label that is due, down to 0 for a number that is none.
+  int fit_of(u64 value, std::size_t parts) {
+    Tokens& tokens = *tokens_;
+    const LabelColumn& column = column_;
+    const bool before = column.keyed_before;
+    const bool keyed = side_of(tokens[before ? 0 : parts].shape, before, column.whole_gap) == column.key;
+    const bool in_turn = column.period != 0 && since_ == column.period && column.count != 0;
+    const u64 step = value - column.last;
+    if (tokens[0].offset == column.start) return value == column.first ? 3 : 0;
+    if (!before && parts > 1 && is_group_and_label(parts)) return 0;
+    if (keyed && step == column.step && (column.start || column.count != 0)) return 3;
+    if (!keyed && step != column.step) return 0;
+
+    if (other_side(tokens, 0, parts, column) != column.other_side) return 0;
+    const std::size_t width = tokens[0].digits.size();
+    const bool unlike_groups = before ? width < tokens[parts].digits.size() : width != last_width_;
+    if (!keyed)
+      return column.step != 0 && (in_turn || (since_ > column.period && unlike_groups && width > 1)) ? 3 : 0;
+    if (column.step == 0) return step == 0 ? 3 : 0;
+    if (column.count == 0) return step <= column.step || value == column.first ? 2 : 0;
+    // The last row is short, or rows are lost or repeated, which is for the verdict to say.
+    if (step <= 2 * column.step || (step % column.step == 0 && step / column.step <= kMostRowsLost)) return 2;
+    // A label that is mistyped, or starts afresh, still stands where no group does.
+    return in_turn && (!before || unlike_groups) ? 1 : 0;
+  }
+
+  // Whether "1 950" is the last digit of a row and the label 950.
+  bool is_group_and_label(std::size_t parts) {
+    for (std::size_t at = 1; at < parts; ++at) {
+      if (value_of(*tokens_, at, parts - at, column_.radix).value_or(UINT64_MAX) - column_.last <=
+          column_.step)
+        return true;
+    }
+    return false;
+  }
+
+  std::unique_ptr<Tokens> tokens_;
+  LabelColumn& column_;
+  u64 since_ = 0;  // tokens since the last label
+  std::size_t last_width_ = 0;
+};
 
 }  // namespace
 
-// The gap nearest to this column's end of the line.
-std::size_t LabelColumn::find_gap(std::string_view edge) const {
-  const bool before = side_ == Side::before;
-  if (marked()) return before ? edge.find_first_of(kMarks) : edge.find_last_of(kMarks);
-  const std::string_view gap = gap_ == Gap::tab     ? "\t"
-                               : gap_ == Gap::space ? " "
-                               : gap_ == Gap::comma ? ","
-                                                    : "  ";
-  return before ? edge.find(gap) : edge.rfind(gap);
-}
-
-std::optional<LabelColumn::Label> LabelColumn::cut(const Line& line) const {
-  std::string_view row = line.text;
-  std::string_view cell;
-  if (side_ == Side::before) {
-    row = skip_frame(row);
-    const std::size_t gap = find_gap(row.substr(0, kLongestLabel));
-    if (gap == std::string_view::npos || (gap_ == Gap::space && is_rest_of_range(row.substr(gap)))) {
-      return std::nullopt;
+std::optional<u64> value_of(Tokens& tokens, std::size_t at, std::size_t count, int radix) {
+  u64 value = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Token& part = tokens[at + i];
+    const bool thousands = part.digits.size() == 3 && part.shape.size() == 1 && has_any(part.shape, ",.'_ ");
+    if (i != 0 ? !thousands : part.digits.empty() || part.digits.size() > (count == 1 ? 18 : 3)) return {};
+    for (const char digit : part.digits) {
+      if (digit_value(digit) >= radix) return {};
+      value = value * radix + digit_value(digit);
     }
-    cell = row.substr(0, gap);
-    row.remove_prefix(gap + 1);
-  } else {
-    while (!row.empty() && is_frame(row.back())) row.remove_suffix(1);
-    cell = row.substr(row.size() - std::min(row.size(), kLongestLabel));
-    const std::size_t gap = find_gap(cell);
-    if (gap == std::string_view::npos) return std::nullopt;
-    cell.remove_prefix(gap + 1);
-    row.remove_suffix(cell.size() + 1);
-    cell.remove_prefix(span(cell, is_blank));
   }
-  // A narrow gap can part only a number from the digits, not "Row 2" or "51 - 100".
-  const bool fits = gap_ == Gap::two_spaces
-                        ? cell.find_first_of(kMarks) == std::string_view::npos
-                        : marked() || std::all_of(cell.begin(), cell.end(), is_in_bare_label);
-  if (!fits) return std::nullopt;
-  const Number number = last_number(cell);
-  if (number.width == 0) return std::nullopt;
-  return Label{line.index, number.value, number.width, row, count_digits(row, base_)};
+  return value;
 }
 
-// The labels of the lines that could be rows, if this column were real.
-std::vector<LabelColumn::Label> LabelColumn::candidates(std::span<const Line> lines, u64 first_place) const {
-  std::vector<Label> labels;
-  std::size_t rows = 0;
-  u64 place = first_place - 1;
-  for (const Line& line : lines) {
-    std::optional<Label> label = cut(line);
-    const Prose row = describe(label ? label->row : line.text, base_);
-    if (row.digits == 0 || (row.has_word && !row.mostly_digits())) continue;
-    ++rows;
-    place += row.digits;
-    if (!label) continue;
-    label->last_place = place;
-    labels.push_back(*label);
+std::optional<LabelColumn> find_labels(Tokens& tokens, std::size_t sample, int base, u64 first_place) {
+  std::vector<u64> digits_before(sample + kMostParts + 1);
+  for (std::size_t i = 0; i + 1 < digits_before.size(); ++i) {
+    digits_before[i + 1] = digits_before[i] + tokens[i].digits.size();
   }
-  // Labels on only some of the rows need a gap that groups and thousands do not have.
-  if ((gap_ == Gap::space || gap_ == Gap::comma) && 2 * labels.size() < rows) return {};
-  return labels;
-}
-
-// Learns where the labels start and their step. Returns how many of them count, or 0 where chance could
-// explain that.
-std::size_t LabelColumn::calibrate(std::span<const Line> lines, u64 first_place) {
-  const std::vector<Label> labels = candidates(lines, first_place);
-  std::vector<u64> steps;
-  std::size_t counting = 0;
-  std::size_t evidence = 0;  // digits of labels that chance would have had to get right
-  bool stands_out = false;
-  const Label* first = nullptr;
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    const Label& label = labels[i];
-    // It counts if it states a place or its line, or if it steps on by as many digits or lines as have
-    // passed.
-    bool counts = about_equal(label.value, label.last_place);
-    if (side_ == Side::before) {
-      counts |= about_equal(label.value, label.last_place - label.digits) || (i == 0 && label.value <= 1) ||
-                label.value == label.index + 1;
+  // The order settles ties: a gap at the edge of a line is the least likely to change further on.
+  std::map<std::tuple<bool, bool, bool, std::string_view>, std::vector<std::size_t>> keyed;
+  for (std::size_t i = 0; i < sample; ++i) {
+    for (const bool before : {true, false}) {
+      const std::string_view shape = tokens[before ? i : i + 1].shape;
+      keyed[{false, !breaks_line(shape), !before, side_of(shape, before, false)}].push_back(i);
+      if (breaks_line(shape)) keyed[{true, false, !before, shape}].push_back(i);
     }
-    if (i > 0 && label.value > labels[i - 1].value) {
-      const Label& previous = labels[i - 1];
-      const u64 step = label.value - previous.value;
-      if (about_equal(step, label.last_place - previous.last_place) || about_equal(step, previous.digits) ||
-          step == label.index - previous.index || (i > 1 && step == previous.value - labels[i - 2].value)) {
-        counts = true;
-        steps.push_back(step);
-      }
-    }
-    if (!counts) continue;
-    if (counting++ == 0) first = &label;
-    evidence += label.width;
-    stands_out |= i + 1 < labels.size() && label.width != neighbour_width(label.row, side_);
   }
-  const bool convincing = marked() ? 2 * counting >= labels.size()
-                                   : 3 * counting >= 2 * labels.size() && evidence >= (stands_out ? 3 : 8);
-  if (counting == 0 || !convincing) return 0;
-
-  std::sort(steps.begin(), steps.end());
-  step_ = steps.empty() ? first->digits : steps[steps.size() / 2];
-  first_counting_ = first->index;
-  first_labelled_ = earliest_before(*first, lines);
-  return counting;
-}
-
-// The very first label has none before it to count on from, and a lost row may follow it.
-u64 LabelColumn::earliest_before(Label label, std::span<const Line> lines) const {
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    if (line->index >= label.index) continue;
-    const std::optional<Label> earlier = cut(*line);
-    if (!earlier) break;
-    const u64 step = label.value - earlier->value;
-    const Prose row = describe(earlier->row, base_);
-    if (step != step_ && (step > 4 * step_ || row.digits == 0 || row.has_word)) break;
-    label = *earlier;
-  }
-  return label.index;
-}
-
-std::optional<LabelColumn> LabelColumn::find(std::span<const Line> lines, int base, u64 first_place,
-                                             std::optional<Side> taken) {
   std::optional<LabelColumn> best;
-  std::size_t most = 0;
-  for (const Gap gap : {Gap::mark, Gap::tab, Gap::space, Gap::comma, Gap::two_spaces}) {
-    for (const Side side : {Side::before, Side::after}) {
-      if (side == taken) continue;
-      LabelColumn column(side, gap, base);
-      if (const std::size_t counting = column.calibrate(lines, first_place); counting > most) {
+  std::size_t most = 1;
+  for (const auto& [key, indices] : keyed) {
+    const auto& [whole, within_line, after, shape] = key;
+    for (const auto& [radix, parts] : {std::pair{10, kMostParts}, {10, 1}, {16, 1}}) {
+      if (indices.size() <= most || radix > base) break;
+      std::vector<Candidate> numbers;
+      for (const std::size_t i : indices) {
+        const std::size_t free = numbers.empty() ? 0 : numbers.back().end;
+        if (i < free) continue;
+        Candidate number{i, i + 1, value_of(tokens, i, 1, radix)};
+        for (std::size_t n = 2; n <= parts && (!after || free + n <= i + 1); ++n) {
+          const std::size_t at = after ? i + 1 - n : i;
+          const std::optional<u64> value = value_of(tokens, at, n, radix);
+          if (!value) break;
+          number = {at, at + n, value};
+        }
+        numbers.push_back(number);
+      }
+      LabelColumn column;
+      std::tie(column.keyed_before, column.whole_gap, column.key, column.radix) =
+          std::tuple(!after, whole, shape, radix);
+      if (const std::size_t counting = calibrate(column, tokens, numbers, digits_before, first_place);
+          counting > most) {
         most = counting;
         best = column;
       }
@@ -201,22 +280,8 @@ std::optional<LabelColumn> LabelColumn::find(std::span<const Line> lines, int ba
   return best;
 }
 
-std::string_view LabelColumn::strip(const Line& line) {
-  const std::optional<Label> label = line.index < first_labelled_ ? std::nullopt : cut(line);
-  if (!label) return line.text;
-  const u64 step = label->value - last_value_;
-  bool accepted = line.index <= first_counting_ || step == step_;
-  if (label->digits != 0) {
-    // Rows may be lost or damaged, which is for the verdict to say. A mark is evidence of its own.
-    const bool plausible =
-        label->digits >= kManyDigits || distance(label->value, last_value_) / kMostRowsLost <= step_;
-    accepted |= step == label->digits || (label->digits == last_digits_ && plausible) ||
-                (marked() && (step <= step_ || label->digits >= kManyDigits));
-  }
-  if (!accepted) return line.text;
-  last_value_ = label->value;
-  if (label->digits != 0) last_digits_ = label->digits;
-  return label->row;
+std::unique_ptr<Tokens> without_labels(std::unique_ptr<Tokens> tokens, LabelColumn& column) {
+  return std::make_unique<LabelFilter>(std::move(tokens), column);
 }
 
 }  // namespace pidigits::text

@@ -1,60 +1,36 @@
-// Place labels and line numbers at the edges of rows. They are told from digits by one thing: they count.
+// Columns of numbers that are no part of the digits: place labels and line numbers, which count, and numbers
+// in a wrapper, which stay the same. A column is known by the gap that stands on one side of its numbers.
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <span>
-#include <string_view>
-#include <vector>
 
-#include "digits/text/lines.hpp"
+#include "digits/text/token.hpp"
 
 namespace pidigits::text {
 
-// The labels on one side of the rows. Lines must pass through `strip` in order.
-class LabelColumn {
- public:
-  enum class Side { before, after };
-
-  // The column that counts best in the first lines of a file, if any does.
-  static std::optional<LabelColumn> find(std::span<const Line> lines, int base, u64 first_place,
-                                         std::optional<Side> taken);
-
-  // The line without its label. A number stays, as digits, unless it continues the count or follows a row of
-  // the usual length.
-  std::string_view strip(const Line& line);
-
-  Side side() const { return side_; }
-
- private:
-  // What parts a label from its row.
-  enum class Gap { mark, tab, space, comma, two_spaces };
-
-  struct Label {
-    u64 index = 0;  // of its line
-    u64 value = 0;
-    std::size_t width = 0;
-    std::string_view row;
-    u64 digits = 0;      // in that row
-    u64 last_place = 0;  // of that row, going by the sample
-  };
-
-  LabelColumn(Side side, Gap gap, int base) : side_(side), gap_(gap), base_(base) {}
-
-  bool marked() const { return gap_ == Gap::mark; }
-  std::size_t find_gap(std::string_view edge) const;
-  std::optional<Label> cut(const Line& line) const;
-  std::vector<Label> candidates(std::span<const Line> lines, u64 first_place) const;
-  std::size_t calibrate(std::span<const Line> lines, u64 first_place);
-  u64 earliest_before(Label label, std::span<const Line> lines) const;
-
-  Side side_;
-  Gap gap_;
-  int base_;
-  u64 first_labelled_ = 0;  // indices of lines
-  u64 first_counting_ = 0;
-  u64 step_ = 0;
-  u64 last_value_ = 0;
-  u64 last_digits_ = 0;
+struct LabelColumn {
+  bool keyed_before = true;  // which side that gap is on
+  bool whole_gap = false;    // or only its part on the number's line
+  std::string key;           // its shape
+  std::string other_side;    // the shape of the gap on the other side
+  int radix = 10;
+  u64 first = 0;
+  u64 step = 0;
+  u64 period = 0;            // tokens between labels, or 0 if that varies
+  std::optional<u64> start;  // the offset of the first label; none if the column began in an earlier file
+  u64 last = 0;              // the latest label that was read
+  u64 count = 0;             // labels read in this file
 };
+
+// The column that counts best among the first `sample` tokens, if chance cannot explain it.
+std::optional<LabelColumn> find_labels(Tokens& tokens, std::size_t sample, int base, u64 first_place);
+
+// Moves the column's numbers into the gaps. That lays bare the next column, if there is one.
+std::unique_ptr<Tokens> without_labels(std::unique_ptr<Tokens> tokens, LabelColumn& column);
+
+// The value of `count` tokens together, as in "1,000", unless they are no number or one too large for a
+// label.
+std::optional<u64> value_of(Tokens& tokens, std::size_t at, std::size_t count, int radix = 10);
 
 }  // namespace pidigits::text

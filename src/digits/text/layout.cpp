@@ -2,205 +2,245 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <deque>
-
-#include "digits/text/characters.hpp"
-#include "digits/text/row.hpp"
+#include "digits/text/notes.hpp"
+#include "digits/text/scanner.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::text {
 namespace {
 
-constexpr std::size_t kSampleBytes = 1 << 17;
-constexpr std::size_t kLabelSampleRows = 200;
-constexpr std::size_t kLongestCaption = 200;
-constexpr std::size_t kShortestCaptionedRow = 9;  // digits; versions and timings have fewer
-constexpr std::size_t kSureRun = 32;              // digits; a number in a title has fewer
+constexpr std::size_t kSampleTokens = 1 << 14;
+constexpr std::size_t kSampleDigits = 1 << 17;
+constexpr std::size_t kMostColumns = 12;
+constexpr std::size_t kSureDigits = 32;  // a number in a title has fewer
 
-// The first lines of a file, less the empty ones.
-class Sample {
- public:
-  explicit Sample(const InputFile& input) {
-    LineReader reader(input);
-    std::size_t bytes = 0;
-    std::size_t controls = 0;
-    std::size_t rows = 0;
-    for (auto line = reader.next(); line && bytes < kSampleBytes; line = reader.next()) {
-      if (line->text.empty()) continue;
-      line->text = texts_.emplace_back(line->text);
-      lines_.push_back(*line);
-      bytes += line->text.size();
-      controls += std::count_if(line->text.begin(), line->text.end(),
-                                [](unsigned char c) { return c < ' ' && !is_blank(static_cast<char>(c)); });
-      if (rows < kLabelSampleRows) {
-        rows += describe(line->text, 16).mostly_digits() ? 1 : 0;
-        first_rows_ = lines_.size();
-      }
-    }
-    if (controls >= 4 && controls * 20 > bytes) {
-      throw InputError(
-          fmt::format("{} is neither text nor .ycd; if it is compressed, unpack it first", input.name()));
+// The first tokens of a file.
+struct Sample {
+  Sample(const InputFile& input, Layout plan)
+      : layout(std::move(plan)), source(input), tokens(layout.tokens(source, input.name())) {
+    for (std::size_t digits = 0;
+         size < kSampleTokens && digits < kSampleDigits && !(*tokens)[size].digits.empty();) {
+      digits += (*tokens)[size++].digits.size();
     }
   }
 
-  std::span<const Line> lines() const { return lines_; }
-  std::span<const Line> first_rows() const { return lines().first(first_rows_); }
-
- private:
-  std::deque<std::string> texts_;
-  std::vector<Line> lines_;
-  std::size_t first_rows_ = 0;
+  Layout layout;
+  Source source;
+  std::unique_ptr<Tokens> tokens;
+  std::size_t size = 0;
 };
 
-// Consecutive rows, of which only the first may have a caption or a point.
-struct Run {
-  Line line;  // the first
-  std::size_t caption = 0;
-  bool trails_off = false;  // in a remark or an ellipsis
-  bool point = false;
-  char first_digit = 0;
-  std::size_t first_row = 0;   // digits
-  std::size_t second_row = 0;  // digits
-  std::size_t digits = 0;
-  std::size_t hex_letters = 0;
+// Rows that follow one another.
+struct Body {
+  std::size_t at = 0;
+  std::size_t end = 0;
+  std::size_t integer = 0;   // digits before the point
+  std::size_t fraction = 0;  // the token after it
+  std::string digits = {};
+  bool sure = false;  // it is no title
 
-  Run(const Line& first, std::size_t caption_bytes, const Row& row)
-      : line(first),
-        caption(caption_bytes),
-        trails_off(row.ending == Row::Ending::remark || row.rest.starts_with("..")),
-        point(row.point),
-        first_digit(row.digits[0]),
-        first_row(row.digits.size()) {
-    add(row);
-  }
-
-  void add(const Row& row) {
-    if (digits != 0 && second_row == 0) second_row = row.digits.size();
-    digits += row.digits.size();
-    hex_letters += std::count_if(row.digits.begin(), row.digits.end(), [](char c) { return c > '9'; });
-    if (row.digits.ends_with("e0") || row.digits.ends_with("e1")) --hex_letters;  // it may be an exponent
-  }
-
-  bool decorated() const { return caption != 0 || trails_off; }
-
-  // Too long for a title. A single number among words and without a point may still be a checksum.
-  bool sure() const { return digits >= kSureRun && (point || !decorated() || second_row != 0); }
-
-  // A number in a title ("Version 3.1", "Pi is 3.14159265...") is not continued by longer rows below it.
-  bool continues_with(const Row& row) const {
-    if (!row.valid() || row.point || row.ending != Row::Ending::clean) return false;
-    if (!decorated() || second_row != 0 || first_row == 1) return true;
-    return first_row + 2 >= row.digits.size() || (!trails_off && first_row >= kShortestCaptionedRow);
+  std::size_t weight() const {
+    return digits.size() + (integer == 0 ? 0 : digits[0] == '3' ? 2 * kManyDigits : 2);
   }
 };
 
-// Whether digits with words around them can be the start of the number, and not "Digits: 1000" or "Took 1.5
-// s".
-bool may_open(const Row& row, std::string_view caption, int base) {
-  if (!row.valid()) return false;
-  if (caption.empty() && row.ending == Row::Ending::clean) return true;
-  if (!caption.empty() && !describe(caption, base).has_word) return false;
-  if (row.digits == "3") return row.ending == Row::Ending::clean && (row.point || row.rest.starts_with(','));
-  return row.digits.size() >= kManyDigits || (row.point && row.digits[0] == '3');
+// Whether a phrase can be the start of the digits, and not "Digits: 1000" or "Took 1.5 s".
+bool may_open(const Phrase& phrase, std::size_t width, const Layout& layout) {
+  const std::size_t count = phrase.digits.size();
+  const bool three = phrase.digits[0] == '3';
+  if (phrase.measures || (phrase.is_named() && phrase.integer == 0 && count <= 128)) return false;
+  if (count >= kManyDigits || (!phrase.captioned && !phrase.remarked)) return true;
+  const bool assigned = phrase.captioned && has_any(phrase.lead.substr(phrase.lead.size() - 1), "=\"'[{(");
+  if (phrase.integer != 0)
+    return (three && phrase.integer == 1) || (!phrase.captioned && phrase.trail.size() <= 2) || assigned ||
+           count == 1;
+  const bool grouped =
+      width == layout.pattern.group || (three && (width == 1 || width == layout.pattern.group + 1));
+  return grouped && !phrase.is_round() && (assigned || count >= kSeveralDigits);
 }
 
-// The run that starts in this line: at its longest number, for choice one with a point.
-std::optional<Run> open_run(const Line& line, int base, std::string& buffer) {
-  const std::string_view text = line.text;
-  const std::size_t start = text.size() - skip_frame(text).size();
-  std::optional<Run> best;
-  const auto weight = [](bool point, std::size_t digits) { return digits + (point ? kManyDigits : 0); };
-  for (std::size_t at = start; at < std::min(text.size(), start + kLongestCaption); ++at) {
-    if (!is_digit(text[at], base) || (at > start && (!is_frame(text[at - 1]) || text[at - 1] == '.')))
-      continue;
-    const std::size_t caption = at == start ? 0 : at;
-    const Row row = scan_row(text.substr(caption), base, buffer);
-    if (!may_open(row, text.substr(0, caption), base)) continue;
-    if (best && weight(row.point, row.digits.size()) <= weight(best->point, best->digits)) continue;
-    best.emplace(line, caption, row);
-    if (!best->decorated()) break;
+Body body_from(Tokens& tokens, std::size_t at, std::size_t sample, const Layout& layout) {
+  const Phrase first(tokens, at, layout.pattern);
+  Body body{at, at + first.size, first.integer, at + 1, first.digits};
+  if (!may_open(first, tokens[at].digits.size(), layout)) return {at, body.end};
+  const bool bare_integer = first.integer == first.digits.size();
+  const bool decorated = first.captioned || first.remarked;
+  bool remarked = first.remarked;
+  for (u64 rows = bare_integer || first.digits == "3" ? 0 : 1; body.end < sample; ++rows) {
+    const bool second = body.end == at + first.size;
+    const u64 place = layout.first_place - 1 + body.digits.size() - body.integer;
+    const std::size_t start = body.end + lone_label(tokens, body.end, layout.pattern, place, rows);
+    const Token& token = tokens[body.end];
+    Phrase next(tokens, start, layout.pattern);
+    next.captioned &= start == body.end;
+    if ((next.integer != 0 && next.size > 1) || next.measures || next.may_be_checksum()) break;
+    if (second && bare_integer) {
+      // "Chapter 1." is a title, but "pi = 4." is an integer part.
+      if (first.captioned && is_alpha(first.lead.back()) && first.digits != "3") return {at, body.end};
+      if (!may_open(next, token.digits.size(), layout)) {
+        if (!next.captioned || !first.trail.ends_with(next.trail) || next.trail.empty()) break;
+      }
+      body.fraction = start;
+    } else if (!layout.pattern.joins(token) && !layout.pattern.separators.contains(token.shape) &&
+               !(token.shape == "," && body.digits == "3")) {
+      if (!breaks_line(token.shape)) break;
+      const bool alike = next.lead == first.lead || next.digits.size() == first.digits.size() - first.integer;
+      if ((next.captioned && !alike) || (remarked && !(alike && first.digits.size() >= kManyDigits))) break;
+      // A number in a title ("Version 3.1", "Pi is 3.14159265...") is not continued by longer rows.
+      const bool brief =
+          first.trail.starts_with("..") ||
+          (first.digits.size() < 9 && (decorated || (first.integer != 0 && first.digits[0] != '3')));
+      if (second && brief && next.digits.size() > first.digits.size() + 2) break;
+    }
+    remarked = next.remarked;
+    body.digits += next.digits;
+    body.end = start + next.size;
+  }
+  body.sure = body.digits.size() >= kSureDigits &&
+              (body.integer != 0 || !decorated || body.end > at + first.size || body.digits.size() > 128);
+  if (bare_integer && body.end == at + first.size && decorated) body.digits.clear();
+  return body;
+}
+
+// The first body that is sure to be the digits, or else the longest.
+Body find_body(Tokens& tokens, std::size_t sample, const Layout& layout) {
+  Body best;
+  for (std::size_t at = 0; at < sample && !best.sure;) {
+    at += lone_label(tokens, at, layout.pattern, layout.first_place - 1, 0);
+    // "1 3.14" is not one number.
+    const bool before_point = is_blank(tokens[at + 1].shape) && tokens[at + 2].shape == "." &&
+                              tokens[at + 1].digits.size() == 1 &&
+                              point_follows(tokens[at + 1], tokens[at + 2], layout.pattern);
+    const Body body = before_point ? Body{at, at + 1} : body_from(tokens, at, sample, layout);
+    if (body.sure || body.weight() > best.weight()) best = body;
+    at = body.end;
   }
   return best;
 }
 
-// The first run that is sure to be the digits, or else the longest.
-std::optional<Run> find_body(std::span<const Line> lines, Layout layout) {
-  std::string buffer;
-  std::optional<Run> longest;
-  std::optional<Run> run;
-  for (Line line : lines) {
-    line.text = layout.strip_labels(line);
-    if (skip_frame(line.text).empty()) continue;
-    const Row row = scan_row(line.text, layout.base, buffer);
-    if (run && run->continues_with(row)) {
-      run->add(row);
-    } else if (run && run->sure()) {
-      break;
-    } else {
-      run = open_run(line, layout.base, buffer);
+// One way to read a file.
+struct Survey {
+  Survey(const InputFile& input, Layout plan) : layout(std::move(plan)) {
+    while (true) {
+      sample = std::make_unique<Sample>(input, layout);
+      if (layout.labels.size() >= kMostColumns) break;
+      std::optional<LabelColumn> column =
+          find_labels(*sample->tokens, sample->size, layout.base, layout.first_place);
+      if (!column) break;
+      layout.labels.push_back(*column);
     }
-    if (run && (!longest || run->digits > longest->digits)) longest = run;
+    layout.pattern.learn(*sample->tokens, sample->size);
+    body = find_body(*sample->tokens, sample->size, layout);
   }
-  return run && run->sure() ? run : longest;
+
+  Layout layout;
+  std::unique_ptr<Sample> sample;
+  Body body;
+};
+
+Survey survey_in(int base, const InputFile& input, Layout layout) {
+  layout.base = base;
+  Survey survey(input, layout);
+  if (survey.body.sure || layout.within_tags) return survey;
+  layout.within_tags = true;
+  Survey within(input, layout);
+  const bool better = within.body.digits.size() >= std::max(kManyDigits, 3 * survey.body.digits.size());
+  return better ? std::move(within) : std::move(survey);
 }
 
-std::vector<LabelColumn> find_labels(std::span<const Line> sample, int base, u64 first_place) {
-  std::optional<LabelColumn> first = LabelColumn::find(sample, base, first_place, std::nullopt);
-  if (!first) return {};
-  const LabelColumn fresh = *first;
-  std::vector<Line> lines(sample.begin(), sample.end());
-  for (Line& line : lines) line.text = first->strip(line);
-  const std::optional<LabelColumn> second = LabelColumn::find(lines, base, first_place, fresh.side());
-  if (!second) return {fresh};
-  // A label after a row is held against that row's digits, so the one before it has to go first.
-  return fresh.side() == LabelColumn::Side::before ? std::vector{fresh, *second}
-                                                   : std::vector{*second, fresh};
+// Three hex digits in eight are letters. Far fewer are damage in a decimal file, one letter that repeats is a
+// separator, and one after the decimals is a suffix, as in 3.14159f or 3.14159e0.
+bool looks_hex(const Body& body) {
+  std::string letters = body.digits;
+  std::erase_if(letters, is_decimal);
+  const std::size_t decimals = span<is_decimal>(body.digits);
+  if (letters.size() == 1 && body.integer != 0 && decimals > 4) return false;
+  if (letters.size() >= 6 && letters.find_first_not_of(letters[0]) == std::string::npos) return false;
+  return !letters.empty() && 32 * letters.size() >= body.digits.size();
 }
 
-// Three hex digits in eight are letters. Far fewer are damage in a decimal file.
-bool looks_hex(const Run& run) { return 32 * run.hex_letters >= run.digits; }
+// Why the start of the digits is in doubt, or nothing.
+std::string_view doubt_about_start(Tokens& tokens, const Body& body, const Layout& layout, bool fragment) {
+  const std::size_t width = tokens[body.at].digits.size();
+  std::size_t unequal = 0;
+  std::size_t alike = 0;
+  for (std::size_t i = body.at + 1; i < body.end; ++i) {
+    if (tokens[i].digits == tokens[i - 1].digits) continue;
+    ++unequal;
+    alike += tokens[i].digits.compare(0, 2, tokens[i - 1].digits, 0, 2) == 0 ? 1 : 0;
+  }
+  if (unequal >= 10 && 2 * alike > unequal)
+    return "has groups that start alike, so their separator may end in digits";
+  if (body.integer == 1 && body.digits[0] == '1' && tokens[body.at + 1].gap == ". ") {
+    return "could start with an integer part or a list's number: remove that number, or the space after it";
+  }
+  if (body.integer != 0) return {};
+  const Phrase first(tokens, body.at, layout.pattern);
+  const bool alone = first.size == 1 || (tokens[body.at + 1].shape == "\t" && width != layout.pattern.group);
+  const std::size_t second = first.size == 1 && body.end > body.at + 1
+                                 ? Phrase(tokens, body.at + 1, layout.pattern).digits.size()
+                                 : tokens[body.at + 1].digits.size();
+  if (!fragment && alone && body.end > body.at + 1 && first.digits != "3" && tokens[body.at].digits != "3" &&
+      width < kManyDigits && 2 * width < second && !first.captioned) {
+    return "could be a title or the first digits: remove it, or join it to the digits after it";
+  }
+  return {};
+}
 
 }  // namespace
 
-std::string_view Layout::strip_labels(Line line) {
-  for (LabelColumn& column : labels) line.text = column.strip(line);
-  return line.text;
+std::unique_ptr<Tokens> Layout::tokens(Source& source, const std::string& name) {
+  std::unique_ptr<Tokens> tokens = scan(source, name, base, within_tags);
+  for (LabelColumn& column : labels) tokens = without_labels(std::move(tokens), column);
+  return tokens;
 }
 
-Layout settle_layout(const InputFile& input, ReadOptions options) {
-  const Sample sample(input);
-  Layout layout;
-  layout.first_place = std::max<u64>(options.starts_at, 1);
-  const auto read_in = [&](int base) {
-    layout.base = base;
-    layout.labels = find_labels(sample.first_rows(), base, layout.first_place);
-    return find_body(sample.lines(), layout);
-  };
-  std::optional<Run> body = read_in(options.base != 0 ? options.base : 16);
-  // Without a body the reader will name the line that spoils it, and hex letters should not take the blame.
-  if (options.base == 0 && !(body && looks_hex(*body))) {
-    const bool no_hex_body = !body;
-    body = read_in(10);
-    if (!body && no_hex_body) layout.base = 16;
+Layout settle_layout(const InputFile& input, ReadOptions options, const Layout& earlier) {
+  // A short part shows too little of its own, so it starts from what the part before it has shown.
+  Layout plan;
+  plan.first_place = std::max<u64>(options.starts_at, 1);
+  plan.within_tags = earlier.within_tags;
+  plan.pattern = earlier.pattern;
+  for (const LabelColumn& column : earlier.labels) {
+    if (column.count == 0) continue;
+    plan.labels.push_back(column);
+    plan.labels.back().start.reset();
+    plan.labels.back().count = 0;
   }
-  if (!body) return layout;
+  Survey survey = survey_in(options.base != 0 ? options.base : 16, input, plan);
+  if (options.base == 0 && !looks_hex(survey.body)) survey = survey_in(10, input, plan);
 
+  Layout& layout = survey.layout;
+  const Body& body = survey.body;
+  Tokens& tokens = *survey.sample->tokens;
+  if (body.digits.empty()) return layout;
+  const Token& opening = tokens[body.at];
   const auto fail = [&](std::string_view cause) {
     throw InputError(
-        fmt::format("{}, line {}: {} {}", input.name(), body->line.number, quote(body->line.text), cause));
+        fmt::format("{}, line {}: {} {}", input.name(), opening.line, quote(tokens, body.at), cause));
   };
-  if (layout.first_place > 1 && body->point) {
+  const std::string_view doubt = doubt_about_start(tokens, body, layout, options.starts_at != 0);
+  if (!doubt.empty()) fail(doubt);
+  const bool pointed = body.integer != 0 && body.end > body.at + 1;
+  if (layout.first_place > 1 && pointed) {
     fail(fmt::format("starts a number, so it cannot stand at place {}", layout.first_place));
   }
-  if (options.starts_at == 0 && !body->point && body->first_row > 1 && body->first_row < kManyDigits &&
-      2 * body->first_row < body->second_row) {
-    fail("could be a title or the first digits: remove it, or join it to the next line");
+  layout.opening = opening.offset;
+  layout.first_digits = body.digits.substr(0, 256);
+  if (pointed) layout.fraction = tokens[body.fraction].offset;
+
+  // A dash that every row has is no sign, and nor is a list's, which a space follows.
+  std::string_view before = opening.gap;
+  const std::string_view lead = lead_of(opening.shape);
+  if (before.ends_with('.') && !before.ends_with("..") && !pointed && !has_label(lead)) {
+    before.remove_suffix(1);
+    layout.fraction = opening.offset;
   }
-  layout.opening = body->line.index;
-  layout.caption = body->caption;
-  // Place 1 is no 3 in either base, so without a point a leading 3 is the integer part.
-  layout.integer_digits = body->point || (layout.first_place == 1 && body->first_digit == '3') ? 1 : 0;
+  const bool range = (opening.gap == "-" && body.at != 0) || lead.ends_with(std::string{kLabel, '-'});
+  const bool dash = (before.ends_with('-') && !before.ends_with("--") && !range) || lead.ends_with("=-");
+  const bool repeats =
+      layout.pattern.leads.contains(lead) || (!pointed && layout.pattern.separators.contains("-"));
+  layout.negative = dash && !repeats && layout.first_place == 1;
   return layout;
 }
 
