@@ -40,6 +40,9 @@ inline std::optional<Reading> read(const std::vector<std::string>& contents, Rea
     require(reading->file.places != 0 && reading->digits.size() == reading->file.places);
     require(reading->digits.find_first_not_of("0123456789abcdef", 0, reading->file.base) ==
             std::string::npos);
+    const u64 middle = reading->file.places / 2;
+    require(PlaceReader(reading->file).read(reading->file.first_place + middle, 1)[0] ==
+            reading->digits[middle]);
   } catch (const InputError&) {
     reading.reset();
   }

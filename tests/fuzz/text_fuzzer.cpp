@@ -1,4 +1,5 @@
 // The text reader invents no digit, and reads the same after the file is saved with other line ends.
+#include "digits/text/characters.hpp"
 #include "fuzz/harness.hpp"
 
 using namespace pidigits;
@@ -38,8 +39,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   if (text.starts_with("#Compressed")) return 0;
   const ReadOptions options{size % 8 == 0 ? 16 : 0, size % 5 == 0 ? size : 0};
   const auto reading = fuzz::read({text}, options);
-  if (reading) fuzz::require(is_subsequence(reading->digits, text));
-  if (text.size() == size && text.find('\r') == std::string::npos) {
+  if (reading) fuzz::require(is_subsequence(reading->file.integer_part + reading->digits, text));
+  // Bytes cannot be put into UTF-16 one at a time.
+  if (text.size() == size && !pidigits::text::has_any(text, {"\r\0\xff", 3})) {
     const auto again = fuzz::read({with_crlf(text)}, options);
     fuzz::require(reading ? again && again->digits == reading->digits : !again);
   }

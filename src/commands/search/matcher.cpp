@@ -13,7 +13,7 @@ namespace pidigits {
 namespace {
 
 constexpr std::size_t kSlice = 1 << 16;  // stays in the cache
-constexpr text::ByteSet is_divider(" .,-/:_");
+constexpr bool is_divider(char c) { return text::has_any(" .,-/:_", {&c, 1}); }
 
 }  // namespace
 
@@ -25,7 +25,8 @@ std::string parse_pattern(std::string_view text, int base) {
   std::string pattern;
   for (const char c : text.substr(base == 16 && text.starts_with("0x") ? 2 : 0)) {
     if (is_divider(c)) continue;
-    if (!text::is_digit(c, base)) throw InputError(fmt::format("'{}' is not digits in base {}", text, base));
+    if (text::span_digits({&c, 1}, base) == 0)
+      throw InputError(fmt::format("'{}' is not digits in base {}", text, base));
     pattern += static_cast<char>(c | 0x20);
   }
   if (pattern.empty()) throw InputError(fmt::format("'{}' has no digits to search for", text));

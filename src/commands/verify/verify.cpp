@@ -54,8 +54,8 @@ std::optional<Difference> wrong_integer(bool negative, const std::string& intege
                                         const std::string& location) {
   constexpr std::size_t kShown = 40;
   if (!negative && (integer_part.empty() || integer_part == "3")) return std::nullopt;
-  const std::string found =
-      (negative ? "-" : "") + integer_part.substr(0, kShown) + (integer_part.size() > kShown ? "..." : "");
+  const std::string found = fmt::format("{}{}{}", negative ? "-" : "", integer_part.substr(0, kShown),
+                                        integer_part.size() > kShown ? "..." : "");
   return Difference{base, 0, 0, "3", found, location};
 }
 

@@ -23,6 +23,14 @@ struct LabelColumn {
   u64 count = 0;             // labels read in this file
 };
 
+inline constexpr std::size_t kMostParts = 6;  // of a number with thousands marks
+
+// The part of a gap that a column goes by, if the gap stands on the given side of the number.
+std::string_view side_of(std::string_view shape, bool before, bool whole);
+
+// The same for the side without the key, of the number in tokens [at, end). All blanks are alike there.
+std::string_view other_side(Tokens& tokens, std::size_t at, std::size_t end, const LabelColumn& column);
+
 // The column that counts best among the first `sample` tokens, if chance cannot explain it.
 std::optional<LabelColumn> find_labels(Tokens& tokens, std::size_t sample, int base, u64 first_place);
 

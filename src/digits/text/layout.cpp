@@ -59,8 +59,9 @@ bool may_open(const Phrase& phrase, std::size_t width, const Layout& layout) {
   return grouped && !phrase.is_round() && (assigned || count >= kSeveralDigits);
 }
 
-Body body_from(Tokens& tokens, std::size_t at, std::size_t sample, const Layout& layout) {
-  const Phrase first(tokens, at, layout.pattern);
+Body body_from(Tokens& tokens, std::size_t at, std::size_t sample, const Layout& layout, bool labelled) {
+  Phrase first(tokens, at, layout.pattern);
+  first.captioned &= !labelled;
   Body body{at, at + first.size, first.integer, at + 1, first.digits};
   if (!may_open(first, tokens[at].digits.size(), layout)) return {at, body.end};
   const bool bare_integer = first.integer == first.digits.size();
@@ -106,12 +107,15 @@ Body body_from(Tokens& tokens, std::size_t at, std::size_t sample, const Layout&
 Body find_body(Tokens& tokens, std::size_t sample, const Layout& layout) {
   Body best;
   for (std::size_t at = 0; at < sample && !best.sure;) {
-    at += lone_label(tokens, at, layout.pattern, layout.first_place - 1, 0);
+    const std::size_t label = lone_label(tokens, at, layout.pattern, layout.first_place - 1, 0);
+    at += label;
     // "1 3.14" is not one number.
     const bool before_point = is_blank(tokens[at + 1].shape) && tokens[at + 2].shape == "." &&
                               tokens[at + 1].digits.size() == 1 &&
                               point_follows(tokens[at + 1], tokens[at + 2], layout.pattern);
-    const Body body = before_point ? Body{at, at + 1} : body_from(tokens, at, sample, layout);
+    const Body body = before_point
+                          ? Body{at, at + 1}
+                          : body_from(tokens, at, sample, layout, label != 0 && !has_word(tokens[at].shape));
     if (body.sure || body.weight() > best.weight()) best = body;
     at = body.end;
   }
@@ -226,7 +230,7 @@ Layout settle_layout(const InputFile& input, ReadOptions options, const Layout& 
     fail(fmt::format("starts a number, so it cannot stand at place {}", layout.first_place));
   }
   layout.opening = opening.offset;
-  layout.first_digits = body.digits.substr(0, 256);
+  layout.first_digits = body.digits.substr(0, kLongestPhrase);
   if (pointed) layout.fraction = tokens[body.fraction].offset;
 
   // A dash that every row has is no sign, and nor is a list's, which a space follows.

@@ -8,8 +8,6 @@
 namespace pidigits::text {
 namespace {
 
-constexpr std::size_t kLongestPhrase = 256;  // digits
-
 // These words only ever settle a doubt. Without them a file is refused, and not misread.
 constexpr std::string_view kUnits =
     " s sec secs second seconds ms us ns min minutes hours digit digits decimal decimals places dp hex terms "
@@ -143,7 +141,7 @@ Phrase::Phrase(Tokens& tokens, std::size_t at, const Pattern& pattern)
   measures = date || (remarked && short_enough && starts_with_unit(next.gap));
 }
 
-bool Phrase::is_float() const { return integer != 0 && size == 2 && digits.size() <= 21; }
+bool Phrase::is_float() const { return integer != 0 && size == 2 && digits.size() <= kLongestFloat; }
 
 bool Phrase::is_round() const {
   return value && digits[0] != '0' && digits.size() >= 3 && digits.find_last_not_of('0') < 2 &&

@@ -12,6 +12,8 @@ namespace pidigits::text {
 inline constexpr std::size_t kManyDigits = 12;
 // So many are no year and no page number.
 inline constexpr std::size_t kSeveralDigits = 5;
+inline constexpr std::size_t kLongestFloat = 21;    // digits of a double as programs print it
+inline constexpr std::size_t kLongestPhrase = 256;  // digits that are looked ahead at
 
 // What repeats in a file: the width of its groups, and the shapes of what stands between and around them.
 struct Pattern {

@@ -103,7 +103,8 @@ DigitFile open_part(const Input& input, ReadOptions options, Layout& layout) {
   const bool three = file.first_place == 1 && layout.first_digits.starts_with('3');
   const long point = static_cast<long>(rows.point().value_or(three ? 1 : 0)) + rows.exponent();
   const u64 count = rows.count() + unread;
-  if (count == 0) throw InputError(fmt::format("{} has no digits that stand as a number's would", file.name));
+  if (count == 0)
+    throw InputError(fmt::format("{} has no digits, or only short numbers among words", file.name));
   if (point < 0)
     throw InputError(fmt::format("{}: the exponent puts zeros before the digits", rows.location()));
   const auto integers = static_cast<u64>(point);

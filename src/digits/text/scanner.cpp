@@ -12,6 +12,7 @@ namespace pidigits::text {
 namespace {
 
 constexpr std::size_t kLongestTag = 1000;
+constexpr std::size_t kLongestHexWord = 7;  // "defaced"
 constexpr std::string_view kBlockTags =
     " p div pre td th tr table li h1 h2 h3 h4 h5 h6 title body footer blockquote textarea sup sub ";
 constexpr std::string_view kBlankEntities = " shy zwj zwnj lrm rlm hellip middot zerowidthspace nobreak ";
@@ -87,7 +88,10 @@ class Scanner final : public Tokens {
     const char after = length < text.size() ? text[length] : '\0';
     const bool in_word = (is_alpha(before_) && before_ != last_neighbours_.first) ||
                          (is_alpha(after) && (after != last_neighbours_.second || is_alpha(before_)));
-    return in_word && before_ != '#' && span<is_alpha>(text.substr(0, length)) == length ? 0 : length;
+    return in_word && length <= kLongestHexWord && before_ != '#' &&
+                   span<is_alpha>(text.substr(0, length)) == length
+               ? 0
+               : length;
   }
 
   bool has_hex_prefix(std::string_view text) const {
@@ -145,7 +149,7 @@ class Scanner final : public Tokens {
     text = text.substr(0, kLongestTag);
     if (text.starts_with("\x1b[")) {  // a terminal's colour
       const std::size_t end = text.find_first_not_of("0123456789;", 2);
-      return end == std::string_view::npos ? 0 : add_tag(text.substr(0, end + 1));
+      return end == std::string_view::npos || !is_alpha(text[end]) ? 0 : add_tag(text.substr(0, end + 1));
     }
     const std::string name = lowered(word_at(text.substr(text.starts_with("</") ? 2 : 1)));
     const bool is_number =
