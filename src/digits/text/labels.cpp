@@ -40,6 +40,12 @@ class LabelFilter final : public Tokens {
   std::size_t label_parts() {
     Tokens& tokens = *tokens_;
     if (tokens[0].offset < column_.start.value_or(0)) return 0;
+    // Most tokens are told from labels by their gaps alone.
+    const bool before = column_.keyed_before;
+    const bool may_be_keyed =
+        side_of(tokens[before ? 0 : 1].shape, before, column_.whole_gap) == column_.key ||
+        (!before && tokens[0].digits.size() <= 3);
+    if (!may_be_keyed && since_ < column_.period && column_.count != 0) return 0;
     int best_fit = 0;
     std::size_t best = 0;
     for (std::size_t parts = 1; parts <= kMostParts; ++parts) {

@@ -21,9 +21,20 @@ bool Rows::is_digits() {
   const Token& token = (*tokens_)[0];
   if (token.offset < layout_.opening) return skip_title();
   if (token.offset == layout_.opening || token.offset == layout_.fraction) return true;
+  if (since_ == Since::nothing && is_usual_group()) return true;
   if (breaks_line(token.shape) || since_ == Since::label) return is_new_row();
   if (since_ == Since::nothing) return is_digits_in_row();
   return skip_if_explained(Phrase(*tokens_, 0, layout_.pattern));
+}
+
+// Nearly every token is a full group behind a gap that has been seen before, and needs no other rule.
+bool Rows::is_usual_group() {
+  const Token& token = (*tokens_)[0];
+  const Pattern& pattern = layout_.pattern;
+  if (token.digits.size() != pattern.group || !pattern.separators.contains(token.shape)) return false;
+  const Token& next = (*tokens_)[1];
+  if (!breaks_line(token.shape)) return pattern.group >= kSeveralDigits || !has_word(next.shape);
+  return next.shape != "." && pattern.separators.contains(next.shape);
 }
 
 // Before a point nothing can be a place. Without one, a number just before the digits may be their start.
@@ -64,7 +75,7 @@ bool Rows::is_digits_in_row() {
   const bool familiar = pattern.separators.contains(token.shape);
   if (token.shape.empty() || (token.shape == "." && run_.length == count_ && count_ >= kLongestPhrase))
     return true;
-  if (familiar && full && (width >= kSeveralDigits || !has_word(tokens[1].shape))) return true;
+
   if (!familiar && skip_suffix()) return false;
 
   const Phrase phrase(tokens, 0, pattern);

@@ -65,6 +65,7 @@ void Rows::take() {
   if (rows_ == 0 || breaks_line(token.shape)) {
     if (rows_ != 0) widest_gap_ = std::max(widest_gap_, since_);
     if (count_ == 0 || breaks_line(token.shape)) lead_ = lead_of(token.shape);
+    if (since_ == Since::nothing && count_ != 0) trail_ = trail_of(token.shape);
     row_ = 0;
     ++rows_;
   }

@@ -37,6 +37,7 @@ class Rows {
 
   // Each of these either says that the next token is digits, or skips it, or throws.
   bool is_digits();
+  bool is_usual_group();
   bool is_digits_in_row();
   bool is_new_row();
   bool is_short_row(const Phrase& phrase, bool adjoins);

@@ -54,7 +54,9 @@ class Scanner final : public Tokens {
   void produce(Token& token) override {
     token_ = &token;
     blanks_ = 0;
-    if (source_.offset() == 0) token.shape = "\n";
+    token.gap.clear();
+    token.shape.clear();
+    if (source_.offset() == 0) token.shape += '\n';
     std::string_view text = source_.window();
     std::size_t length = 0;
     for (; !text.empty() && (length = digits_at(text)) == 0; text = source_.window()) {
@@ -82,7 +84,7 @@ class Scanner final : public Tokens {
     if (!is_hex(text[0])) return 0;
     const std::size_t length = span_digits(text.substr(0, kLongestRun), base_);
     if (length == kLongestRun) return length - kLongestRun / 8;
-    if (base_ == 10) return length != 0 && is_checksum(text) ? 0 : length;
+    if (base_ == 10) return length < text.size() && is_hex(text[length]) && is_checksum(text) ? 0 : length;
     if (has_hex_prefix(text)) return 0;
     // The "a" of "and" is no digit, but the "ab" of "24h 3fh abh" is.
     const char after = length < text.size() ? text[length] : '\0';

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "digits/text/characters.hpp"
 #include "platform/portable.hpp"
@@ -27,7 +28,12 @@ struct Token {
 
 constexpr bool is_tag(char c) { return (c & kTag) != 0; }
 constexpr bool is_blank(std::string_view shape) { return shape == " " || shape == "\t"; }
-constexpr bool breaks_line(std::string_view shape) { return shape.find('\n') != std::string_view::npos; }
+constexpr bool breaks_line(std::string_view shape) {
+  for (const char c : shape) {  // shapes are too short to repay a call of memchr
+    if (c == '\n') return true;
+  }
+  return false;
+}
 
 // The parts of a gap that share a line with the digits before it, and with those after it.
 constexpr std::string_view trail_of(std::string_view gap) { return gap.substr(0, gap.find('\n')); }
@@ -58,32 +64,43 @@ class Tokens {
  public:
   virtual ~Tokens() = default;
 
-  // Past the end, this is the token without digits.
-  const Token& operator[](std::size_t ahead) {
-    while (size_ <= ahead && !ended_) {
-      produce(ahead_.emplace_back());
-      ended_ = ahead_.back().digits.empty();
-      ++size_;
-    }
-    return ahead_[std::min(ahead, size_ - 1)];
-  }
+  // Past the end, this is the token without digits. A token stays where it is until it is popped.
+  const Token& operator[](std::size_t ahead) { return ahead < size_ ? *slot(ahead) : read_up_to(ahead); }
 
   void pop(Token& token) {
     if ((*this)[0].digits.empty()) {
-      token = ahead_.front();
+      token = *slot(0);
       return;
     }
-    token = std::move(ahead_.front());
-    ahead_.pop_front();
+    token = std::move(*slot(0));
+    ++first_;
     --size_;
   }
 
  private:
+  // Overwrites `token`.
   virtual void produce(Token& token) = 0;
 
-  std::deque<Token> ahead_;
+  std::unique_ptr<Token>& slot(std::size_t ahead) { return ring_[(first_ + ahead) & (ring_.size() - 1)]; }
+
+  const Token& read_up_to(std::size_t ahead) {
+    while (size_ <= ahead && (size_ == 0 || !slot(size_ - 1)->digits.empty())) {
+      if (size_ == ring_.size()) {
+        std::rotate(ring_.begin(), ring_.begin() + (&slot(0) - ring_.data()), ring_.end());
+        first_ = 0;
+        ring_.resize(2 * size_);
+      }
+      if (!slot(size_)) slot(size_) = std::make_unique<Token>();
+      produce(*slot(size_));
+      ++size_;
+    }
+    return *slot(std::min(ahead, size_ - 1));
+  }
+
+  std::vector<std::unique_ptr<Token>> ring_ =
+      std::vector<std::unique_ptr<Token>>(1);  // its size is a power of two
+  std::size_t first_ = 0;
   std::size_t size_ = 0;
-  bool ended_ = false;
 };
 
 }  // namespace pidigits::text
