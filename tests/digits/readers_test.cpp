@@ -216,6 +216,10 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   check_refusal({rows + "6939\0\0\0\0"s}, "line 4: a stretch of it is zeroed");
   check_refusal({test::utf16(rows) + "\0\0"s}, "zeroed");
   check_refusal({rows + "69&#51;9"}, "escape");
+  test::Random random(9);
+  std::string table = "place,digit\n";
+  for (int place = 1; place <= 300; ++place) table += fmt::format("{:.2E},{}\n", 1.0 * place, random() % 10);
+  check_refusal({table}, "line");
   check_refusal({"a = \"3.14159265358979323846\"\na += \"264\"\n"}, "line 2");
   check_refusal({"14159265358979323846,97\n26433832795028841971,92\n69399375105820974944,13\n"}, "column");
   check_refusal({"Pi = 3.14159\n265358979323846264338327950288419716\n"}, "line 1");

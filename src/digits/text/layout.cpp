@@ -166,13 +166,18 @@ bool looks_hex(const Body& body) {
 // Why the start of the digits is in doubt, or nothing.
 std::string_view doubt_about_start(Tokens& tokens, const Body& body, const Layout& layout, bool fragment) {
   const std::size_t width = tokens[body.at].digits.size();
+  std::size_t exponents = 0;
   std::size_t unequal = 0;
   std::size_t alike = 0;
   for (std::size_t i = body.at + 1; i < body.end; ++i) {
+    exponents +=
+        tokens[i].shape.find("e+") != std::string::npos && tokens[i].gap.find("+0") != std::string::npos ? 1
+                                                                                                         : 0;
     if (tokens[i].digits == tokens[i - 1].digits) continue;
     ++unequal;
     alike += tokens[i].digits.compare(0, 2, tokens[i - 1].digits, 0, 2) == 0 ? 1 : 0;
   }
+  if (exponents >= 3) return "starts a table with numbers such as 4.1E+01: save them as integers";
   if (unequal >= 10 && 2 * alike > unequal)
     return "has groups that start alike, so their separator may end in digits";
   if (body.integer == 1 && body.digits[0] == '1' && tokens[body.at + 1].gap == ". ") {
