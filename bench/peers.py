@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Times the pi programs that a distribution packages, and prints JSON like `pidigits bench pi --json`.
+"""Times other programs for pi, and prints JSON like `pidigits bench pi --json`.
 
 A peer's time is its whole process, writing to a pipe. Its digits are compared with this program's.
-`scripts/setup bench` installs the peers; one that is missing is named and left out.
+`scripts/setup bench` installs the peers; one that is missing is named and left out. Distributions build FLINT
+without its fast multiplier, so give --flint the prefix of one that has it.
 """
 
 import argparse
@@ -28,17 +29,18 @@ class Peer:
     command: Callable[[int], list[str]]  # prints "3." and at least so many digits
     threads: int = 1
     growth: float = 1.25  # its time grows as this power of the digits
+    version: str = ""
 
 
 def say(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def compiled(name: str, folder: Path, *library_choices: str) -> str | None:
+def compiled(name: str, folder: Path, *library_choices: list[str]) -> str | None:
     program = str(folder / name)
     compile_it = [os.environ.get("CXX", "c++"), "-O2", str(HERE / "peers" / f"{name}.cpp"), "-o", program]
     for libraries in library_choices:
-        result = subprocess.run(compile_it + libraries.split(), capture_output=True, text=True, check=False)
+        result = subprocess.run(compile_it + libraries, capture_output=True, text=True, check=False)
         if result.returncode == 0:
             return program
     cause = next((line for line in result.stderr.splitlines() if "error" in line), "it does not compile")
@@ -46,12 +48,22 @@ def compiled(name: str, folder: Path, *library_choices: str) -> str | None:
     return None
 
 
-def installed_peers(folder: Path, threads: int) -> Iterator[Peer]:
-    if mpfr := compiled("mpfr", folder, "-lmpfr -lgmp"):
+def flint_choices(prefix: Path | None) -> list[list[str]]:
+    if prefix is None:
+        return [["-lflint-arb", "-lflint", "-lgmp"], ["-lflint", "-lgmp"]]
+    # The library is named in full, so that the system's cannot stand in for it.
+    folders = (prefix.resolve() / name for name in ("lib", "lib64"))
+    return [[f"-I{lib.parent}/include", f"{lib}/libflint.so", f"-Wl,-rpath,{lib}", "-lgmp"] for lib in folders]
+
+
+def installed_peers(folder: Path, threads: int, flint: Path | None) -> Iterator[Peer]:
+    if mpfr := compiled("mpfr", folder, ["-lmpfr", "-lgmp"]):
         yield Peer("mpfr", lambda digits: [mpfr, str(digits)])
-    if arb := compiled("arb", folder, "-lflint-arb -lflint -lgmp", "-lflint -lgmp"):
-        yield Peer("arb", lambda digits: [arb, str(digits), str(threads)], threads)
-    if boost := compiled("boost", folder, ""):
+    if arb := compiled("arb", folder, *flint_choices(flint)):
+        version = output_of(arb).decode().strip()
+        say(f"arb: {version}")
+        yield Peer("arb", lambda digits: [arb, str(digits), str(threads)], threads, version=version)
+    if boost := compiled("boost", folder, []):
         yield Peer("boost", lambda digits: [boost, str(digits)], growth=2)
     if cln := shutil.which("pi"):
         yield Peer("cln", lambda digits: [cln, str(digits + 1)])  # it counts the 3
@@ -85,7 +97,9 @@ def rows_of(peer: Peer, sizes: list[int], pi: bytes, patience: float) -> Iterato
         times, agrees = measure(peer.command(size), pi[: 2 + size])
         last_size, seconds = size, statistics.median(times)
         say(f"{peer.name}: {size:,} digits in {seconds:.3g} s{'' if agrees else ', and they differ'}")
-        row = {"size": size, "engine": peer.name, "threads": peer.threads}
+        row: dict[str, object] = {"size": size, "engine": peer.name, "threads": peer.threads}
+        if peer.version:
+            row["version"] = peer.version
         yield row | {"seconds": seconds, "runs": len(times), "agrees": agrees}
 
 
@@ -101,6 +115,7 @@ def main() -> int:
     parser.add_argument("--program", default=str(HERE.parent / "build" / "pidigits"))
     parser.add_argument("--sizes", type=counts, default="1e4,1e5,1e6,1e7", help="digits (%(default)s)")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for Arb")
+    parser.add_argument("--flint", type=Path, metavar="PREFIX", help="an installed FLINT 3, for Arb")
     parser.add_argument("--patience", type=float, default=60, help="seconds for one run (%(default)s)")
     options = parser.parse_args()
 
@@ -108,7 +123,7 @@ def main() -> int:
         pi = output_of(options.program, str(options.sizes[-1]), "--quiet")
         cpu = json.loads(output_of(options.program, "devices", "--device", "cpu", "--json"))["devices"][0]
         with tempfile.TemporaryDirectory() as folder:
-            peers = list(installed_peers(Path(folder), options.threads))
+            peers = list(installed_peers(Path(folder), options.threads, options.flint))
             rows = [row for peer in peers for row in rows_of(peer, options.sizes, pi, options.patience)]
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"peers.py: {error}")

@@ -40,6 +40,7 @@ struct DeviceInfo {
   u64 free_memory = 0;      // bytes that a job may take now
   int multiprocessors = 0;  // of a CUDA card,
   u64 shared_memory = 0;    // and the bytes that each of them has
+  bool integrated = false;  // a GPU whose memory is the host's
 };
 
 // Makes the device ready for this thread. Throws a ResourceError that says why it cannot be used.

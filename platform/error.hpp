@@ -1,14 +1,21 @@
-// What every layer throws: the public errors, and one that only the program meets. The command line exits
+// What every layer throws: the public errors, and two that only the program tells apart. The command line exits
 // with 1 for a CheckError, 2 for an InputError, 3 for a ResourceError and 4 for a FileError.
 #pragma once
 
 #include "pidigits/error.hpp"
+#include "platform/portable.hpp"
 
 namespace pidigits {
 
 // A file could not be opened, read or written.
 struct FileError : Error {
   using Error::Error;
+};
+
+// The system refuses to pin so much of the host's memory. A plan that spills less may still work.
+struct PinningError : ResourceError {
+  PinningError(const std::string& message, u64 refused) : ResourceError(message), bytes(refused) {}
+  u64 bytes;
 };
 
 }  // namespace pidigits

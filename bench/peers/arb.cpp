@@ -1,4 +1,4 @@
-// Prints "3." and N digits of pi from Arb's constant, on T threads.
+// Prints "3." and N digits of pi from Arb's constant, on T threads. Without arguments, it describes its FLINT.
 #if __has_include(<flint/arb.h>)
 #include <flint/arb.h>
 #else
@@ -10,6 +10,12 @@
 #include <string>
 
 int main(int argc, char** argv) {
+#ifdef FLINT_HAVE_FFT_SMALL
+  const char* multiplier = "with";
+#else
+  const char* multiplier = "without";
+#endif
+  if (argc == 1) return std::printf("FLINT %s, %s its fast multiplier\n", flint_version, multiplier) < 0;
   if (argc != 3) return 2;
   const long digits = std::stol(argv[1]);
   const long rounded_digits = digits + 30;  // Arb rounds, so the last ones are dropped

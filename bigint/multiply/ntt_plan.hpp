@@ -17,9 +17,6 @@ struct NttPlan {
 
   Schedule schedule;
   ntt::Shape shape;
-
-  // In limbs, or none for products that no transform holds.
-  std::optional<u64> ntt_spectra_size(std::span<const Product> products);
   bool possible;  // whether the roots of unity and the primes suffice
 };
 

@@ -55,7 +55,7 @@ DeviceInfo open_card(int index) {
           fmt::format("this program has no code for the {}: build it with -DCMAKE_CUDA_ARCHITECTURES={}{}",
                       card.name, card.major, card.minor));
   return {{DeviceKind::cuda, index},      card.name, total, free, card.multiProcessorCount,
-          card.sharedMemPerMultiprocessor};
+          card.sharedMemPerMultiprocessor, card.integrated != 0};
 }
 
 CardUuid card_uuid(int index) {

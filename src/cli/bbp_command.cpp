@@ -14,6 +14,7 @@
 #include "commands/benchmark/measure.hpp"
 #include "digits/writer.hpp"
 #include "engine/far_bbp.hpp"
+#include "platform/threads.hpp"
 #include "engine/team.hpp"
 
 namespace pidigits::cli {
@@ -66,7 +67,7 @@ void deliver_digits(const BbpOptions& options, const Job& job, const Destination
     note(fmt::format("Hex places {} to {}{} {} on {}.", count_text(options.from),
                      count_text(options.from + options.count - 1),
                      resumed ? ", resumed from a checkpoint: the rest took" : " in", duration_text(seconds),
-                     device_text(job, device)));
+                     device_text(job, device, thread_count(job.threads))));
   }
   if (abridged) note(kAbridgedHint);
 }

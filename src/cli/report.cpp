@@ -7,7 +7,6 @@
 
 #include "cli/units.hpp"
 #include "engine/team.hpp"
-#include "platform/threads.hpp"
 
 namespace pidigits::cli {
 namespace {
@@ -40,7 +39,7 @@ std::string row(const char* label, const std::string& value) {
 std::string opening(const Job& job, const Report& report, const std::string& outcome) {
   return fmt::format("{} {} {} of pi{}", count_text(job.digits), job.base == 16 ? "hex" : "decimal",
                      job.digits == 1 ? "place" : "places", outcome) +
-         row("device", device_text(job, report.device)) +
+         row("device", device_text(job, report.device, report.threads)) +
          row("method",
              fmt::format("{}, multiplying by {}", algorithm_name(job.algorithm), report.multiplier));
 }
@@ -81,9 +80,9 @@ Choices<MultiplierChoice> multiplier_names() {
 
 std::string multiplier_name(MultiplierChoice choice) { return name_among(multiplier_names(), choice); }
 
-std::string device_text(const Job& job, const DeviceInfo& device) {
+std::string device_text(const Job& job, const DeviceInfo& device, int threads) {
   std::string text = fmt::format("{} ({}", device.name, device_id(device.device));
-  if (const int threads = thread_count(job.threads); device.device.kind == DeviceKind::cpu) {
+  if (device.device.kind == DeviceKind::cpu) {
     text += fmt::format(", {} thread{}", threads, threads == 1 ? "" : "s");
   }
   if (job.team != nullptr) text += fmt::format(", rank 0 of {}", job.team->size());

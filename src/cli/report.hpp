@@ -25,6 +25,6 @@ std::string plan_text(const Job& job, const Report& report, DiskBytes disk);
 Json plan_json(const Job& job, const Report& report, DiskBytes disk);
 
 // "NVIDIA H100 (cuda:0)", and the threads or ranks where they matter.
-std::string device_text(const Job& job, const DeviceInfo& device);
+std::string device_text(const Job& job, const DeviceInfo& device, int threads);
 
 }  // namespace pidigits::cli

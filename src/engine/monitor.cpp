@@ -20,7 +20,7 @@ PhaseFacts facts(Phase phase, Report& report) {
     case Phase::division:
       return {"division", Fault::division, compute, &report.phases.division};
     case Phase::square_root:
-      return {"square root", Fault::none, compute, &report.phases.square_root};
+      return {"square root", Fault::square_root, compute, &report.phases.square_root};
     case Phase::last_product:
       return {"last product", Fault::last_product, compute, &report.phases.division};
     case Phase::conversion:

@@ -44,14 +44,16 @@ u64 device_limit(const Job& job, const DeviceInfo& device) {
   const u64 free = device.free_memory;
   if (device.device.kind == DeviceKind::cpu)
     return within(job.device_memory, within(job.host_memory, free, ranks), 1);
-  return within(job.device_memory, free - std::min(free, ranks * kDriverBytes), ranks);
+  const u64 limit = within(job.device_memory, free - std::min(free, ranks * kDriverBytes), ranks);
+  return device.integrated ? within(job.host_memory, limit, 1) : limit;
 }
 
 // Pinned memory cannot be reclaimed, so the system keeps a tenth of what is free.
 u64 spill_limit(const Job& job, const DeviceInfo& device) {
-  if (device.device.kind == DeviceKind::cpu) return 0;
+  if (device.device.kind == DeviceKind::cpu || device.integrated) return 0;
   const u64 limit = within(job.host_memory, describe_host().free_memory / 10 * 9, sharing(job).host);
-  return limit - std::min(limit, choose_multiplier(device, job.multiplier, 1)->host_bytes());
+  const u64 fixed = choose_multiplier(device, job.multiplier, 1)->host_bytes();
+  return std::min(limit - std::min(limit, fixed), job.most_pinned);
 }
 
 // A size that is plainly too large is not even rehearsed.
@@ -180,6 +182,17 @@ std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device, const Wor
   return choose_plan(job, device, work, false);
 }
 
+void retry_with_less_pinning(Job job, const std::function<void(const Job&)>& attempt) {
+  constexpr u64 kLeastUsefulBytes = 64 << 20;
+  for (;;) {
+    try {
+      return attempt(job);
+    } catch (const PinningError& error) {
+      job.most_pinned = error.bytes < kLeastUsefulBytes ? 0 : error.bytes / 3 * 2;
+    }
+  }
+}
+
 void refuse(const Job& job, const DeviceInfo& device) {
   if (const u64 most = most_digits_by(job.algorithm, job.base); job.digits > most) {
     throw ResourceError(
@@ -191,9 +204,10 @@ void refuse(const Job& job, const DeviceInfo& device) {
   const bool by_ulimit =
       device.device.kind == DeviceKind::cpu && free_address_space() <= device.free_memory + (1 << 20);
   throw ResourceError(fmt::format(
-      "{} digits need about {}, and there is room for {} on {}{}{}: at most {} digits fit", job.digits,
+      "{} digits need about {}, and there is room for {} on {}{}{}{}: at most {} digits fit", job.digits,
       needed, free, device_id(device.device), spill_limit(job, device) == 0 ? "" : " and its host",
-      by_ulimit ? ", within the limit that ulimit sets" : "", most_digits(job, device)));
+      by_ulimit ? ", within the limit that ulimit sets" : "",
+      job.most_pinned != UINT64_MAX ? ", since the system refuses to pin more of the host's memory" : "", most_digits(job, device)));
 }
 
 u64 most_digits(const Job& job, const DeviceInfo& device) {

@@ -14,7 +14,7 @@
 namespace pidigits {
 namespace {
 
-constexpr double kCoreSecondsPerDigit = 0.7e-6;  // near a million digits, where the choice of device falls
+constexpr double kCoreSecondsPerDigit = 0.25e-6;  // at a few million digits, where the choice of device falls
 
 void validate(const Job& job) {
   if (job.digits == 0 || job.guard_digits == 0) throw InputError("a job needs at least one digit");
@@ -104,6 +104,7 @@ Plan plan_on_best_device(const Job& job, Report& report) {
     if (found) report.device = describe_host();
   }
   if (!found) refuse(job, report.device);
+  report.threads = found->settings.threads;
   report.multiplier = found->settings.multiplier->name();
   report.memory.device_planned = found->device_bytes;
   report.memory.host_planned = found->host_bytes;
@@ -134,13 +135,16 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
 
   constexpr int kMostAttempts = 5;  // pi has no run of zeros and nines that would outlast them
   Job widened = job;
-  Plan plan = plan_on_best_device(job, report);
-  if (planned) planned(report);
-  for (int count = 1; !attempt(widened, plan, sink, progress, stopwatch, report); ++count) {
+  bool announced = false;
+  bool decided = false;
+  for (int count = 0; !decided; ++count, widened.guard_digits *= 4) {
     if (count == kMostAttempts)
       throw CheckError("the truncation check failed: the guard digits never decide it");
-    widened.guard_digits *= 4;
-    plan = plan_on_best_device(widened, report);
+    retry_with_less_pinning(widened, [&](const Job& pinning) {
+      const Plan plan = plan_on_best_device(pinning, report);
+      if (planned && !std::exchange(announced, true)) planned(report);
+      decided = attempt(pinning, plan, sink, progress, stopwatch, report);
+    });
   }
 
   auto& [startup, computing, verify, output, total] = report.seconds;

@@ -18,7 +18,7 @@ class Team;
 struct JobName;
 
 // Where a test flips one bit, to show that the checks notice. No option of the program sets it.
-enum class Fault { none, series, division, last_product, conversion };
+enum class Fault { none, series, division, square_root, last_product, conversion };
 
 struct Job {
   u64 digits = 0;
@@ -30,6 +30,7 @@ struct Job {
   bool verify = true;
   u64 device_memory = 0;  // budgets in bytes; 0 is what is free
   u64 host_memory = 0;
+  u64 most_pinned = UINT64_MAX;  // bytes; lowered where the system refuses more
   Fault fault = Fault::none;
   u64 guard_digits = 24;  // computed beyond the last, to decide the truncation; widened where they do not
   CheckpointFolder* checkpoints = nullptr;  // to resume from and save to; the caller clears it
@@ -38,6 +39,7 @@ struct Job {
 
 struct Report {
   DeviceInfo device;
+  int threads = 0;  // of the CPU: fewer than the job's where memory is short
   std::string multiplier;  // "ntt", "cufft" or "gmp"
   struct {
     double startup = 0, compute = 0, verify = 0, output = 0, total = 0;

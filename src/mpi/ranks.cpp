@@ -104,13 +104,15 @@ void Ranks::sum_for(int parent, const Share& share) {
     Checkpoints none(nullptr, share.precision, calculator, nobody);
     return sum_share(calculator, share, this, none, nobody);
   };
-  const std::optional<Plan> plan = try_plan(job_, device_, sum);
+  retry_with_less_pinning(job_, [&](const Job& job) {
+  const std::optional<Plan> plan = try_plan(job, device_, sum);
   if (!plan) {
     throw ResourceError(fmt::format("not enough memory on {} for terms {} to {}", device_id(device_.device),
                                     share.first, share.last - 1));
   }
   Calculator calculator(plan->settings);
   send_sum(world_, parent, calculator.backend(), sum(calculator));
+  });
 }
 
 // Neighbouring terms cost the same, so each rank takes an equal part of a round.

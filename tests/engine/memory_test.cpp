@@ -98,6 +98,11 @@ TEST_CASE("Many threads in a tight budget do little more work than one") {
   CHECK(work(1024) < 1.5 * work(1));
 }
 
+TEST_CASE("The summary gives the threads that the plan took") {
+  const Outcome outcome = shell("pidigits 1e7 --device cpu --dry-run --threads 1024 --host-memory 48MiB");
+  CHECK(figure_after(outcome.out + outcome.err, "(cpu, ") < 64);
+}
+
 TEST_CASE("A refusal's figures differ, and the memory that it names suffices") {
   const std::string refusal = shell("pidigits 3e6 --device cpu --host-memory 16MiB").err;
   const double needed = figure_after(refusal, "need about ");

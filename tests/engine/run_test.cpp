@@ -84,7 +84,8 @@ TEST_CASE("A flipped bit is caught by the check that covers it, and no digit lea
   const int base = GENERATE(10, 16);
   for (const auto& [fault, check] : {std::pair{Fault::series, "the bbp check"},
                                      {Fault::division, "the bbp check"},
-                                     {Fault::last_product, "the last_product check"},
+                                     {Fault::square_root, "the bbp check"},
+{Fault::last_product, "the last_product check"},
                                      {Fault::conversion, "the conversion check"}}) {
     CAPTURE(algorithm, base, fault);
     const Job job{.digits = 30'000, .base = base, .algorithm = algorithm, .device = device(), .fault = fault};
@@ -151,6 +152,38 @@ TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][en
 TEST_CASE("25 billion digits fit a card of 80 GB without the host's memory", "[engine]") {
   const DeviceInfo card{{DeviceKind::cuda, 0}, "", u64{79} << 30, u64{78} << 30};
   CHECK(try_plan({.digits = 25'000'000'000, .host_memory = 64 << 20}, card));
+}
+
+TEST_CASE("Where pinning is refused or scarce, a job is planned again with less", "[engine]") {
+  const DeviceInfo card{{DeviceKind::cuda, 0}, "", u64{2} << 30, u64{2} << 30};
+  // The bytes that each plan wanted to pin, on a system that pins at most `allowed`. None fits: -1.
+  const auto spills = [&](u64 digits, u64 allowed) {
+    std::vector<i64> wanted;
+    retry_with_less_pinning({.digits = digits, .host_memory = u64{8} << 30}, [&](const Job& job) {
+      const std::optional<Plan> plan = try_plan(job, card);
+      const u64 spill = plan ? plan->settings.memory.planned.spill : 0;
+      wanted.push_back(plan ? static_cast<i64>(spill) : -1);
+      if (spill > allowed) throw PinningError("refused", spill);
+    });
+    return wanted;
+  };
+  const std::vector<i64> fits_alone = spills(520'000'000, 0);
+  CHECK(fits_alone.front() > 0);
+  CHECK(fits_alone.back() == 0);
+  const std::vector<i64> scarce = spills(700'000'000, spills(700'000'000, UINT64_MAX).front() - 1);
+  CHECK(scarce.size() == 2);
+  CHECK(scarce.back() > 0);
+  CHECK(spills(1'500'000'000, 0).back() == -1);
+}
+
+TEST_CASE("An integrated GPU's memory is the host's, and is counted once", "[engine]") {
+  DeviceInfo card{{DeviceKind::cuda, 0}, "", u64{2} << 30, u64{2} << 30};
+  const Job job{.digits = 1'000'000'000, .host_memory = u64{8} << 30};
+  CHECK(try_plan(job, card));
+  card.integrated = true;
+  CHECK(!try_plan(job, card));
+  CHECK(try_plan({.digits = 100'000'000}, card));
+  CHECK(!try_plan({.digits = 100'000'000, .host_memory = 100 << 20}, card));
 }
 
 TEST_CASE("A plan stays within the memory, and a refusal names a size that fits", "[engine][long]") {
