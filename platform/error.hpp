@@ -1,5 +1,5 @@
-// What every layer throws: the public errors, and two that only the program tells apart. The command line exits
-// with 1 for a CheckError, 2 for an InputError, 3 for a ResourceError and 4 for a FileError.
+// What every layer throws: the public errors, and two that only the program tells apart. The command line
+// exits with 1 for a CheckError, 2 for an InputError, 3 for a ResourceError and 4 for a FileError.
 #pragma once
 
 #include "pidigits/error.hpp"

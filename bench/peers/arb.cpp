@@ -1,4 +1,5 @@
-// Prints "3." and N digits of pi from Arb's constant, on T threads. Without arguments, it describes its FLINT.
+// Prints "3." and N digits of pi from Arb's constant, on T threads. Without arguments, it describes its
+// FLINT.
 #if __has_include(<flint/arb.h>)
 #include <flint/arb.h>
 #else

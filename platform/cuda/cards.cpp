@@ -54,7 +54,7 @@ DeviceInfo open_card(int index) {
   require(load_probe_kernel(),
           fmt::format("this program has no code for the {}: build it with -DCMAKE_CUDA_ARCHITECTURES={}{}",
                       card.name, card.major, card.minor));
-  return {{DeviceKind::cuda, index},      card.name, total, free, card.multiProcessorCount,
+  return {{DeviceKind::cuda, index},       card.name,           total, free, card.multiProcessorCount,
           card.sharedMemPerMultiprocessor, card.integrated != 0};
 }
 

@@ -14,9 +14,10 @@ HostMemory::HostMemory(const Stream& stream, u64 bytes, Use use) : stream_(strea
   if (pinned_) return;
   static_cast<void>(cudaGetLastError());  // so that the next launch is not blamed
   if (use == Use::kernels && attribute(stream.card(), cudaDevAttrPageableMemoryAccess) == 0) {
-    throw PinningError(fmt::format(
-        "the system refuses to pin {} MiB for numbers that outgrow the card, which cannot reach other memory",
-        bytes >> 20), bytes);
+    throw PinningError(fmt::format("the system refuses to pin {} MiB for numbers that outgrow the card, "
+                                   "which cannot reach other memory",
+                                   bytes >> 20),
+                       bytes);
   }
   memory_ = std::malloc(bytes);
   if (memory_ == nullptr) throw ResourceError("the host ran out of memory");

@@ -14,7 +14,8 @@ class HostMemory {
  public:
   enum class Use { copies, kernels };
 
-  // Throws ResourceError, or PinningError where kernels are to use ordinary memory and this system does not let them.
+  // Throws ResourceError, or PinningError where kernels are to use ordinary memory and this system does not
+  // let them.
   HostMemory(const Stream& stream, u64 bytes, Use use);
   HostMemory(const HostMemory&) = delete;
   HostMemory& operator=(const HostMemory&) = delete;

@@ -14,8 +14,8 @@
 #include "commands/benchmark/measure.hpp"
 #include "digits/writer.hpp"
 #include "engine/far_bbp.hpp"
-#include "platform/threads.hpp"
 #include "engine/team.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::cli {
 namespace {

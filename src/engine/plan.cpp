@@ -207,7 +207,8 @@ void refuse(const Job& job, const DeviceInfo& device) {
       "{} digits need about {}, and there is room for {} on {}{}{}{}: at most {} digits fit", job.digits,
       needed, free, device_id(device.device), spill_limit(job, device) == 0 ? "" : " and its host",
       by_ulimit ? ", within the limit that ulimit sets" : "",
-      job.most_pinned != UINT64_MAX ? ", since the system refuses to pin more of the host's memory" : "", most_digits(job, device)));
+      job.most_pinned != UINT64_MAX ? ", since the system refuses to pin more of the host's memory" : "",
+      most_digits(job, device)));
 }
 
 u64 most_digits(const Job& job, const DeviceInfo& device) {

@@ -24,8 +24,8 @@ std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device);
 using Work = std::function<void(Calculator&)>;
 std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device, const Work& work);
 
-// Calls `attempt`, which plans the job and runs it. Where the system refuses to pin the memory for the numbers
-// that spill, as WSL2 does, that fails at once and is called again with a job that may pin less.
+// Calls `attempt`, which plans the job and runs it. Where the system refuses to pin the memory for the
+// numbers that spill, as WSL2 does, that fails at once and is called again with a job that may pin less.
 void retry_with_less_pinning(Job job, const std::function<void(const Job&)>& attempt);
 
 // For a job without a plan: throws a ResourceError that says what it needs, and what would fit.

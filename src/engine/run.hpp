@@ -39,7 +39,7 @@ struct Job {
 
 struct Report {
   DeviceInfo device;
-  int threads = 0;  // of the CPU: fewer than the job's where memory is short
+  int threads = 0;         // of the CPU: fewer than the job's where memory is short
   std::string multiplier;  // "ntt", "cufft" or "gmp"
   struct {
     double startup = 0, compute = 0, verify = 0, output = 0, total = 0;

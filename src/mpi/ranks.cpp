@@ -105,13 +105,13 @@ void Ranks::sum_for(int parent, const Share& share) {
     return sum_share(calculator, share, this, none, nobody);
   };
   retry_with_less_pinning(job_, [&](const Job& job) {
-  const std::optional<Plan> plan = try_plan(job, device_, sum);
-  if (!plan) {
-    throw ResourceError(fmt::format("not enough memory on {} for terms {} to {}", device_id(device_.device),
-                                    share.first, share.last - 1));
-  }
-  Calculator calculator(plan->settings);
-  send_sum(world_, parent, calculator.backend(), sum(calculator));
+    const std::optional<Plan> plan = try_plan(job, device_, sum);
+    if (!plan) {
+      throw ResourceError(fmt::format("not enough memory on {} for terms {} to {}", device_id(device_.device),
+                                      share.first, share.last - 1));
+    }
+    Calculator calculator(plan->settings);
+    send_sum(world_, parent, calculator.backend(), sum(calculator));
   });
 }
 

@@ -1,5 +1,5 @@
 // Binary splitting of any range of a series' terms (Haible and Papanikolaou, "Fast multiprecision evaluation
-// of series of rational numbers"). series_leaf.hpp defines P, Q and T.
+// of series of rational numbers"). kernels/series/leaf.hpp defines P, Q and T.
 #pragma once
 
 #include "bigint/calculator.hpp"

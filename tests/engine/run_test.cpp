@@ -85,7 +85,7 @@ TEST_CASE("A flipped bit is caught by the check that covers it, and no digit lea
   for (const auto& [fault, check] : {std::pair{Fault::series, "the bbp check"},
                                      {Fault::division, "the bbp check"},
                                      {Fault::square_root, "the bbp check"},
-{Fault::last_product, "the last_product check"},
+                                     {Fault::last_product, "the last_product check"},
                                      {Fault::conversion, "the conversion check"}}) {
     CAPTURE(algorithm, base, fault);
     const Job job{.digits = 30'000, .base = base, .algorithm = algorithm, .device = device(), .fault = fault};
