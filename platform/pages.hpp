@@ -17,6 +17,10 @@ class Pages {
 
   void* data() const { return memory_.get(); }
 
+  // Takes the room for all pages now, each on one thread. Threads that first meet a huge page together would
+  // each clear one. Call it before the pages hold anything.
+  void touch(int threads) const;
+
  private:
   struct Unmap {
     u64 bytes;

@@ -11,7 +11,9 @@ class CpuBackend final : public Backend {
  public:
   explicit CpuBackend(int threads) : threads_(threads) {}
 
-  std::unique_ptr<Storage> make_storage(TierBytes planned) override { return make_host_storage(planned); }
+  std::unique_ptr<Storage> make_storage(TierBytes planned) override {
+    return make_host_storage(planned, threads_);
+  }
   void combine(const Combination& sum, const Limbs& /*scratch*/) override { cpu::combine(threads_, sum); }
   void sum_leaves(const Leaves& leaves) override { cpu::sum_leaves(threads_, leaves); }
   void write_digits(const Limbs& text, const Limbs& fractions, int base) override {

@@ -11,8 +11,10 @@ namespace {
 
 class HostBlock final : public Storage {
  public:
-  explicit HostBlock(TierBytes planned)
-      : pages_(planned.device + planned.spill), device_limbs_(planned.device / sizeof(u64)) {}
+  HostBlock(TierBytes planned, int threads)
+      : pages_(planned.device + planned.spill), device_limbs_(planned.device / sizeof(u64)) {
+    pages_.touch(threads);
+  }
 
   u64* map(Place place, u64 /*size*/) override {
     return static_cast<u64*>(pages_.data()) + (place.spilled ? device_limbs_ : 0) + place.offset;
@@ -48,9 +50,9 @@ class NoStorage final : public Storage {
 
 }  // namespace
 
-std::unique_ptr<Storage> make_host_storage(TierBytes planned) {
+std::unique_ptr<Storage> make_host_storage(TierBytes planned, int threads) {
   if (planned.device == 0) return std::make_unique<HostHeap>();
-  return std::make_unique<HostBlock>(planned);
+  return std::make_unique<HostBlock>(planned, threads);
 }
 
 std::unique_ptr<Storage> make_rehearsal_storage() { return std::make_unique<NoStorage>(); }

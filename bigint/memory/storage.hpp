@@ -32,7 +32,7 @@ class Storage {
   virtual void unmap(u64* address) noexcept = 0;
 };
 
-std::unique_ptr<Storage> make_host_storage(TierBytes planned);
+std::unique_ptr<Storage> make_host_storage(TierBytes planned, int threads);
 // The stream must outlive the storage.
 std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, TierBytes planned);
 // Addresses that tell buffers apart, and must never be followed.
