@@ -33,6 +33,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # Each room uses only those above it in this list. scripts/check-includes holds the sources to that.
 pidigits_room(platform platform fmt::fmt-header-only OpenMP::OpenMP_CXX)
@@ -50,6 +51,7 @@ pidigits_room(cli src/cli pidigits_commands CLI11::CLI11 nlohmann_json::nlohmann
 
 target_include_directories(pidigits_platform PUBLIC . src include)
 target_include_directories(pidigits_kernels SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
+target_include_directories(pidigits_checkpoint SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(pidigits_platform PUBLIC
   PIDIGITS_HAS_CUDA=$<BOOL:${PIDIGITS_CUDA}> PIDIGITS_HAS_OPENCL=$<BOOL:${PIDIGITS_OPENCL}>)
 target_compile_definitions(pidigits_cli PUBLIC PIDIGITS_VERSION="${PROJECT_VERSION}")

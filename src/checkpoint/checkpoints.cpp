@@ -1,12 +1,15 @@
 #include "checkpoint/checkpoints.hpp"
 
+#include <stdexcept>
+
 #include "bigint/calculator.hpp"
 #include "checkpoint/folder.hpp"
 
 namespace pidigits {
 
-Checkpoints::Checkpoints(CheckpointFolder* folder, u64 precision, Calculator& calculator, Observer& observer)
-    : folder_(folder), precision_(precision), calculator_(calculator), observer_(observer) {
+Checkpoints::Checkpoints(CheckpointFolder* folder, u64 precision, Calculator& calculator, Observer& observer,
+                         u64 node)
+    : folder_(folder), node_(node), precision_(precision), calculator_(calculator), observer_(observer) {
   if (enabled()) pieces_ = folder_->pieces();
   std::ranges::sort(pieces_, {}, [](const Piece& piece) { return std::pair(piece.first, ~piece.last); });
 }
@@ -15,33 +18,34 @@ Checkpoints::Checkpoints(CheckpointFolder* folder, u64 precision, Calculator& ca
 std::vector<Piece> Checkpoints::found(Stage stage) const {
   std::vector<Piece> chosen;
   for (const Piece& piece : pieces_) {
-    if (piece.stage != stage || piece.precision != precision_) continue;
+    if (piece.stage != stage || piece.node != node_ || piece.precision != precision_) continue;
     if (chosen.empty() || piece.first >= chosen.back().last) chosen.push_back(piece);
   }
   return chosen;
 }
 
-std::array<Buffer, kPieceNumbers> Checkpoints::load(const Piece& piece) {
+void Checkpoints::load_into(std::span<Buffer> buffers, const Piece& piece) {
   observer_.enter(Phase::checkpoint);
-  std::array<Buffer, kPieceNumbers> buffers;
   PieceNumbers numbers;
   for (std::size_t index = 0; index < kPieceNumbers; ++index) {
-    if (piece.sizes[index] != 0) buffers[index] = calculator_.allocate(piece.sizes[index]);
+    if (piece.sizes[index] == 0) continue;
+    if (index >= buffers.size()) throw std::logic_error("a piece has more numbers than its stage");
+    buffers[index] = calculator_.allocate(piece.sizes[index]);
     numbers[index] = buffers[index];
   }
   if (!calculator_.is_rehearsal()) folder_->load(piece, calculator_.backend(), numbers);
-  return buffers;
 }
 
 bool Checkpoints::writes() const { return enabled() && !calculator_.is_rehearsal(); }
 
 bool Checkpoints::due() const { return writes() && folder_->due(); }
 
-void Checkpoints::save(Piece piece, const PieceNumbers& numbers) {
-  if (!writes()) return;
+bool Checkpoints::save(Piece piece, const PieceNumbers& numbers) {
+  if (!writes()) return false;
   observer_.enter(Phase::checkpoint);
+  piece.node = node_;
   piece.precision = precision_;
-  folder_->save(piece, calculator_.backend(), numbers);
+  return folder_->save(piece, calculator_.backend(), numbers);
 }
 
 }  // namespace pidigits

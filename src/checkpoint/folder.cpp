@@ -58,9 +58,10 @@ void unless_removed(const fs::path& file, const std::function<void()>& read) {
 }
 
 bool makes_needless(const Piece& piece, const Piece& other) {
-  if (piece.precision != other.precision) return false;
+  if (piece.node != other.node || piece.precision != other.precision) return false;
   if (piece.stage != other.stage) return piece.stage > other.stage;
-  if (piece.stage == Stage::bbp && (piece.facts != other.facts || piece.sizes != other.sizes)) return false;
+  if (piece.stage == Stage::bbp && (piece.scalars != other.scalars || piece.sizes != other.sizes))
+    return false;
   return piece.first <= other.first && other.last <= piece.last;
 }
 

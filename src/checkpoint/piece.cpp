@@ -2,10 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <gmp.h>
 
 #include <bit>
 
+#include "checkpoint/checksum.hpp"
 #include "platform/error.hpp"
 #include "platform/file.hpp"
 
@@ -16,33 +16,8 @@ namespace fs = std::filesystem;
 
 static_assert(std::endian::native == std::endian::little, "words are stored as they lie in memory");
 
-constexpr u64 kVersion = 1;
+constexpr u64 kVersion = 2;
 constexpr u64 kPortionLimbs = u64{1} << 18;
-
-// The words so far as one integer, modulo a prime. Modulo 2^61 - 1, two flipped bits 61 places apart could
-// cancel. This prime is twice another plus 1, so no power of two that a file can span is 1 or -1.
-class Checksum {
- public:
-  void add(std::span<const u64> words) {
-    const u64 residue = mpn_mod_1(words.data(), static_cast<mp_size_t>(words.size()), kPrime);
-    value_ = (value_ + times(residue, weight_)) % kPrime;
-    for (u64 exponent = words.size(), square = kBase; exponent != 0; exponent /= 2) {
-      if (exponent % 2 != 0) weight_ = times(weight_, square);
-      square = times(square, square);
-    }
-  }
-
-  u64 value() const { return value_; }
-
- private:
-  static constexpr u64 kPrime = 3'141'592'653'589'794'659;
-  static constexpr u64 kBase = (u128{1} << kLimbBits) % kPrime;
-
-  static u64 times(u64 x, u64 y) { return static_cast<u64>(u128{x} * y % kPrime); }
-
-  u64 value_ = 0;
-  u64 weight_ = 1;  // of the next word
-};
 
 // Every version begins so. The complement tells a newer version from a damaged one.
 struct Preamble {
@@ -51,46 +26,110 @@ struct Preamble {
   u64 complement = ~kVersion;
 };
 
-struct Opening {
-  Preamble preamble;
-  PieceHeader header;
-  u64 checksum;
+static_assert(sizeof(PieceHeader) == 26 * sizeof(u64), "another header is another version of the format");
+
+// Version 1 knew only pi.
+struct FirstHeader {
+  JobName::Method method;
+  u64 base, first_place, digits;
+  Stage stage;
+  u64 precision, first, last;
+  std::array<u64, 2> scalars;
+  std::array<u64, 4> sizes;
+
+  PieceHeader widened() const {
+    Piece piece{.stage = stage, .precision = precision, .first = first, .last = last};
+    std::ranges::copy(scalars, piece.scalars.begin());
+    std::ranges::copy(sizes, piece.sizes.begin());
+    return {{method, base, first_place, digits}, piece};
+  }
 };
 
-using OpeningWords = std::array<u64, 18>;
+template <class Record>
+using WordsOf = std::array<u64, sizeof(Record) / sizeof(u64)>;
 
-OpeningWords opening_of(const PieceHeader& header) {
-  auto words = std::bit_cast<OpeningWords>(Opening{{}, header, 0});
-  Checksum checksum;
-  checksum.add(words);
-  words.back() = checksum.value();
-  return words;
+template <class Record>
+WordsOf<Record> words_of(const Record& record) {
+  return std::bit_cast<WordsOf<Record>>(record);
 }
 
-bool read_words(const File& file, std::span<u64> words) {
-  return file.read(std::as_writable_bytes(words)) == words.size_bytes();
-}
+// Reads a file from its start, and keeps the checksum of what it has read.
+class PieceReader {
+ public:
+  explicit PieceReader(const fs::path& path) : file_(path, O_RDONLY) {}
+
+  // This comes first.
+  std::optional<PieceHeader> read_header() {
+    const std::optional<Preamble> preamble = read_record<Preamble>();
+    if (!preamble || preamble->magic != Preamble{}.magic || preamble->complement != ~preamble->version) {
+      return std::nullopt;
+    }
+    if (preamble->version > kVersion) {
+      throw InputError(
+          fmt::format("{} has version {} of the checkpoint format, and this pidigits reads up to {}: "
+                      "use a newer one, or another folder",
+                      file_.name(), preamble->version, kVersion));
+    }
+    checksum_ = make_checksum(preamble->version);
+    checksum_->add(words_of(*preamble));
+    return preamble->version == 1 ? read_first_header() : read_newest_header();
+  }
+
+  bool read(std::span<u64> words) {
+    if (file_.read(std::as_writable_bytes(words)) != words.size_bytes()) return false;
+    if (checksum_) checksum_->add(words);
+    return true;
+  }
+
+  // Whether the next word is the checksum of those before it.
+  bool read_checksum() {
+    const u64 expected = checksum_->value();
+    return read_record<u64>() == expected;
+  }
+
+  bool at_end() const {
+    std::array<std::byte, 1> excess{};
+    return file_.read(excess) == 0;
+  }
+
+ private:
+  template <class Record>
+  std::optional<Record> read_record() {
+    WordsOf<Record> words{};
+    if (!read(words)) return std::nullopt;
+    return std::bit_cast<Record>(words);
+  }
+
+  std::optional<PieceHeader> read_first_header() {
+    const std::optional<FirstHeader> header = read_record<FirstHeader>();
+    if (!header || !read_checksum()) return std::nullopt;
+    return header->widened();
+  }
+
+  std::optional<PieceHeader> read_newest_header() {
+    const std::optional<PieceHeader> header = read_record<PieceHeader>();
+    if (!header || !read_checksum()) return std::nullopt;
+    return header;
+  }
+
+  File file_;
+  std::unique_ptr<Checksum> checksum_;  // none until the version is known
+};
 
 // `take` hears a number's index, a place in it, and the limbs from there.
 bool read_numbers(const fs::path& path, const PieceHeader& header,
                   const std::function<void(std::size_t, u64, std::span<const u64>)>& take) {
-  const File file(path, O_RDONLY);
-  OpeningWords opening{};
-  if (!read_words(file, opening) || opening != opening_of(header)) return false;
-  Checksum checksum;
-  checksum.add(opening);
+  PieceReader reader(path);
+  if (reader.read_header() != header) return false;
   std::vector<u64> portion;
   for (std::size_t index = 0; index < kPieceNumbers; ++index) {
     for (u64 place = 0, size = header.piece.sizes[index]; place < size; place += kPortionLimbs) {
       portion.resize(std::min(kPortionLimbs, size - place));
-      if (!read_words(file, portion)) return false;
-      checksum.add(portion);
+      if (!reader.read(portion)) return false;
       take(index, place, portion);
     }
   }
-  std::array<u64, 1> stated{};
-  std::array<std::byte, 1> excess{};
-  return read_words(file, stated) && stated[0] == checksum.value() && file.read(excess) == 0;
+  return reader.read_checksum() && reader.at_end();
 }
 
 const char* name_at(std::initializer_list<const char*> names, u64 number) {
@@ -99,52 +138,48 @@ const char* name_at(std::initializer_list<const char*> names, u64 number) {
 
 }  // namespace
 
+JobName JobName::of_formula(std::string_view text, u64 base, u64 digits) {
+  return {Method::formula, base, 1, digits, hash_of(std::as_bytes(std::span(text)))};
+}
+
 std::string JobName::text() const {
-  return fmt::format("{} {} places {}by {}", digits, base == 16 ? "hex" : "decimal",
-                     method == Method::bbp ? fmt::format("from {} ", first_place) : "",
+  const std::string places = fmt::format("{} {} places", digits, base == 16 ? "hex" : "decimal");
+  if (method == Method::formula) return fmt::format("{} by the formula {:016x}", places, formula);
+  return fmt::format("{} {}by {}", places, method == Method::bbp ? fmt::format("from {} ", first_place) : "",
                      name_at({"chudnovsky", "brent-salamin", "ramanujan", "bbp"}, static_cast<u64>(method)));
 }
 
+// Only the hash tells all pieces apart. The rest is for people.
 std::string piece_file_name(const PieceHeader& header) {
   const Piece& piece = header.piece;
-  return fmt::format("{}{}{}-{:08x}{}", kPiecePrefix,
+  return fmt::format("{}{}{}{}-{:08x}{}", kPiecePrefix,
+                     piece.node == 0 ? "" : fmt::format("node{}-", piece.node),
                      name_at({"terms", "steps", "quotient", "value", "bbp"}, static_cast<u64>(piece.stage)),
                      piece.last == 0 ? "" : fmt::format("-{}-{}", piece.first, piece.last - 1),
-                     static_cast<u32>(opening_of(header).back()), kPieceSuffix);
+                     static_cast<u32>(hash_of(std::as_bytes(std::span(&header, 1)))), kPieceSuffix);
 }
 
 void write_piece(const fs::path& path, const PieceHeader& header, Backend& backend,
                  const PieceNumbers& numbers) {
   const File file(path, O_WRONLY | O_CREAT | O_TRUNC);
-  Checksum checksum;
+  const std::unique_ptr<Checksum> checksum = make_checksum(kVersion);
   const auto write = [&](std::span<const u64> words) {
-    checksum.add(words);
+    checksum->add(words);
     file.write(std::as_bytes(words));
   };
-  write(opening_of(header));
+  write(words_of(Preamble{}));
+  write(words_of(header));
+  write(std::array{checksum->value()});
   for (const Limbs& number : numbers) {
     backend.deliver(number, number.size * sizeof(u64), [&](std::string_view bytes) {
       write({reinterpret_cast<const u64*>(bytes.data()), bytes.size() / sizeof(u64)});
     });
   }
-  write(std::array{checksum.value()});
+  write(std::array{checksum->value()});
   file.sync();
 }
 
-std::optional<PieceHeader> read_piece_header(const fs::path& path) {
-  OpeningWords words{};
-  const bool whole = read_words(File(path, O_RDONLY), words);
-  const auto [preamble, header, checksum] = std::bit_cast<Opening>(words);
-  if (preamble.magic == Preamble{}.magic && preamble.version > kVersion &&
-      preamble.complement == ~preamble.version) {
-    throw InputError(
-        fmt::format("'{}' has version {} of the checkpoint format, and this pidigits reads {}: "
-                    "use a newer one, or another folder",
-                    path.string(), preamble.version, kVersion));
-  }
-  if (!whole || words != opening_of(header)) return std::nullopt;
-  return header;
-}
+std::optional<PieceHeader> read_piece_header(const fs::path& path) { return PieceReader(path).read_header(); }
 
 bool is_intact(const fs::path& path, const PieceHeader& header) {
   return read_numbers(path, header, [](std::size_t, u64, std::span<const u64>) {});

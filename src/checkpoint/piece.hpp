@@ -11,31 +11,36 @@ namespace pidigits {
 
 // Which job a piece belongs to. The numbers in both enumerations are part of the format.
 struct JobName {
-  enum class Method : u64 { chudnovsky = 1, brent_salamin = 2, ramanujan = 3, bbp = 4 };
+  enum class Method : u64 { chudnovsky = 1, brent_salamin = 2, ramanujan = 3, bbp = 4, formula = 5 };
 
   Method method;
   u64 base;
   u64 first_place;
   u64 digits;
+  u64 formula = 0;  // for Method::formula, the hash of its text
 
   static JobName of_bbp(u64 from, u64 count) { return {Method::bbp, 16, from, count}; }
+  // `text` must state all that the value and the numbering of its nodes depend on.
+  static JobName of_formula(std::string_view text, u64 base, u64 digits);
 
   bool operator==(const JobName&) const = default;
   std::string text() const;
 };
 
-// On the way to pi, each makes those before it needless.
+// Within one node, each makes those before it needless.
 enum class Stage : u64 { terms = 1, steps = 2, quotient = 3, value = 4, bbp = 5 };
 
-inline constexpr std::size_t kPieceNumbers = 4;
+inline constexpr std::size_t kPieceNumbers = 8;
+inline constexpr std::size_t kPieceScalars = 8;
 using PieceNumbers = std::array<Limbs, kPieceNumbers>;
 
 struct Piece {
   Stage stage{};
-  u64 precision = 0;                       // limbs, of the whole computation
-  u64 first = 0, last = 0;                 // the terms or steps that are done
-  std::array<u64, 2> facts{};              // what else the stage needs
-  std::array<u64, kPieceNumbers> sizes{};  // limbs
+  u64 node = 0;                              // which part of the job's formula this is of; pi has only node 0
+  u64 precision = 0;                         // limbs, of the node's whole computation
+  u64 first = 0, last = 0;                   // the terms or steps that are done
+  std::array<u64, kPieceScalars> scalars{};  // single words that go with the numbers, such as an exponent
+  std::array<u64, kPieceNumbers> sizes{};    // of the numbers, in limbs
 
   bool operator==(const Piece&) const = default;
 };
@@ -43,6 +48,8 @@ struct Piece {
 struct PieceHeader {
   JobName job;
   Piece piece;
+
+  bool operator==(const PieceHeader&) const = default;
 };
 
 inline constexpr std::string_view kPiecePrefix = "pidigits-";
@@ -51,6 +58,7 @@ inline constexpr std::string_view kPieceSuffix = ".ckpt";
 std::string piece_file_name(const PieceHeader& header);
 
 // All of these throw FileError where the system refuses. Numbers are streamed a few MiB at a time.
+// Every version of the format is read, and the newest is written.
 
 // Returns when the file is on the disk.
 void write_piece(const std::filesystem::path& path, const PieceHeader& header, Backend& backend,

@@ -42,7 +42,7 @@ Value multiply_out(Calculator& calculator, Factors factors, u64 size, bool with_
 }
 
 Value load_value(Checkpoints& checkpoints, const Piece& piece) {
-  return {std::move(checkpoints.load(piece)[0]), Residue(piece.facts[0]), Residue(piece.facts[1])};
+  return {std::move(checkpoints.load<1>(piece)[0]), Residue(piece.scalars[0]), Residue(piece.scalars[1])};
 }
 
 Buffer binary_pi(Calculator& calculator, const Job& job, Observer& observer, Computed& result,
@@ -67,7 +67,7 @@ Buffer binary_pi(Calculator& calculator, const Job& job, Observer& observer, Com
     result.far_limb = download(calculator, pi.from(kErrorLimbs).low(1)).front();
   }
   if (saved.empty() && result.last_product_holds) {
-    checkpoints.save({.stage = Stage::value, .facts = {factors.value(), rest.value()}}, {pi});
+    checkpoints.save({.stage = Stage::value, .scalars = {factors.value(), rest.value()}}, {pi});
     if (job.verify) observer.enter(Phase::checks);
   }
   return std::move(pi);

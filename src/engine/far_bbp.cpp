@@ -20,12 +20,12 @@ struct Batch {
   explicit Batch(const bbp::Windows& windows)
       : piece{.stage = Stage::bbp,
               .precision = static_cast<u64>(windows.limbs),
-              .facts = {windows.first_skipped, windows.stride},
+              .scalars = {windows.first_skipped, windows.stride},
               .sizes = {windows.count * bbp::kWideLimbs}},
         sums(windows.count) {}
 
   bool continues_as(const Batch& later) const {
-    return piece.precision == later.piece.precision && piece.facts == later.piece.facts &&
+    return piece.precision == later.piece.precision && piece.scalars == later.piece.scalars &&
            piece.sizes == later.piece.sizes;
   }
 

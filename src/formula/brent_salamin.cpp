@@ -21,7 +21,7 @@ int steps_for(u64 size) {
 }
 
 // a, B, A + B and t, before the first step.
-std::array<Buffer, kPieceNumbers> starting_values(Calculator& calculator, u64 size) {
+std::array<Buffer, 4> starting_values(Calculator& calculator, u64 size) {
   return {fixed::constant(calculator, 1, size), fixed::constant(calculator, 1, size, 1),
           fixed::constant(calculator, 3, size, 1), fixed::constant(calculator, 1, size)};
 }
@@ -33,7 +33,7 @@ Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, C
   observer.enter(Phase::series);
   const std::vector<Piece> saved = checkpoints.found(Stage::steps);
   auto [a, b_squared, sum, t] =
-      saved.empty() ? starting_values(calculator, size) : checkpoints.load(saved.front());
+      saved.empty() ? starting_values(calculator, size) : checkpoints.load<4>(saved.front());
   for (u64 k = saved.empty() ? 1 : saved.front().last, steps = steps_for(size); k <= steps; ++k) {
     observer.enter(Phase::square_root);
     Buffer mean = fixed::square_root(calculator, b_squared, size);

@@ -13,7 +13,7 @@ namespace {
 Buffer inverse_sum(Calculator& calculator, const Series& series, u64 size, Observer& observer,
                    Checkpoints& checkpoints, SeriesTeam* team) {
   if (const auto saved = checkpoints.found(Stage::quotient); !saved.empty()) {
-    return std::move(checkpoints.load(saved.front())[0]);
+    return std::move(checkpoints.load<1>(saved.front())[0]);
   }
   const u64 last = terms_for(series, size);
   if (last > kMostTerms) throw ResourceError("the series would need more than 2^34 terms");

@@ -106,16 +106,16 @@ class Summation {
   }
 
   PartialSum load(const Piece& piece) {
-    auto [p, q, t, unused] = checkpoints_.load(piece);
+    auto [p, q, t] = checkpoints_.load<3>(piece);
     observer_.enter(Phase::series);
     on_disk_.emplace(piece.first, piece.last);
-    return {piece.first, piece.last, std::move(p), std::move(q), std::move(t), piece.facts[0]};
+    return {piece.first, piece.last, std::move(p), std::move(q), std::move(t), piece.scalars[0]};
   }
 
   void save(const PartialSum& sum) {
-    if (!on_disk_.emplace(sum.first, sum.last).second) return;
-    checkpoints_.save({.stage = Stage::terms, .first = sum.first, .last = sum.last, .facts = {sum.dropped}},
-                      {sum.p, sum.q, sum.t});
+    if (on_disk_.contains({sum.first, sum.last})) return;
+    const Piece piece{.stage = Stage::terms, .first = sum.first, .last = sum.last, .scalars = {sum.dropped}};
+    if (checkpoints_.save(piece, {sum.p, sum.q, sum.t})) on_disk_.emplace(sum.first, sum.last);
   }
 
   Calculator& calculator_;

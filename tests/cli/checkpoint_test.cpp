@@ -119,10 +119,12 @@ TEST_CASE("a folder of another job, version or run is refused and left alone") {
   refuses("flock saved/pidigits.lock pidigits 5000", "another run");
 
   std::string newer = folder.read(name);
-  newer[8] = 2;
-  newer[16] = ~2;
+  newer[8] = 3;
+  newer[16] = ~3;
   folder.write(name, newer);
-  refuses("pidigits 5000", "version 2");
+  refuses("pidigits 5000", "version 3");
+  folder.write(name, newer.substr(0, 24));  // a newer header may be shorter
+  refuses("pidigits 5000", "version 3");
 }
 
 TEST_CASE("success removes only the job's own files") {

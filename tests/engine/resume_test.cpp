@@ -1,9 +1,13 @@
 #include <algorithm>
 #include <numeric>
+#include <set>
 
+#include "bigint/calculator.hpp"
+#include "checkpoint/checkpoints.hpp"
 #include "checkpoint/folder.hpp"
 #include "engine/run.hpp"
 #include "platform/error.hpp"
+#include "support/numbers.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
 
@@ -27,6 +31,30 @@ std::string digits_of(const Job& job, const ProgressListener& progress = {}) {
   return digits;
 }
 
+// None where the job saved something, and was stopped there.
+std::optional<std::string> digits_unless_it_saves(const Job& job) {
+  try {
+    return digits_of(job, [&, before = job.checkpoints->pieces()](std::string_view, double) {
+      if (job.checkpoints->pieces() != before) throw Stop{};
+    });
+  } catch (const Stop&) {
+    return std::nullopt;
+  }
+}
+
+std::filesystem::path first_format(const std::string& stage) {
+  return std::filesystem::path(PIDIGITS_FIXTURES) / "checkpoints-1" / stage;
+}
+
+std::vector<std::string> saved_files(const Scratch& scratch) {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(scratch.path("saved"))) {
+    if (entry.path().extension() == kPieceSuffix)
+      names.push_back("saved/" + entry.path().filename().string());
+  }
+  return names;
+}
+
 }  // namespace
 
 TEST_CASE("A job that stops after every save, and changes its device, gets the same digits",
@@ -42,17 +70,103 @@ TEST_CASE("A job that stops after every save, and changes its device, gets the s
     job.checkpoints = &saved.folder;
     job.device = stops % 2 == 0 ? device() : Device{};
     job.threads = 1 + stops % 3;
-    try {
-      const std::string found = digits_of(job, [&, before = saved.folder.pieces()](std::string_view, double) {
-        if (saved.folder.pieces() != before) throw Stop{};
-      });
+    if (const std::optional<std::string> found = digits_unless_it_saves(job)) {
       REQUIRE((found == expected));
       REQUIRE(saved.folder.resumed());
       REQUIRE(stops > 8);
       return;
-    } catch (const Stop&) {
-      continue;
     }
+  }
+}
+
+TEST_CASE("A folder that mixes both formats resumes again and again", "[device][engine]") {
+  Job job{.digits = 2000, .device = device()};
+  const std::string expected = digits_of(job);
+  // The gap is filled in the new format, on the left of the old pieces, between them or on their right.
+  const std::string gap = GENERATE("1-76", "77-114", "133-150");
+  CAPTURE(gap);
+  const Scratch scratch;
+  std::filesystem::copy(first_format("terms"), scratch.path("saved"));
+  REQUIRE(scratch.shell("rm saved/pidigits-terms-" + gap + "-*").status == 0);
+  int mixed_starts = 0;
+  std::optional<std::string> found;
+  for (int stops = 0; !found; ++stops) {
+    REQUIRE(stops < 100);
+    std::set<char> versions;
+    for (const std::string& name : saved_files(scratch)) versions.insert(scratch.read(name)[8]);
+    if (versions == std::set<char>{1, 2}) ++mixed_starts;
+    Saved saved(scratch, job);
+    job.checkpoints = &saved.folder;
+    found = digits_unless_it_saves(job);
+  }
+  CHECK((found == expected));
+  CHECK(mixed_starts >= 2);
+}
+
+TEST_CASE("The nodes of a formula neither load nor replace each other's pieces", "[engine]") {
+  constexpr u64 kPrecision = 9;
+  const Scratch scratch;
+  const JobName job = JobName::of_formula("log(2) + log(3)", 10, 100);
+  Calculator calculator(settings());
+  Observer observer;
+  const auto number_of = [](u64 node, u64 index) { return Numbers(8 * node + index).number(1 + index); };
+  const auto terms_of = [](u64 node) {
+    return Piece{.stage = Stage::terms, .first = 1, .last = 9, .scalars = {1, 2, 3, 4, 5, 6, 7, node}};
+  };
+  {
+    CheckpointFolder folder(scratch.path("saved"), job, 0, {});
+    for (const u64 node : {1, 2}) {
+      std::array<Buffer, kPieceNumbers> buffers;
+      PieceNumbers numbers;
+      for (u64 index = 0; index < kPieceNumbers; ++index) {
+        numbers[index] = buffers[index] = upload(calculator, {number_of(node, index)}, 1 + index);
+      }
+      REQUIRE(Checkpoints(&folder, kPrecision, calculator, observer, node).save(terms_of(node), numbers));
+    }
+    REQUIRE(Checkpoints(&folder, kPrecision, calculator, observer, 3).save({.stage = Stage::value}, {}));
+  }
+
+  CheckpointFolder folder(scratch.path("saved"), job, 0, {});
+  for (const u64 node : {1, 2}) {
+    Checkpoints checkpoints(&folder, kPrecision, calculator, observer, node);
+    CHECK(checkpoints.found(Stage::value).empty());
+    const std::vector<Piece> found = checkpoints.found(Stage::terms);
+    REQUIRE(found.size() == 1);
+    CHECK(found[0].scalars == terms_of(node).scalars);
+    const auto numbers = checkpoints.load<kPieceNumbers>(found[0]);
+    for (u64 index = 0; index < kPieceNumbers; ++index) {
+      CHECK(to_mpz(calculator, numbers[index]) == number_of(node, index));
+    }
+  }
+  CHECK(Checkpoints(&folder, kPrecision, calculator, observer).found(Stage::terms).empty());
+
+  for (const JobName& other : {JobName::of_formula("log(2) + log(5)", 10, 100), name_of({.digits = 100})}) {
+    CHECK_THROWS_AS(CheckpointFolder(scratch.path("saved"), other, {}), InputError);
+  }
+}
+
+TEST_CASE("A flipped bit in any byte of a piece is found, in both formats", "[engine]") {
+  Job job{.digits = 2000};
+  const Scratch scratch;
+  if (GENERATE(1, 2) == 1) {
+    std::filesystem::copy(first_format("value"), scratch.path("saved"));
+  } else {
+    Saved saved(scratch, job);
+    job.checkpoints = &saved.folder;
+    digits_of(job);
+  }
+  const std::string name = saved_files(scratch).at(0);
+  const std::string whole = scratch.read(name);
+  const auto is_accepted = [&](const std::string& bytes) {
+    scratch.write(name, bytes);
+    return !CheckpointFolder(scratch.path("saved"), name_of(job), {}).pieces().empty();
+  };
+  REQUIRE(is_accepted(whole));
+  for (std::size_t place = 0; place < whole.size(); ++place) {
+    std::string bytes = whole;
+    bytes[place] = static_cast<char>(bytes[place] ^ (1 << place % 7));
+    CAPTURE(place);
+    REQUIRE(!is_accepted(bytes));
   }
 }
 
