@@ -123,8 +123,12 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
     if (on_terminal) progress.finish();
     output.write(bytes);
   });
-  Report report = run(job, starting_at(excerpt.first, *writer), progress.listener(),
-                      [&](const Report& plan) { warn_of_unused_multiplier(job, plan); });
+  const auto planned = [&](const Report& plan) {
+    warn_of_unused_multiplier(job, plan);
+    // Checkpoints may need the disk's room until the end, and their syncs take longer than this would save.
+    if (job.checkpoints == nullptr) output.prepare(destinations.digit_bytes, plan.threads);
+  };
+  Report report = run(job, starting_at(excerpt.first, *writer), progress.listener(), planned);
   writer->finish();
   output.commit(sync_for(job.checkpoints));
   // Opening the checkpoints and closing the file.

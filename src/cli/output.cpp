@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <random>
 #include <tuple>
+#include <utility>
 
 #include "cli/console.hpp"
 #include "platform/error.hpp"
@@ -32,7 +33,7 @@ void copy_mode_and_owner(const struct stat& old, const File& file) {
 
 Output::Output(Destination destination) : destination_(std::move(destination)) {
   if (destination_.is_replaced()) {
-    // Only a trial: with no file during the computation, even SIGKILL leaves nothing behind.
+    // Only a trial: with no named file during the computation, even SIGKILL leaves nothing behind.
     opened().close();
     file_.reset();
     temporary_.reset();
@@ -46,8 +47,14 @@ Output::Output(Destination destination) : destination_(std::move(destination)) {
   }
 }
 
+void Output::prepare(u64 bytes, int threads) {
+  if (file_) return;  // it is written directly, or has been begun
+  prepared_ = PreparedFile::start(destination_.path().parent_path(), destination_.name(), bytes, threads);
+}
+
 void Output::write(std::string_view bytes) {
   const File& file = opened();
+  if (prepared_) return prepared_->write(std::as_bytes(std::span(bytes)));
   if (is_terminal()) clear_status();
   // A wide pipe switches between writer and reader less often. Anything else refuses, at no harm.
   if (bytes.size() >= kWidePipeBytes)
@@ -57,6 +64,7 @@ void Output::write(std::string_view bytes) {
 
 void Output::commit(Sync sync) {
   File& file = opened();
+  if (prepared_) std::exchange(prepared_, nullptr)->finish();
   const bool has_folder = S_ISREG(file.status().st_mode);
   if (sync == Sync::yes) file.sync();
   file.close();
@@ -79,8 +87,11 @@ File& Output::opened() {
   temporary_.emplace(destination_.path().parent_path() /
                      fmt::format(".pidigits-{:08x}.tmp", std::random_device{}()));
   const mode_t mode = replacing ? 0600 : 0666;  // what was private is never open to others, even for a moment
-  file_.emplace(open(temporary_->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), destination_.name(),
-                "write");
+  if (prepared_ && replacing && fchmod(prepared_->file().descriptor(), mode) != 0) prepared_.reset();
+  if (prepared_ && !prepared_->link(temporary_->c_str())) prepared_.reset();
+  file_.emplace(prepared_ ? fcntl(prepared_->file().descriptor(), F_DUPFD_CLOEXEC, 0)
+                          : open(temporary_->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode),
+                destination_.name(), "write");
   if (replacing) copy_mode_and_owner(old, *file_);
   return *file_;
 }

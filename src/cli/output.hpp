@@ -1,13 +1,14 @@
 // Where results go: standard output, or a file that appears whole or not at all. Failures throw FileError.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "cli/destination.hpp"
 #include "cli/signals.hpp"
-#include "platform/file.hpp"
+#include "platform/prepared_file.hpp"
 
 namespace pidigits::cli {
 
@@ -29,6 +30,10 @@ class Output {
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
 
+  // Uses the time until the first write to get ready for about so many bytes, in the background. `threads`
+  // may then share the writing.
+  void prepare(u64 bytes, int threads);
+
   void write(std::string_view bytes);
   // Where only the renaming fails, the finished file stays, and the error says under which name.
   void commit(Sync sync = Sync::no);
@@ -43,6 +48,7 @@ class Output {
   Destination destination_;
   std::optional<TemporaryPath> temporary_;
   std::optional<File> file_;
+  std::unique_ptr<PreparedFile> prepared_;  // becomes the temporary file
 };
 
 // Where a standard stream is closed, the next file to be opened would take its place, and progress lines

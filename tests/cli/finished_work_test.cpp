@@ -52,6 +52,41 @@ TEST_CASE("without checkpoints nothing waits for the disk") {
   CHECK(!has(folder.read("log"), "fsync"));
 }
 
+// Shorter files are not prepared.
+TEST_CASE("a file that was prepared during the run is like any other", "[long]") {
+  const auto [format, settings] = GENERATE(table<std::string, std::string>(
+      {{"plain", ""}, {"grouped", ""}, {"ycd --hex", ""}, {"plain", "DISK_FAIL='linkat *'"}}));
+  CAPTURE(format, settings);
+  const std::string job = fmt::format("{} --format {}", format == "ycd --hex" ? "4.2e6" : "2.1e6", format);
+  const Scratch folder;
+  const bool replacing = format == "plain";
+  if (replacing) folder.shell("echo old >pi; chmod 604 pi");
+  REQUIRE(folder.shell("umask 027; " + on_faulty_disk("DISK_LOG=log " + settings, job + " -o pi")).status ==
+          0);
+  CHECK((folder.read("pi") == right_digits(job)));
+  CHECK(folder.shell("stat -c %a pi").out == (replacing ? "604\n" : "640\n"));
+  CHECK(folder.names() == FileNames{"log", "pi"});
+  CHECK(!has(folder.read("log"), "fsync"));
+}
+
+TEST_CASE("a disk that fills after the start is a clear error") {
+  const Scratch folder;
+  const std::string on_small_disk =
+      R"(mkdir -p small; unshare -rm sh -c 'mount -t tmpfs -o size=2m none small && echo old >small/pi && )"
+      R"({ env "$@"; echo $?; ls -A small; cat small/pi; }' sh )";
+  if (folder.shell(on_small_disk + "true").status != 0) return;  // not every machine gives the rights
+  const Outcome outcome =
+      folder.shell(on_small_disk + on_faulty_disk("DISK_FREE=9000000", "2.1e6 -o small/pi"));
+  CHECK(outcome.out == "4\npi\nold\n");
+  CHECK(has(outcome.err, "cannot write 'small/pi': No space left"));
+}
+
+TEST_CASE("a killed run leaves no prepared file behind") {
+  const Scratch folder;
+  folder.shell("timeout -s KILL 0.5 pidigits 5e7 --device cpu -o pi.txt");
+  CHECK(folder.names().empty());
+}
+
 TEST_CASE("where the digits cannot be synced, the checkpoints stay") {
   for (const char* failing : {"DISK_FAIL='fsync *.tmp'", "DISK_FAIL='fsync */out'"}) {
     const Scratch folder;

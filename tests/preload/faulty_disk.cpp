@@ -1,9 +1,9 @@
 // A library for LD_PRELOAD that watches a program's calls to the file system, and makes them fail.
 //
-//   DISK_LOG=FILE           appends a line for each fsync, rename, remove and flock: "rename /path/of/target"
-//   DISK_FAIL=PATTERN       a call whose line matches this shell pattern fails, with DISK_ERRNO or else EIO
-//   DISK_INTERRUPT=PATTERN  Ctrl-C comes just before such a call
-//   DISK_FREE=BYTES         every disk has so much room
+//   DISK_LOG=FILE           appends a line for each fsync, rename, linkat, remove and flock: "rename
+//   /its/target" DISK_FAIL=PATTERN       a call whose line matches this shell pattern fails, with DISK_ERRNO
+//   or else EIO DISK_INTERRUPT=PATTERN  Ctrl-C comes just before such a call DISK_FREE=BYTES         every
+//   disk has so much room
 #include <dlfcn.h>
 #include <fnmatch.h>
 #include <sys/file.h>
@@ -54,6 +54,9 @@ int flock(int descriptor, int how) noexcept {
   return intercept("flock", path_of(descriptor), descriptor, how);
 }
 int rename(const char* from, const char* to) noexcept { return intercept("rename", to, from, to); }
+int linkat(int from_folder, const char* from, int to_folder, const char* to, int flags) noexcept {
+  return intercept("linkat", to, from_folder, from, to_folder, to, flags);
+}
 int remove(const char* path) noexcept { return intercept("remove", path, path); }
 
 int statvfs(const char* path, struct statvfs* disk) noexcept {
