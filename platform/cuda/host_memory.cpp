@@ -29,11 +29,23 @@ HostMemory::~HostMemory() {
   if (!pinned_) std::free(memory_);
 }
 
+// Several threads can share the writing of a long piece. Pinning two takes 9 ms, which only a long download
+// repays.
+void Ring::reserve_for(u64 bytes) {
+  constexpr u64 kShortPieceBytes = 2 << 20;
+  constexpr u64 kLongPieceBytes = 8 << 20;
+  const u64 wanted = bytes >= 8 * kLongPieceBytes ? kLongPieceBytes : kShortPieceBytes;
+  if (pieces_ && piece_bytes_ >= wanted) return;
+  pieces_.emplace(stream_, 2 * wanted, HostMemory::Use::copies);
+  piece_bytes_ = wanted;
+}
+
 void Ring::download(const void* from, u64 bytes, const std::function<void(std::string_view)>& take) {
+  reserve_for(bytes);
   std::string_view ready;
-  for (u64 done = 0; done < bytes; done += kPieceBytes) {
-    char* piece = static_cast<char*>(pieces_.data()) + done % (2 * kPieceBytes);
-    const u64 size = std::min(kPieceBytes, bytes - done);
+  for (u64 done = 0; done < bytes; done += piece_bytes_) {
+    char* piece = static_cast<char*>(pieces_->data()) + done % (2 * piece_bytes_);
+    const u64 size = std::min(piece_bytes_, bytes - done);
     check(cudaMemcpyAsync(piece, static_cast<const char*>(from) + done, size, cudaMemcpyDefault,
                           stream_.select()),
           "copying from the device");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "platform/cuda/runtime.hpp"
@@ -38,9 +39,11 @@ class Ring {
   void download(const void* from, u64 bytes, const std::function<void(std::string_view)>& take);
 
  private:
-  static constexpr u64 kPieceBytes = 2 << 20;
+  void reserve_for(u64 bytes);
+
   const Stream& stream_;
-  HostMemory pieces_{stream_, 2 * kPieceBytes, HostMemory::Use::copies};
+  u64 piece_bytes_ = 0;
+  std::optional<HostMemory> pieces_;
 };
 
 }  // namespace pidigits::cuda
