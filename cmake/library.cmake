@@ -7,7 +7,7 @@ target_link_libraries(pidigits_library PRIVATE pidigits_engine pidigits_warnings
 target_include_directories(pidigits_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(pidigits_library INTERFACE cxx_std_17)
 
-# Unloading it would pull the code from under OpenMP's threads and the open devices.
+# Unloading it would pull the code from under the helper threads and the open devices.
 set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 target_link_options(pidigits_library PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
 set_target_properties(pidigits_library PROPERTIES

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "platform/error.hpp"
-#include "platform/threads.hpp"
+#include "platform/parallel.hpp"
 
 namespace pidigits {
 

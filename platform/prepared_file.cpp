@@ -13,7 +13,7 @@
 
 #include "platform/host.hpp"
 #include "platform/pages.hpp"
-#include "platform/threads.hpp"
+#include "platform/parallel.hpp"
 
 namespace pidigits {
 namespace {

@@ -4,10 +4,8 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cctype>
 #include <cstdlib>
-#include <exception>
 #include <mutex>
 #include <vector>
 
@@ -16,9 +14,6 @@
 
 namespace pidigits {
 namespace {
-
-// Address space that the threads' stacks must leave to the rest of the program.
-constexpr u64 kRoomBesideStacks = 16 << 20;
 
 // OMP_STACKSIZE is a number with the unit B, K, M or G; K by default. 0 leaves the size to the system.
 u64 openmp_stack_bytes() {
@@ -67,8 +62,8 @@ int team_size(int wanted) {
 
 // An arena has 64 MiB, and twice as much for a moment while it is aligned.
 u64 thread_address_bytes(bool allocates) {
-  std::size_t stack = openmp_stack_bytes();
-  if (pthread_attr_t defaults; stack == 0 && pthread_attr_init(&defaults) == 0) {
+  std::size_t stack = 0;
+  if (pthread_attr_t defaults; pthread_attr_init(&defaults) == 0) {
     pthread_attr_getstacksize(&defaults, &stack);
     pthread_attr_destroy(&defaults);
   }
@@ -78,23 +73,6 @@ u64 thread_address_bytes(bool allocates) {
 int thread_count(int requested) {
   static const int all = std::min(omp_get_max_threads(), read_host_limits().cores);
   return std::min(requested > 0 ? requested : all, kMostThreads);
-}
-
-// The team keeps its size where there are few tasks, since OpenMP would end the other threads.
-void run_tasks(int threads, u64 count, const std::function<void(u64, int)>& task) {
-  std::atomic<u64> next = 0;
-  std::atomic<int> workers = 0;
-  std::atomic_flag failed;
-  std::exception_ptr failure;
-#pragma omp parallel num_threads(team_size(threads))
-  try {
-    u64 index = next++;
-    for (const int worker = index < count ? workers++ : 0; index < count; index = next++) task(index, worker);
-  } catch (...) {
-    next = count;
-    if (!failed.test_and_set()) failure = std::current_exception();
-  }
-  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace pidigits

@@ -67,7 +67,7 @@ class GpuMultiplier final : public Multiplier {
 }  // namespace
 
 std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card) {
-  GpuMethod method{"ntt", 16, 20 << 20, 0.6e-9, ntt_spectra_size, nullptr};
+  GpuMethod method{"ntt", 16, 44 << 20, 0.6e-9, ntt_spectra_size, nullptr};
   if constexpr (kHasCuda) method.load = load_gpu_ntt;
   return std::make_shared<GpuMultiplier>(method, card);
 }
@@ -83,7 +83,7 @@ std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card) 
   const auto spectra_size = [work_bytes](Products products) {
     return fft_spectra_size(products, work_bytes);
   };
-  GpuMethod method{"cufft", 128, 48 << 20, 1.7e-9, spectra_size, nullptr};
+  GpuMethod method{"cufft", 128, 72 << 20, 1.7e-9, spectra_size, nullptr};
   if constexpr (kHasCuda) method.load = load_cufft;
   return std::make_shared<GpuMultiplier>(method, card);
 }

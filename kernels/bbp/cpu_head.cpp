@@ -2,6 +2,7 @@
 #include "kernels/bbp/float_adder.hpp"
 #include "kernels/bbp/head.hpp"
 #include "kernels/bbp/montgomery_adder.hpp"
+#include "platform/parallel.hpp"
 #include "platform/threads.hpp"
 
 namespace pidigits::bbp {

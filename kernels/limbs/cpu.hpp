@@ -4,7 +4,7 @@
 #include <array>
 
 #include "kernels/limbs/digit_leaf.hpp"
-#include "platform/threads.hpp"
+#include "platform/parallel.hpp"
 
 namespace pidigits::cpu {
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "kernels/bbp/head.hpp"
+#include "platform/parallel.hpp"
 #include "platform/threads.hpp"
 
 namespace pidigits::bbp {

@@ -14,9 +14,9 @@ using library::Value;
 
 // Rough costs on an H100 and one core of its host, from bench/drop_in.cpp. Sizes are in limbs.
 constexpr double kGpuStartupSeconds = 0.3;
-constexpr double kGpuProductSeconds = 85e-6;
-constexpr double kGpuLimbSeconds = 2.6e-9;
-// With a shorter operand than this, nothing beats GMP.
+constexpr double kGpuProductSeconds = 80e-6;
+constexpr double kGpuLimbSeconds = 1.8e-9;
+// With a shorter operand than this, the CPU's transform does not beat GMP.
 constexpr u64 kLeastTransformLimbs = 160;
 
 Limbs limbs_of(mpz_srcptr x) { return {const_cast<u64*>(mpz_limbs_read(x)), mpz_size(x)}; }
@@ -73,8 +73,9 @@ void to_mpz(mpz_ptr out, const Integer& x) {
 
 void multiply(mpz_ptr out, mpz_srcptr x, mpz_srcptr y) {
   const Term term{limbs_of(x), limbs_of(y)};
-  if (term.shorter() < kLeastTransformLimbs) return mpz_mul(out, x, y);
+  if (term.size() < 2 * kLeastTransformLimbs) return mpz_mul(out, x, y);
   if (const auto product = gpu_wins(term) ? product_on_gpu(x, y) : std::nullopt) return to_mpz(out, *product);
+  if (term.shorter() < kLeastTransformLimbs) return mpz_mul(out, x, y);
   multiply_on_cpu(out, term, mpz_sgn(x) != mpz_sgn(y));
 }
 

@@ -1,8 +1,10 @@
 #include "platform/threads.hpp"
 
 #include <atomic>
+#include <thread>
 
 #include "platform/error.hpp"
+#include "platform/parallel.hpp"
 #include "support/test.hpp"
 
 namespace pidigits::test {
@@ -27,6 +29,21 @@ TEST_CASE("An exception in any thread reaches the caller of the loop") {
     if (index >= 5) throw ResourceError("no room");
   };
   CHECK_THROWS_AS(parallel_for(4, 100, fail), ResourceError);
+}
+
+TEST_CASE("Loops may nest, change their threads, and run on several threads at once") {
+  std::atomic<u64> runs = 0;
+  const auto loops = [&] {
+    for (int round = 0; round < 300; ++round) {
+      parallel_for(2 + round % 5, 7, [&](u64 /*index*/, int /*worker*/) {
+        parallel_for(3, 4, [&](u64 /*index*/, int /*worker*/) { ++runs; });
+      });
+    }
+  };
+  std::thread other(loops);
+  loops();
+  other.join();
+  CHECK(runs == 2 * 300 * 7 * 4);
 }
 
 TEST_CASE("No request gives more threads than the limit") { CHECK(thread_count(100'000) == kMostThreads); }

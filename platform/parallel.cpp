@@ -1,0 +1,151 @@
+// A product is a handful of short loops, and a run makes thousands of them. OpenMP ends each loop at a
+// barrier for all its threads, so one that is waiting for a core holds up the others: beside a busy program a
+// run took ten times as long. Here the caller starts on the tasks at once, and waits only for helpers that
+// have taken one.
+#include "platform/parallel.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "platform/pages.hpp"
+#include "platform/threads.hpp"
+
+namespace pidigits {
+namespace {
+
+// Lets threads wait for a condition on atomic variables. They spin first, since most waits are shorter than
+// waking up would be.
+class Signal {
+ public:
+  template <class Condition>
+  void wait_until(const Condition& holds) {
+    using Clock = std::chrono::steady_clock;
+    for (const auto end = Clock::now() + std::chrono::microseconds(200); Clock::now() < end;) {
+      if (holds()) return;
+    }
+    std::unique_lock lock(mutex_);
+    ++sleepers_;
+    changed_.wait(lock, holds);
+    --sleepers_;
+  }
+
+  // Follows a change that may make the condition hold.
+  void notify() {
+    if (sleepers_ == 0) return;
+    const std::scoped_lock lock(mutex_);
+    changed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::atomic<int> sleepers_ = 0;
+};
+
+// A loop within a task runs on that task's thread.
+thread_local bool in_task = false;
+
+struct Loop {
+  int threads;
+  u64 count;
+  const std::function<void(u64, int)>& task;
+  std::atomic<u64> next = 0;
+  std::atomic<int> workers = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure{};
+
+  void take_tasks() {
+    const bool was_in_task = std::exchange(in_task, true);
+    try {
+      u64 index = next++;
+      for (const int worker = index < count ? workers++ : 0; index < count; index = next++)
+        task(index, worker);
+    } catch (...) {
+      next = count;
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+    in_task = was_in_task;
+  }
+};
+
+// What a calling thread shares with its helpers.
+struct Board {
+  std::atomic<Loop*> loop = nullptr;
+  std::atomic<u64> notices = 0;  // counts the loops, and the closing
+  std::atomic<bool> closed = false;
+  std::atomic<int> readers = 0;  // helpers that may be using `loop`
+  Signal posted, left;
+
+  void post_notice() {
+    ++notices;
+    posted.notify();
+  }
+};
+
+// `number` counts from 1, since the calling thread is the first of a loop's threads.
+void help(const std::shared_ptr<Board>& board, int number) {
+  for (u64 seen = 0; !board->closed;) {
+    board->posted.wait_until([&] { return board->notices != seen; });
+    seen = board->notices;
+    ++board->readers;
+    if (Loop* loop = board->loop; loop != nullptr && number < loop->threads) loop->take_tasks();
+    if (--board->readers == 0) board->left.notify();
+  }
+}
+
+// The helpers of one calling thread. They end after it does.
+class Helpers {
+ public:
+  Helpers() = default;
+  Helpers(const Helpers&) = delete;
+  Helpers& operator=(const Helpers&) = delete;
+  ~Helpers() {
+    board_->closed = true;
+    board_->post_notice();
+  }
+
+  void run(Loop& loop) {
+    if (loop.threads > most_wanted_) start_up_to(loop.threads);
+    board_->loop = &loop;
+    board_->post_notice();
+    loop.take_tasks();
+    board_->loop = nullptr;
+    board_->left.wait_until([&] { return board_->readers == 0; });
+  }
+
+ private:
+  void start_up_to(int threads) {
+    most_wanted_ = threads;
+    const std::optional<Pages> room = Pages::try_map(kRoomBesideStacks);
+    try {
+      for (; room && started_ + 1 < threads; ++started_) std::thread(help, board_, started_ + 1).detach();
+    } catch (const std::system_error&) {
+      return;  // the others do its share
+    }
+  }
+
+  std::shared_ptr<Board> board_ = std::make_shared<Board>();
+  int most_wanted_ = 1;
+  int started_ = 0;
+};
+
+}  // namespace
+
+void run_tasks(int threads, u64 count, const std::function<void(u64, int)>& task) {
+  Loop loop{threads, count, task};
+  if (in_task) {
+    loop.take_tasks();
+  } else {
+    thread_local Helpers helpers;
+    helpers.run(loop);
+  }
+  if (loop.failure) std::rethrow_exception(loop.failure);
+}
+
+}  // namespace pidigits
