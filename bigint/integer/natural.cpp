@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bigint/integer/mpz.hpp"
 #include "bigint/radix/digits.hpp"
 #include "bigint/real/fixed.hpp"
 #include "platform/error.hpp"
@@ -76,6 +77,36 @@ Buffer power(Calculator& calculator, u64 base, u64 exponent) {
   calculator.multiply({{out, {{root, root}}}});
   if (exponent % 2 != 0) calculator.combine({out, {out, static_cast<i64>(base)}});
   return out;
+}
+
+// A number without a partner is paired with 1.
+Buffer product_of(Calculator& calculator, Buffer factors) {
+  while (factors.count > 1) {
+    const u64 pairs = factors.count / 2;
+    Buffer products = calculator.allocate(2 * factors.size, factors.count - pairs);
+    calculator.multiply({{products.items(0, pairs), {{factors.evens().items(0, pairs), factors.odds()}}}});
+    if (factors.count % 2 != 0) calculator.combine({products.items(pairs, 1), {factors.items(2 * pairs, 1)}});
+    factors = std::move(products);
+  }
+  return factors;
+}
+
+// Newton's step doubles the limbs that are right: where x r = 1 + e B^h, r becomes r - r e B^h.
+void invert_odd(Calculator& calculator, const Limbs& inverse, const Limbs& x) {
+  constexpr u64 kSeedSize = 64;
+  if (inverse.size <= kSeedSize) {
+    Mpz modulus, seed;
+    mpz_setbit(modulus, bits_of(inverse.size));
+    mpz_invert(seed, to_mpz(calculator, x.low(inverse.size)), modulus);
+    return calculator.combine({inverse, {from_mpz(calculator, seed, inverse.size)}});
+  }
+  const Limbs known = inverse.low(ceil_div(inverse.size, 2));
+  const Limbs rest = inverse.from(known.size);
+  invert_odd(calculator, known, x);
+  const Buffer product = calculator.allocate(inverse.size);
+  calculator.multiply({{product, {{x, known}}}});
+  calculator.multiply({{rest, {{known, product.from(known.size)}}}});
+  calculator.combine({rest, {rest, -1}});
 }
 
 Division divide(Calculator& calculator, const Limbs& x, const Limbs& d) {

@@ -19,6 +19,12 @@ std::strong_ordering compare(Calculator& calculator, const Limbs& x, const Limbs
 // base^exponent, for a base from 2 to 2^61.
 Buffer power(Calculator& calculator, u64 base, u64 exponent);
 
+// Of all numbers in a batch.
+Buffer product_of(Calculator& calculator, Buffer factors);
+
+// Sets `inverse` to 1/x modulo B^inverse.size, for an odd x.
+void invert_odd(Calculator& calculator, const Limbs& inverse, const Limbs& x);
+
 struct Division {
   Buffer quotient, remainder;
 };

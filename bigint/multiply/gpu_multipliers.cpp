@@ -9,13 +9,16 @@
 namespace pidigits {
 namespace {
 
+constexpr double kH100Multiprocessors = 132;
+constexpr double kLaunchesSeconds = 25e-6;  // of the kernels of one product, however short
+constexpr double kLimbProductSeconds = 1.5e-12;
+
 // What tells the two apart.
 struct GpuMethod {
   std::string_view name;
   u64 schoolbook_limbs;  // the longest operand that is still multiplied limb by limb
   u64 host_bytes;        // the output ring, and the code of kernels and libraries
-  double unit_seconds;   // for a unit of work on one multiprocessor of an H100
-  std::function<std::optional<u64>(Products)> spectra_size;
+  std::function<std::optional<Estimate>(Products)> estimate;  // of the spectra alone, on an H100
   TransformKernel (*load)(const cuda::Stream&);
 };
 
@@ -23,6 +26,15 @@ u64 carries_scratch(Products products) {
   u64 size = 0;
   for (const Product& product : products) size = std::max(size, carry_scratch(product.out));
   return size;
+}
+
+Estimate estimate_schoolbook(Products products) {
+  double limb_products = 0;
+  for (const auto& [out, terms, first] : products) {
+    limb_products +=
+        static_cast<double>(out.count * out.size * (terms[0].shorter() + terms[1].shorter() + 8));
+  }
+  return {0, kLimbProductSeconds * limb_products};
 }
 
 class GpuMultiplier final : public Multiplier {
@@ -34,10 +46,11 @@ class GpuMultiplier final : public Multiplier {
   u64 host_bytes() const override { return method_.host_bytes; }
 
   std::optional<Estimate> estimate(Products products) const override {
-    const std::optional<u64> spectra = is_schoolbook(products) ? 0 : method_.spectra_size(products);
-    if (!spectra) return std::nullopt;
-    return Estimate{carries_scratch(products) + *spectra,
-                    work_of(products) * method_.unit_seconds / multiprocessors_};
+    const auto kernels = is_schoolbook(products) ? estimate_schoolbook(products) : method_.estimate(products);
+    if (!kernels) return std::nullopt;
+    return Estimate{carries_scratch(products) + kernels->scratch,
+                    kLaunchesSeconds * static_cast<double>(products.size()) +
+                        kernels->seconds * kH100Multiprocessors / multiprocessors_};
   }
 
   Kernel load([[maybe_unused]] Backend& backend) const override {
@@ -67,7 +80,7 @@ class GpuMultiplier final : public Multiplier {
 }  // namespace
 
 std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card) {
-  GpuMethod method{"ntt", 16, 44 << 20, 0.6e-9, ntt_spectra_size, nullptr};
+  GpuMethod method{"ntt", 16, 44 << 20, estimate_ntt, nullptr};
   if constexpr (kHasCuda) method.load = load_gpu_ntt;
   return std::make_shared<GpuMultiplier>(method, card);
 }
@@ -80,10 +93,13 @@ std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card) 
     }
     return 0;
   };
-  const auto spectra_size = [work_bytes](Products products) {
-    return fft_spectra_size(products, work_bytes);
+  const auto estimate = [work_bytes](Products products) -> std::optional<Estimate> {
+    constexpr double kWorkSeconds = 13e-12;
+    const std::optional<u64> size = fft_spectra_size(products, work_bytes);
+    if (!size) return std::nullopt;
+    return Estimate{*size, kWorkSeconds * work_of(products)};
   };
-  GpuMethod method{"cufft", 128, 72 << 20, 1.7e-9, spectra_size, nullptr};
+  GpuMethod method{"cufft", 128, 72 << 20, estimate, nullptr};
   if constexpr (kHasCuda) method.load = load_cufft;
   return std::make_shared<GpuMultiplier>(method, card);
 }

@@ -17,9 +17,24 @@ u64 NttPlan::spectra_size() const {
   return size;
 }
 
-std::optional<u64> ntt_spectra_size(std::span<const Product> products) {
+// Picoseconds for a point, fitted to the kernels' profile.
+double NttPlan::seconds() const {
+  const double in_rows = shape.column_stages() == 0 ? 10 + 0.55 * shape.stages : 13.9;
+  const double middle = shape.middle_stages() == 0 ? 0 : 15.3;
+  const double forward = in_rows + (shape.column_stages() == 0 ? 0 : 9.5 + middle);
+  const double inverse = in_rows + middle + 16;
+  double transforms = 0;
+  for (const Step& step : schedule.steps) {
+    transforms += static_cast<double>(schedule.slots[step.operand]) * forward;
+    if (step.result >= 0) transforms += static_cast<double>(schedule.slots[step.result]) * inverse;
+  }
+  return 1e-12 * transforms * static_cast<double>(shape.length());
+}
+
+std::optional<Estimate> estimate_ntt(Products products) {
   const NttPlan plan(products);
-  return plan.possible ? std::optional(plan.spectra_size()) : std::nullopt;
+  if (!plan.possible) return std::nullopt;
+  return Estimate{plan.spectra_size(), plan.seconds()};
 }
 
 }  // namespace pidigits

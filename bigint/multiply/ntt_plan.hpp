@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "bigint/multiply/multiplier.hpp"
 #include "bigint/multiply/schedule.hpp"
 #include "kernels/ntt/shape.hpp"
 
@@ -15,12 +16,15 @@ struct NttPlan {
   u64 slot_size(std::size_t slot) const;
   u64 spectra_size() const;
 
+  // On an H100 that is kept busy.
+  double seconds() const;
+
   Schedule schedule;
   ntt::Shape shape;
   bool possible;  // whether the roots of unity and the primes suffice
 };
 
-// In limbs, or none for products that no transform holds.
-std::optional<u64> ntt_spectra_size(std::span<const Product> products);
+// Of the spectra alone, on an H100. None for products that no transform holds.
+std::optional<Estimate> estimate_ntt(Products products);
 
 }  // namespace pidigits

@@ -22,7 +22,8 @@ Schedule::Schedule(std::span<const Product> products) {
       if (term.size() == 0) continue;
       int x = slot_of(term.x);
       int y = slot_of(term.y);
-      if (x == held) std::swap(x, y);
+      // An operand that the whole batch shares is the one to hold.
+      if (x == held || (y != held && slots[x] < slots[y])) std::swap(x, y);
       if (y != held && y != x) steps.push_back({y, true, false});
       steps.push_back({x, y == x, true});
       held = y;

@@ -28,14 +28,14 @@ inline constexpr u64 kMostTerms = u64{1} << 34;
 // Of a leaf's Q and T. It bounds the shared memory that a thread needs.
 inline constexpr u64 kSeriesLeafLimbs = 64;
 
-// The terms [first, last), dealt out to a batch of leaves, and room for the leaves' sums.
+// The terms from `first` on, dealt out to a batch of leaves, and room for the leaves' sums.
 struct Leaves {
   Series series;
-  u64 first, last;
-  u64 terms;      // of every leaf but the last; even, so that no merge needs a subtraction
+  u64 first;
+  u64 terms;      // of every leaf
   Limbs p, q, t;  // q and t have one size
 
-  HOST_DEVICE u64 start(u64 leaf) const { return std::min(last, first + leaf * terms); }
+  HOST_DEVICE u64 start(u64 leaf) const { return first + leaf * terms; }
 };
 
 // Multiplies a stream of limbs, lowest first, by a short factor.

@@ -24,8 +24,8 @@ Buffer inverse_sum(Calculator& calculator, const Series& series, u64 size, Obser
 
   observer.enter(Phase::division);
   // The power of two that brings a(0) Q near 1.
-  const i64 shift =
-      bits_of(size - 1 + sum.dropped) - std::llround(log2_q(series, 1, last) + std::log2(series.a(0)));
+  const i64 shift = bits_of(size - 1 + sum.dropped) -
+                    std::llround(log2_q(series, 1, last) - sum.cancelled + std::log2(series.a(0)));
   const Buffer q = calculator.allocate(size);
   calculator.combine({q, {sum.q, 1, shift}});
   sum.q = {};

@@ -1,8 +1,9 @@
 #include "series/ranges.hpp"
 
+#include <bit>
 #include <set>
 
-#include "bigint/calculator.hpp"
+#include "series/level_plan.hpp"
 
 namespace pidigits {
 namespace {
@@ -41,6 +42,8 @@ class Summation {
   Summation(Calculator& calculator, const Share& whole, SeriesTeam* team, Checkpoints& checkpoints,
             Observer& observer)
       : calculator_(calculator),
+        splitter_(calculator, whole.series, whole.last,
+                  plan_levels(calculator, whole.series, whole.first, whole.last, whole.precision)),
         team_(team),
         checkpoints_(checkpoints),
         observer_(observer),
@@ -68,10 +71,10 @@ class Summation {
     const bool holds_saved = std::ranges::any_of(
         saved_, [&](const Piece& piece) { return share.first <= piece.first && piece.last <= share.last; });
     if (last - first < kFewestCutTerms || (!holds_saved && ranks == 1 && last - first <= piece_terms_)) {
-      return sum_terms(calculator_, series, first, last, precision);
+      return splitter_.sum_terms(first, last, precision);
     }
     if (holds_saved || ranks == 1) {
-      const auto [left, right] = cut(share, clear_of_saved(split_point(series, first, last), first));
+      const auto [left, right] = cut(share, clear_of_saved(splitter_.split_point(first, last), first));
       return join(share, left, right);
     }
     const int left_ranks = ranks / 2;
@@ -96,11 +99,12 @@ class Summation {
     waiting_.push_back(&left);
     const PartialSum right = right_share.rank == share.rank ? sum(right_share) : collect(right_share);
     waiting_.pop_back();
-    return merge(calculator_, share.series, left, right, share.precision);
+    return splitter_.merge(left, right, share.precision);
   }
 
   PartialSum collect(const Share& share) {
-    PartialSum sum = allocate_sum(calculator_, share.series, share.first, share.last, share.precision);
+    PartialSum sum =
+        allocate_standard_sum(calculator_, share.series, share.first, share.last, share.precision);
     if (!calculator_.is_rehearsal()) team_->collect(share, calculator_.backend(), sum);
     return sum;
   }
@@ -109,16 +113,26 @@ class Summation {
     auto [p, q, t] = checkpoints_.load<3>(piece);
     observer_.enter(Phase::series);
     on_disk_.emplace(piece.first, piece.last);
-    return {piece.first, piece.last, std::move(p), std::move(q), std::move(t), piece.scalars[0]};
+    return {piece.first,
+            piece.last,
+            std::move(p),
+            std::move(q),
+            std::move(t),
+            piece.scalars[0],
+            std::bit_cast<double>(piece.scalars[1])};
   }
 
   void save(const PartialSum& sum) {
     if (on_disk_.contains({sum.first, sum.last})) return;
-    const Piece piece{.stage = Stage::terms, .first = sum.first, .last = sum.last, .scalars = {sum.dropped}};
+    const Piece piece{.stage = Stage::terms,
+                      .first = sum.first,
+                      .last = sum.last,
+                      .scalars = {sum.dropped, std::bit_cast<u64>(sum.cancelled)}};
     if (checkpoints_.save(piece, {sum.p, sum.q, sum.t})) on_disk_.emplace(sum.first, sum.last);
   }
 
   Calculator& calculator_;
+  Splitter splitter_;
   SeriesTeam* team_;
   Checkpoints& checkpoints_;
   Observer& observer_;
@@ -132,7 +146,9 @@ class Summation {
 
 PartialSum sum_share(Calculator& calculator, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
                      Observer& observer) {
-  return Summation(calculator, share, team, checkpoints, observer).sum(share);
+  PartialSum sum = Summation(calculator, share, team, checkpoints, observer).sum(share);
+  return share.rank == 0 ? std::move(sum)
+                         : standard_sum(calculator, share.series, std::move(sum), share.precision);
 }
 
 }  // namespace pidigits

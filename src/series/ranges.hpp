@@ -27,7 +27,8 @@ class SeriesTeam {
   virtual void collect(const Share& share, Backend& backend, const PartialSum& into) = 0;
 };
 
-// What sum_terms gives, on the share's first rank. A share for one rank needs no team.
+// The sum, on the share's first rank; on any but rank 0, in the standard form. A share for one rank needs no
+// team.
 PartialSum sum_share(Calculator& calculator, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
                      Observer& observer);
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <optional>
 
+#include "bigint/integer/natural.hpp"
+
 namespace pidigits {
 namespace {
 
@@ -13,35 +15,14 @@ constexpr u64 kLeastCutLimbs = u64{1} << 18;
 // empty, and two for the sum of all merges' errors, each scaled by a ratio T/Q below 2^32.
 constexpr u64 kGuardLimbs = kCarryLimbs + 3;
 
-// The bits by which T can exceed Q, since T/Q is under twice its first term.
-double t_excess(const Series& series, u64 last) {
-  return std::max(std::log2(series.a(last)) + 1 - bits_per_term(series), 0.0);
-}
+constexpr std::array kNumbers{&PartialSum::p, &PartialSum::q, &PartialSum::t};
 
-// As many as fit a leaf. Its size is a power of two, so every level above it nearly fills its transforms.
-u64 leaf_terms(const Series& series, u64 last, u64 leaf_limbs = kSeriesLeafLimbs) {
-  const double room = static_cast<double>(bits_of(leaf_limbs)) - 2 - t_excess(series, last);
-  return 2 * static_cast<u64>(room / log2_q(series, last, last + 1) / 2);
-}
-
-// Upper bounds on the limbs of a range's numbers. No earlier range of as many terms needs more.
-struct Sizes {
-  u64 p, q;  // T has the size of Q
-
-  Sizes(const Series& series, u64 first, u64 last) {
-    const auto limbs = [](double bits) { return static_cast<u64>((bits + 1) / kLimbBits) + 1; };
-    const double q_bits = log2_q(series, first, last);
-    p = limbs(q_bits - bits_per_term(series) * static_cast<double>(last - first));
-    q = limbs(q_bits + t_excess(series, last));
-  }
-};
-
-// P = P1 P2,  Q = Q1 Q2,  T = T1 Q2 + P1 T2, in the order that transforms Q2 and P1 once.
 struct Triple {
   Limbs p, q, t;
 };
 
-void multiply_out(Calculator& calculator, const Triple& out, const Triple& left, const Triple& right,
+// P = P1 P2,  Q = Q1 Q2,  T = T1 Q2 + P1 T2, in the order that transforms Q2 and P1 once.
+void multiply_out(Calculator& calculator, const PartialSum& out, const Triple& left, const Triple& right,
                   u64 drop) {
   const auto first = static_cast<i64>(drop);
   calculator.multiply({{out.q, {{left.q, right.q}}, first},
@@ -49,125 +30,169 @@ void multiply_out(Calculator& calculator, const Triple& out, const Triple& left,
                        {out.p, {{right.p, left.p}}, first}});
 }
 
-Triple view(const PartialSum& sum) { return {sum.p, sum.q, sum.t}; }
-
-// The limbs that the range's numbers can lose in all.
-u64 droppable(const Series& series, u64 first, u64 last, u64 precision) {
-  const u64 size = Sizes(series, first, last).q;
-  return size - std::min(size, precision + kGuardLimbs);
+// The limbs that numbers of these sizes can lose in all.
+u64 droppable(const Sizes& sizes, u64 precision) {
+  return sizes.q - std::min(sizes.q, precision + kGuardLimbs);
 }
 
-// Room for the sums of `count` adjacent ranges of `terms` terms, which end at `last`.
-PartialSum allocate_level(Calculator& calculator, const Series& series, u64 first, u64 last, u64 terms) {
-  const Sizes sizes(series, last - std::min(last - first, terms), last);
-  const u64 count = ceil_div(last - first, terms);
-  return {first, last, calculator.allocate(sizes.p, count), calculator.allocate(sizes.q, count),
-          calculator.allocate(sizes.q, count)};
+// Room for the sums of adjacent ranges of `terms` terms, which end at `last`.
+PartialSum allocate_level(Calculator& calculator, const Series& series, u64 first, u64 last, u64 terms,
+                          double cancelled) {
+  const Sizes sizes(series, last - terms, last, cancelled);
+  const u64 count = (last - first) / terms;
+  return {first,
+          last,
+          calculator.allocate(sizes.p, count),
+          calculator.allocate(sizes.q, count),
+          calculator.allocate(sizes.q, count),
+          0,
+          cancelled};
 }
 
-PartialSum allocate_dropping(Calculator& calculator, const Series& series, u64 first, u64 last, u64 dropped) {
-  const Sizes sizes(series, first, last);
+// Room for a sum that has lost at least `dropped` limbs, and all that the precision does not need.
+PartialSum allocate_cut(Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision,
+                        u64 dropped, double cancelled) {
+  const Sizes sizes(series, first, last, cancelled);
+  dropped = std::max(dropped, droppable(sizes, precision));
   return {first,
           last,
           calculator.allocate(sizes.p - std::min(sizes.p, dropped)),
           calculator.allocate(sizes.q - dropped),
           calculator.allocate(sizes.q - dropped),
-          dropped};
+          dropped,
+          cancelled};
+}
+
+}  // namespace
+
+Splitter::Splitter(Calculator& calculator, const Series& series, u64 last, const Levels& levels)
+    : calculator_(calculator), series_(series), levels_(levels) {
+  double cancelled = 0;
+  for (int level = 0; level < Levels::kMost; cancelled = 2 * cancelled + divisors_[level++].bits) {
+    const u64 terms = levels.terms(level);
+    if (!levels.dividing[level] || terms >= last) continue;
+    auto& [bits, inverse] = divisors_[level];
+    bits = log2_common_factor(series, terms) - cancelled;
+    const Sizes quotients(series, last - terms, last, cancelled + bits);
+    inverse = calculator.allocate(std::max(quotients.p, quotients.q - zero_limbs_of_q(series, terms)) + 1);
+    natural::invert_odd(calculator, inverse, level_divisor(calculator, series, levels, level, bits + 1));
+  }
+}
+
+// Near the middle, after 2, 3 or 4 times a power of two of leaves: such a part has a short tail or none.
+u64 Splitter::split_point(u64 first, u64 last) const {
+  const u64 half = (last - first) / 2;
+  const u64 leaves = half / levels_.leaf_terms;
+  if (leaves < 2) return first + round_up(half, 2);
+  const u64 unit = std::bit_floor(leaves) / 2;
+  return first + (leaves + unit / 2) / unit * unit * levels_.leaf_terms;
+}
+
+PartialSum Splitter::merge(const PartialSum& left, const PartialSum& right, u64 precision) {
+  const u64 already = left.dropped + right.dropped;
+  PartialSum sum = allocate_cut(calculator_, series_, left.first, right.last, precision, already,
+                                left.cancelled + right.cancelled);
+  multiply_out(calculator_, sum, {left.p, left.q, left.t}, {right.p, right.q, right.t},
+               sum.dropped - already);
+  return sum;
+}
+
+PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
+  const Sizes sizes(series_, first, last);
+  if (sizes.q <= std::max(calculator_.batch_limit(), kSeriesLeafLimbs) &&
+      (droppable(sizes, precision) < sizes.q / 2 || sizes.q < kLeastCutLimbs)) {
+    PartialSum sum = sum_by_levels(first, last);
+    sum.dropped = droppable(Sizes(series_, first, last, sum.cancelled), precision);
+    for (const auto number : kNumbers) (sum.*number).keep((sum.*number).from(sum.dropped));
+    return sum;
+  }
+  const u64 middle = split_point(first, last);
+  const PartialSum left = sum_terms(first, middle, precision);
+  const PartialSum right = sum_terms(middle, last, precision_after(series_, first, middle, precision));
+  return merge(left, right, precision);
+}
+
+// All ranges of a level have one length, and so the same common factors. The terms that fill no leaf, and
+// each range without a partner, join the tail, which is merged last.
+PartialSum Splitter::sum_by_levels(u64 first, u64 last) {
+  const u64 end = last - (last - first) % levels_.leaf_terms;
+  std::optional<PartialSum> tail;
+  if (end != last) tail = sum_leaves(end, last, last - end);
+  if (tail && end == first) return std::move(*tail);
+  PartialSum level = sum_leaves(first, end, levels_.leaf_terms);
+  for (int index = 0; level.q.count > 1; ++index) {
+    if (level.q.count % 2 != 0) {
+      PartialSum odd = detach_last(level, levels_.terms(index));
+      tail = tail ? merge(odd, *tail) : std::move(odd);
+    }
+    level = merge_pairs(level, index);
+  }
+  return tail ? merge(level, *tail) : std::move(level);
+}
+
+PartialSum Splitter::sum_leaves(u64 first, u64 last, u64 terms) {
+  PartialSum level = allocate_level(calculator_, series_, first, last, terms, 0);
+  calculator_.backend().sum_leaves({series_, first, terms, level.p, level.q, level.t});
+  return level;
+}
+
+PartialSum Splitter::merge_pairs(const PartialSum& level, int index) {
+  const u64 terms = levels_.terms(index);
+  const Divisor& divisor = divisors_[index];
+  PartialSum above = allocate_level(calculator_, series_, level.first, level.last, 2 * terms,
+                                    2 * level.cancelled + divisor.bits);
+  Triple left{level.p.evens(), level.q.evens(), level.t.evens()};
+  Triple right{level.p.odds(), level.q.odds(), level.t.odds()};
+  Buffer p, q;
+  if (levels_.dividing[index]) {
+    const Sizes quotients(series_, level.last - terms, level.last, level.cancelled + divisor.bits);
+    p = divide(left.p, divisor, quotients.p, 0);
+    q = divide(right.q, divisor, quotients.q, zero_limbs_of_q(series_, terms));
+    left.p = p;
+    right.q = q;
+  }
+  multiply_out(calculator_, above, left, right, 0);
+  return above;
 }
 
 // Takes the last range out of a level.
-PartialSum detach_last(Calculator& calculator, const Series& series, PartialSum& level, u64 terms) {
+PartialSum Splitter::detach_last(PartialSum& level, u64 terms) {
   const u64 index = level.q.count - 1;
-  PartialSum sum = allocate_level(calculator, series, level.first + index * terms, level.last, terms);
-  for (const auto number : {&PartialSum::p, &PartialSum::q, &PartialSum::t}) {
-    calculator.combine({sum.*number, {(level.*number).items(index, 1)}});
+  PartialSum sum =
+      allocate_level(calculator_, series_, level.last - terms, level.last, terms, level.cancelled);
+  for (const auto number : kNumbers) {
+    calculator_.combine({sum.*number, {(level.*number).items(index, 1)}});
     (level.*number).keep((level.*number).items(0, index));
   }
   level.last = sum.first;
   return sum;
 }
 
-// A range without a partner joins the tail, which is merged last.
-PartialSum sum_by_levels(Calculator& calculator, const Series& series, u64 first, u64 last) {
-  u64 terms = leaf_terms(series, last, calculator.settings().traits.leaf_limbs);
-  PartialSum level = allocate_level(calculator, series, first, last, terms);
-  calculator.backend().sum_leaves({series, first, last, terms, level.p, level.q, level.t});
-  std::optional<PartialSum> tail;
-  for (; level.q.count > 1; terms *= 2) {
-    if (level.q.count % 2 != 0) {
-      PartialSum odd = detach_last(calculator, series, level, terms);
-      tail = tail ? merge(calculator, series, odd, *tail) : std::move(odd);
-    }
-    PartialSum above = allocate_level(calculator, series, first, level.last, 2 * terms);
-    multiply_out(calculator, view(above), {level.p.evens(), level.q.evens(), level.t.evens()},
-                 {level.p.odds(), level.q.odds(), level.t.odds()}, 0);
-    level = std::move(above);
+// An exact quotient is the low end of a product by the divisor's inverse. x begins with so many zero limbs.
+Buffer Splitter::divide(const Limbs& x, const Divisor& divisor, u64 size, u64 zeros) {
+  Buffer quotient = calculator_.allocate(size, x.count);
+  calculator_.zero(quotient.low(zeros));
+  calculator_.multiply({{quotient.from(zeros), {{x.from(zeros), divisor.inverse}}}});
+  return quotient;
+}
+
+PartialSum allocate_standard_sum(Calculator& calculator, const Series& series, u64 first, u64 last,
+                                 u64 precision) {
+  return allocate_cut(calculator, series, first, last, precision, 0, 0);
+}
+
+// The numbers are multiplied by about 2^cancelled, as a short factor and a shift.
+PartialSum standard_sum(Calculator& calculator, const Series& series, PartialSum sum, u64 precision) {
+  constexpr double kFactorBits = 30;
+  PartialSum scaled = allocate_standard_sum(calculator, series, sum.first, sum.last, precision);
+  const double shifted_bits = std::max(std::floor(sum.cancelled) - kFactorBits, 0.0);
+  const auto factor = static_cast<i64>(std::exp2(sum.cancelled - shifted_bits));
+  const i64 shift = static_cast<i64>(shifted_bits) + bits_of(sum.dropped) - bits_of(scaled.dropped);
+  for (const auto number : kNumbers) {
+    calculator.combine({scaled.*number, {sum.*number, factor, shift}});
+    sum.*number = {};
   }
-  return tail ? merge(calculator, series, level, *tail) : std::move(level);
-}
-
-}  // namespace
-
-double bits_per_term(const Series& series) {
-  return std::log2(static_cast<double>(series.scale) /
-                   static_cast<double>(series.p[0].slope * series.p[1].slope * series.p[2].slope));
-}
-
-double log2_q(const Series& series, u64 first, u64 last) {
-  int sign = 0;  // lgamma itself would write to a global
-  const double log_product =
-      lgamma_r(static_cast<double>(last), &sign) - lgamma_r(static_cast<double>(first), &sign);
-  return static_cast<double>(last - first) * std::log2(series.scale) + 3 * log_product / std::log(2);
-}
-
-u64 terms_for(const Series& series, u64 precision) {
-  return static_cast<u64>(static_cast<double>(bits_of(precision + 1)) / bits_per_term(series)) + 2;
-}
-
-// Near the middle, after 2, 3 or 4 times a power of two of leaves: such a part has a short tail or none.
-u64 split_point(const Series& series, u64 first, u64 last) {
-  const u64 half = (last - first) / 2;
-  const u64 terms = leaf_terms(series, first + half);
-  if (half < 2 * terms) return first + round_up(half, 2);
-  const u64 unit = std::bit_floor(half / terms) / 2;
-  const u64 leaves = (half / terms + unit / 2) / unit * unit;
-  return first + leaves * std::min(terms, leaf_terms(series, first + leaves * terms));
-}
-
-// Those terms enter the sum scaled by P/Q of the terms before them.
-u64 precision_after(const Series& series, u64 first, u64 middle, u64 precision) {
-  const double bits = static_cast<double>(middle - first) * bits_per_term(series);
-  return precision - std::min(precision, static_cast<u64>(bits / kLimbBits));
-}
-
-PartialSum allocate_sum(Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision) {
-  return allocate_dropping(calculator, series, first, last, droppable(series, first, last, precision));
-}
-
-PartialSum merge(Calculator& calculator, const Series& series, const PartialSum& left,
-                 const PartialSum& right, u64 precision) {
-  const u64 already = left.dropped + right.dropped;
-  const u64 dropped = std::max(already, droppable(series, left.first, right.last, precision));
-  PartialSum sum = allocate_dropping(calculator, series, left.first, right.last, dropped);
-  multiply_out(calculator, view(sum), view(left), view(right), dropped - already);
-  return sum;
-}
-
-PartialSum sum_terms(Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision) {
-  const u64 size = Sizes(series, first, last).q;
-  const u64 drop = droppable(series, first, last, precision);
-  if (size <= std::max(calculator.batch_limit(), kSeriesLeafLimbs) &&
-      (drop < size / 2 || size < kLeastCutLimbs)) {
-    PartialSum sum = sum_by_levels(calculator, series, first, last);
-    sum.dropped = drop;
-    for (Buffer* number : {&sum.p, &sum.q, &sum.t}) number->keep(number->from(drop));
-    return sum;
-  }
-  const u64 middle = split_point(series, first, last);
-  const PartialSum left = sum_terms(calculator, series, first, middle, precision);
-  const PartialSum right =
-      sum_terms(calculator, series, middle, last, precision_after(series, first, middle, precision));
-  return merge(calculator, series, left, right, precision);
+  return scaled;
 }
 
 }  // namespace pidigits

@@ -1,6 +1,9 @@
 #include "series/splitting.hpp"
 
+#include <cmath>
+
 #include "formula/pi.hpp"
+#include "series/level_plan.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
 #include "support/worst_multiplier.hpp"
@@ -28,25 +31,59 @@ bool ratio_agrees(const Mpz& x, const Mpz& y, const Mpz& exact_x, const Mpz& exa
   return mpz_cmpabs(shifted(x * exact_y - exact_x * y, bits_of(precision)), y * exact_y) < 0;
 }
 
+double log2_of(const Mpz& x) {
+  long exponent = 0;
+  const double mantissa = mpz_get_d_2exp(&exponent, x);
+  return std::log2(mantissa) + static_cast<double>(exponent);
+}
+
+// Leaves of a random length, and about every third level dividing.
+Levels random_levels(Numbers& numbers, const Series& series, u64 last, u64 leaf_limbs = kSeriesLeafLimbs) {
+  Levels levels{2 * numbers.between(1, terms_that_fit(series, last, leaf_limbs) / 2), {}};
+  for (int level = 0; levels.terms(level) < 1000; ++level)
+    levels.dividing[level] = numbers.between(0, 2) == 0;
+  return levels;
+}
+
 }  // namespace
 
-TEST_CASE("Any range of terms is summed exactly", "[device][series]") {
-  CalculatorSettings with_leaves = settings();
-  with_leaves.traits.leaf_limbs = kSeriesLeafLimbs / GENERATE(1, 2);
-  Calculator calculator(with_leaves);
+TEST_CASE("Any range of terms is summed exactly, but for a common factor of the stated size",
+          "[device][series]") {
+  Calculator calculator(settings());
+  const u64 leaf_limbs = kSeriesLeafLimbs / GENERATE(1, 2);
   const Series series = GENERATE(kChudnovsky.series, kRamanujan.series);
   Numbers numbers(21);
+  double most_cancelled = 0;
   for (int trial = 0; trial < 60; ++trial) {
     const u64 terms = trial < 4 ? trial + 1 : numbers.size(1500);
     const u64 first = trial % 3 == 0 ? 1 : trial % 3 == 1 ? kMostTerms - terms : numbers.size(kMostTerms / 2);
-    CAPTURE(with_leaves.traits.leaf_limbs, series.scale, first, terms);
-    const PartialSum sum = sum_terms(calculator, series, first, first + terms);
-    const Exact exact(series, first, first + terms);
+    const u64 last = first + terms;
+    const Levels levels = random_levels(numbers, series, last, leaf_limbs);
+    CAPTURE(series.scale, first, terms, levels.leaf_terms, levels.dividing);
+    const PartialSum sum = Splitter(calculator, series, last, levels).sum_terms(first, last);
+    const Exact exact(series, first, last);
+    Mpz factor;
+    mpz_tdiv_q(factor, exact.q, to_mpz(calculator, sum.q));
     REQUIRE(sum.dropped == 0);
-    REQUIRE(to_mpz(calculator, sum.p) == exact.p);
-    REQUIRE(to_mpz(calculator, sum.q) == exact.q);
-    REQUIRE(to_mpz(calculator, sum.t) == exact.t);
+    REQUIRE(to_mpz(calculator, sum.p) * factor == exact.p);
+    REQUIRE(to_mpz(calculator, sum.q) * factor == exact.q);
+    REQUIRE(to_mpz(calculator, sum.t) * factor == exact.t);
+    REQUIRE(log2_of(factor) == Approx(sum.cancelled).margin(1e-3));
+    most_cancelled = std::max(most_cancelled, sum.cancelled / static_cast<double>(terms));
   }
+  CHECK(most_cancelled > 5);
+}
+
+TEST_CASE("A long series is planned with dividing levels, and a short one without", "[series]") {
+  const DeviceInfo card{.device = {DeviceKind::cuda}, .name = "", .multiprocessors = 132};
+  const Calculator calculator(CalculatorSettings::of(card, MultiplierChoice::ntt, 1, u64{80} << 30),
+                              Calculator::Mode::rehearsal);
+  const auto dividing_levels = [&](u64 precision) {
+    const Series series = kChudnovsky.series;
+    return plan_levels(calculator, series, 1, terms_for(series, precision), precision).dividing.count();
+  };
+  CHECK(dividing_levels(50'000'000) >= 3);
+  CHECK(dividing_levels(50'000) == 0);
 }
 
 TEST_CASE("A card with little shared memory gets smaller leaves", "[series]") {
@@ -69,8 +106,10 @@ TEST_CASE("Ranges that are cut to a precision merge to that precision", "[device
     const u64 last = middle + numbers.size(800);
     const u64 precision = numbers.size(2000);
     CAPTURE(series.scale, first, middle, last, precision);
-    const PartialSum sum = merge(calculator, series, sum_terms(calculator, series, first, middle, precision),
-                                 sum_terms(calculator, series, middle, last, precision), precision);
+    Splitter splitter(calculator, series, last, random_levels(numbers, series, last));
+    PartialSum right = splitter.sum_terms(middle, last, precision);
+    if (trial % 2 == 0) right = standard_sum(calculator, series, std::move(right), precision);
+    const PartialSum sum = splitter.merge(splitter.sum_terms(first, middle, precision), right, precision);
     const Exact exact(series, first, last);
     const Mpz q = to_mpz(calculator, sum.q);
     REQUIRE(ratio_agrees(to_mpz(calculator, sum.t), q, exact.t, exact.q, precision));

@@ -1,0 +1,40 @@
+// Factors that every range of terms of one length has, wherever it lies, so that a whole level of the tree
+// can divide them out without a sieve over its terms.
+//
+// A linear factor whose slope is prime to l holds l, over m consecutive terms, at least as often as m! does.
+// So P and Q of any m terms are both divisible by
+//   F(m) = the product over odd primes l of l^(c(l) v(l, m!)),
+// where c(l) counts such factors in p or in q, whichever has fewer. In a merge,
+//   P = P1 P2,   Q = Q1 Q2,   T = T1 Q2 + P1 T2,
+// every product has P1 or Q2 in it, so dividing those two by a common factor divides all three results. If
+// the ranges have already lost D(m), they can still lose F(m) / D(m), and then D(2m) = D(m) F(m). That
+// divides F(m)^2, which divides F(2m), so the next level can do the same.
+#pragma once
+
+#include <bitset>
+
+#include "bigint/calculator.hpp"
+
+namespace pidigits {
+
+// A range at level j has leaf_terms 2^j terms.
+struct Levels {
+  static constexpr int kMost = 32;
+
+  u64 leaf_terms = 2;           // even, so that no merge needs a subtraction
+  std::bitset<kMost> dividing;  // those whose ranges are divided by F / D as they are merged
+
+  u64 terms(int level) const { return leaf_terms << level; }
+};
+
+// log2 F(terms).
+double log2_common_factor(const Series& series, u64 terms);
+
+// So many low limbs of Q are zero, for any range of that length.
+u64 zero_limbs_of_q(const Series& series, u64 terms);
+
+// F / D for a dividing level. It is odd, and has at most `bits` bits.
+Buffer level_divisor(Calculator& calculator, const Series& series, const Levels& levels, int level,
+                     double bits);
+
+}  // namespace pidigits

@@ -1,0 +1,160 @@
+#include "series/level_plan.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "kernels/ntt/shape.hpp"
+#include "series/sizes.hpp"
+
+namespace pidigits {
+namespace {
+
+// The seconds of one transform within a full batch, by the multiplier's own estimates.
+class TransformTimes {
+ public:
+  explicit TransformTimes(const Calculator& calculator)
+      : multiplier_(*calculator.settings().multiplier),
+        batch_(calculator.settings().traits.most_batch_limbs) {}
+
+  double operator()(double limbs) {
+    const auto shape = ntt::Shape::holding(static_cast<u64>(limbs) + 1);
+    double& seconds = known_[shape.stages][shape.leaf - ntt::kLeastLeaf];
+    if (seconds == 0) {
+      const u64 length = std::min(shape.length(), batch_);  // a longer one is taken to cost as much a point
+      const u64 count = batch_ / length;
+      seconds = product_seconds(length, count) / 3 * static_cast<double>(shape.length()) /
+                static_cast<double>(length * count);
+    }
+    return seconds;
+  }
+
+  // Of any call, however short.
+  double latency() const { return product_seconds(kSeriesLeafLimbs, 1); }
+
+ private:
+  double product_seconds(u64 length, u64 count) const {
+    const Limbs batch{nullptr, length, count, static_cast<i64>(length)};
+    const Product product{batch, {{batch.low(length / 2), batch.low(length / 2 - 1)}}};
+    return multiplier_.estimate({&product, 1}).value_or(Estimate{}).seconds;
+  }
+
+  const Multiplier& multiplier_;
+  u64 batch_;
+  double known_[kLimbBits][ntt::kMostLeaf - ntt::kLeastLeaf + 1] = {};
+};
+
+// The time of a tree with leaves of one length, for any choice of dividing levels. Sizes are in limbs.
+class TreeModel {
+ public:
+  TreeModel(TransformTimes& times, const Series& series, u64 first, u64 last, u64 precision, u64 leaf_terms)
+      : times_(times),
+        latency_(times.latency()),
+        total_terms_(static_cast<double>(last - first)),
+        q_over_p_(bits_per_term(series) / kLimbBits) {
+    for (u64 part = 0; part < kParts; ++part) {
+      const u64 middle = first + (last - first) * (2 * part + 1) / (2 * kParts);
+      const u64 end = first + (last - first) * (part + 1) / kParts;
+      parts_[part] = {log2_q(series, end, end + 1) / kLimbBits,
+                      static_cast<double>(precision_after(series, first, middle, precision))};
+    }
+    for (u64 terms = leaf_terms; 2 * terms <= last - first; terms *= 2) {
+      levels_.push_back({static_cast<double>(terms), log2_common_factor(series, terms) / kLimbBits,
+                         static_cast<double>(zero_limbs_of_q(series, terms))});
+    }
+  }
+
+  // Of the levels that can divide: those whose merges lie within a batch.
+  int levels_within(u64 batch_limit) const {
+    return static_cast<int>(std::ranges::count_if(levels_, [&](const Level& level) {
+      return 4 * level.terms * parts_.back().q_per_term <= static_cast<double>(batch_limit);
+    }));
+  }
+
+  double seconds(const std::bitset<Levels::kMost>& dividing) const {
+    double total = 0;
+    double lost = 0;  // D
+    for (std::size_t index = 0; index < levels_.size(); ++index) {
+      const Level& level = levels_[index];
+      const double divisor = dividing[index] ? level.common_factor - lost : 0;
+      const double merges = total_terms_ / kParts / (2 * level.terms);
+      for (const Part& part : parts_) {
+        const double q = part.q_per_term * level.terms - lost;
+        if (q > part.precision) continue;  // from here on numbers are cut to the precision anyway
+        const double p = q - q_over_p_ * level.terms;
+        total += merges * merge_seconds(2 * p - divisor, 2 * q - divisor);
+        if (!dividing[index]) continue;
+        const double quotient = q - level.zeros_of_q - divisor;
+        total += merges * 2 * (times_(2 * (p - divisor)) + times_(2 * quotient)) +
+                 setup_seconds(quotient) / kParts;
+      }
+      lost = 2 * lost + divisor;
+    }
+    return total;
+  }
+
+ private:
+  // Later terms are longer and need less precision, so the series is modelled in parts.
+  static constexpr u64 kParts = 4;
+  struct Part {
+    double q_per_term, precision;
+  };
+  struct Level {
+    double terms, common_factor, zeros_of_q;
+  };
+
+  // P shares a transform with T, or has a length of its own.
+  double merge_seconds(double p, double q) const {
+    return 7 * times_(q) + std::min(2 * times_(q), 3 * times_(p));
+  }
+
+  // The divisor's product tree, and Newton's steps for its inverse.
+  double setup_seconds(double size) const {
+    return 24 * times_(size) +
+           3 * latency_ * static_cast<double>(std::bit_width(static_cast<u64>(size) / 64));
+  }
+
+  TransformTimes& times_;
+  double latency_, total_terms_, q_over_p_;
+  std::array<Part, kParts> parts_{};
+  std::vector<Level> levels_;
+};
+
+// Local search: a step adds a dividing level, removes one, or moves one up or down. Returns the seconds.
+double choose_dividing(const TreeModel& model, int levels, std::bitset<Levels::kMost>& dividing) {
+  for (double best = model.seconds(dividing);;) {
+    const auto start = dividing;
+    for (int level = 0; level < levels; ++level) {
+      for (const u64 flips : {u64{1} << level, u64{3} << level >> 1}) {
+        const auto trial = start ^ std::bitset<Levels::kMost>(flips);
+        if (const double seconds = model.seconds(trial); seconds < best) {
+          best = seconds;
+          dividing = trial;
+        }
+      }
+    }
+    if (dividing == start) return best;
+  }
+}
+
+}  // namespace
+
+Levels plan_levels(const Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision) {
+  // Shorter leaves are left out: they would add a level that costs more than the leaves' own work.
+  const u64 most = terms_that_fit(series, last, calculator.settings().traits.leaf_limbs);
+  TransformTimes times(calculator);
+  Levels best;
+  double least_seconds = HUGE_VAL;
+  for (u64 terms = most; 4 * terms > 3 * most; terms -= 2) {
+    const TreeModel model(times, series, first, last, precision, terms);
+    Levels levels{terms, {}};
+    const double seconds =
+        choose_dividing(model, model.levels_within(calculator.batch_limit()), levels.dividing);
+    if (seconds < least_seconds) {
+      least_seconds = seconds;
+      best = levels;
+    }
+  }
+  return best;
+}
+
+}  // namespace pidigits
