@@ -53,14 +53,14 @@ CalculatorSettings Calculator::planned_settings() const {
 void Calculator::combine(const Combination& sum) {
   if (sum.out.size == 0) return;
   backend_->combine(sum, memory_.allocate_on_device(settings_.traits.combination_scratch(sum.out)));
-  count_traffic({sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)});
+  totals_.spill_traffic += spilled_bytes({sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)});
 }
 
 void Calculator::multiply(std::initializer_list<Product> products) { plan_and_multiply(*this, products); }
 
-std::optional<Estimate> Calculator::estimate_uncut(Products products) const {
+std::optional<Estimate> Calculator::estimate_uncut(Products products, const Arena& device) const {
   const std::optional<Estimate> estimate = settings_.multiplier->estimate(products);
-  return estimate && estimate->memory() <= memory_.device_arena().room() ? estimate : std::nullopt;
+  return estimate && estimate->memory() <= device.room() ? estimate : std::nullopt;
 }
 
 void Calculator::multiply_uncut(Products products, const Estimate& estimate) {
@@ -71,12 +71,22 @@ void Calculator::multiply_uncut(Products products, const Estimate& estimate) {
   if (const Buffer scratch = memory_.allocate_on_device(estimate.scratch); kernel_)
     kernel_(products, scratch);
 
+  count_work({work_of(products), estimate.seconds, spill_traffic_of(products)});
+}
+
+u64 Calculator::spill_traffic_of(Products products) const {
+  u64 bytes = 0;
   for (const auto& [out, terms, first] : products) {
-    count_traffic({out, terms[0].x, terms[0].y, terms[1].x, terms[1].y});
+    bytes += spilled_bytes({out, terms[0].x, terms[0].y, terms[1].x, terms[1].y});
   }
+  return bytes;
+}
+
+void Calculator::count_work(const Totals& done) {
   const double before = totals_.work;
-  totals_.work += work_of(products);
-  totals_.seconds += estimate.seconds;
+  totals_.work += done.work;
+  totals_.seconds += done.seconds;
+  totals_.spill_traffic += done.spill_traffic;
   if (!listener_) return;
   // Waiting now and then keeps the listener's idea of progress true.
   if (std::floor(totals_.work / kWorkBetweenWaits) > std::floor(before / kWorkBetweenWaits)) {
@@ -85,10 +95,12 @@ void Calculator::multiply_uncut(Products products, const Estimate& estimate) {
   listener_();
 }
 
-void Calculator::count_traffic(std::initializer_list<Limbs> numbers) {
+u64 Calculator::spilled_bytes(std::initializer_list<Limbs> numbers) const {
+  u64 bytes = 0;
   for (const Limbs& number : numbers) {
-    if (memory_.is_spilled(number)) totals_.spill_traffic += number.size * number.count * sizeof(u64);
+    if (memory_.is_spilled(number)) bytes += number.size * number.count * sizeof(u64);
   }
+  return bytes;
 }
 
 }  // namespace pidigits

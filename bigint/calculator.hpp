@@ -31,6 +31,13 @@ struct Totals {
   double work = 0;        // of the products: see work_of
   double seconds = 0;     // that the multiplier estimated for them
   u64 spill_traffic = 0;  // bytes that sums and products moved to and from spilled numbers
+
+  Totals operator-(const Totals& earlier) const {
+    return {work - earlier.work, seconds - earlier.seconds, spill_traffic - earlier.spill_traffic};
+  }
+  Totals operator*(u64 times) const {
+    return {work * static_cast<double>(times), seconds * static_cast<double>(times), spill_traffic * times};
+  }
 };
 
 class Calculator {
@@ -69,11 +76,18 @@ class Calculator {
 
   // For the planner: none where the multiplier cannot take the products as they are, in the memory that is
   // free; and the products of such an estimate.
-  std::optional<Estimate> estimate_uncut(Products products) const;
+  std::optional<Estimate> estimate_uncut(Products products, const Arena& device) const;
+  std::optional<Estimate> estimate_uncut(Products products) const {
+    return estimate_uncut(products, memory_.device_arena());
+  }
   void multiply_uncut(Products products, const Estimate& estimate);
+  // The bytes that the products' spilled numbers hold.
+  u64 spill_traffic_of(Products products) const;
+  // Adds to the totals, and calls the listener.
+  void count_work(const Totals& done);
 
  private:
-  void count_traffic(std::initializer_list<Limbs> numbers);
+  u64 spilled_bytes(std::initializer_list<Limbs> numbers) const;
 
   CalculatorSettings settings_;
   Mode mode_;

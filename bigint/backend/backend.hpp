@@ -1,4 +1,4 @@
-// What a device does with batches of limbs, apart from products, which are a Multiplier's. Operations take
+// What a device does with batches of limbs, apart from the products that fit a Multiplier. Operations take
 // effect in order, but may return before they are done. One thread at a time uses a back end.
 #pragma once
 
@@ -9,6 +9,7 @@
 
 #include "bigint/memory/storage.hpp"
 #include "kernels/limbs/digit_leaf.hpp"
+#include "kernels/remainders/operations.hpp"
 #include "kernels/series/leaf.hpp"
 
 namespace pidigits {
@@ -25,6 +26,15 @@ class Backend {
   virtual void sum_leaves(const Leaves& leaves) = 0;
   // Fills each item of `text` with the leading digits of a fraction of at most kMostLeafLimbs limbs.
   virtual void write_digits(const Limbs& text, const Limbs& fractions, int base) = 0;
+
+  // Between single numbers of one size, in either tier.
+  virtual void copy(const Limbs& to, const Limbs& from) = 0;
+
+  // The steps of a long product. `scratch` is that of a Combination.
+  virtual void evaluate(const remainders::Evaluation& evaluation) = 0;
+  virtual void multiply_blocks(const remainders::BlockProducts& products) = 0;
+  virtual void interpolate(const remainders::Interpolation& interpolation) = 0;
+  virtual void add_columns(const remainders::ColumnSum& sum, const Limbs& scratch) = 0;
 
   // These take single numbers, and wait for the work before them.
   virtual void upload(const Limbs& to, const u64* from) = 0;

@@ -1,5 +1,6 @@
 #include "bigint/backend/backend.hpp"
 #include "kernels/limbs/cpu.hpp"
+#include "kernels/remainders/cpu.hpp"
 #include "kernels/series/cpu.hpp"
 
 namespace pidigits {
@@ -18,6 +19,17 @@ class CpuBackend final : public Backend {
   void sum_leaves(const Leaves& leaves) override { cpu::sum_leaves(threads_, leaves); }
   void write_digits(const Limbs& text, const Limbs& fractions, int base) override {
     cpu::write_digits(threads_, text, fractions, base);
+  }
+  void copy(const Limbs& to, const Limbs& from) override { cpu::combine(threads_, {to, {from}}); }
+  void evaluate(const remainders::Evaluation& evaluation) override { cpu::evaluate(threads_, evaluation); }
+  void multiply_blocks(const remainders::BlockProducts& products) override {
+    cpu::multiply_blocks(threads_, products);
+  }
+  void interpolate(const remainders::Interpolation& interpolation) override {
+    cpu::interpolate(threads_, interpolation);
+  }
+  void add_columns(const remainders::ColumnSum& sum, const Limbs& /*scratch*/) override {
+    cpu::add_columns(threads_, sum);
   }
   void upload(const Limbs& to, const u64* from) override { std::copy_n(from, to.size, to.data); }
   void download(u64* to, const Limbs& from) override { std::copy_n(from.data, from.size, to); }

@@ -2,6 +2,8 @@
 
 #include "bigint/backend/backend.hpp"
 #include "kernels/limbs/cuda.hpp"
+#include "kernels/ntt/passes.hpp"
+#include "kernels/remainders/cuda.hpp"
 #include "kernels/series/cuda.hpp"
 #include "platform/cuda/host_memory.hpp"
 #include "platform/cuda/runtime.hpp"
@@ -25,6 +27,23 @@ class CudaBackend final : public Backend {
   void write_digits(const Limbs& text, const Limbs& fractions, int base) override {
     cuda::write_digits(stream_, text, fractions, base);
   }
+  void copy(const Limbs& to, const Limbs& from) override {
+    stream_.copy(to.data, from.data, to.size * sizeof(u64));
+  }
+  void evaluate(const remainders::Evaluation& evaluation) override { cuda::evaluate(stream_, evaluation); }
+  void multiply_blocks(const remainders::BlockProducts& products) override {
+    if (!roots_) {
+      roots_ = stream_.allocate<ntt::RootTables>(1);
+      ntt::fill_root_tables(stream_, roots_.get());
+    }
+    cuda::multiply_blocks(stream_, products, roots_.get());
+  }
+  void interpolate(const remainders::Interpolation& interpolation) override {
+    cuda::interpolate(stream_, interpolation);
+  }
+  void add_columns(const remainders::ColumnSum& sum, const Limbs& scratch) override {
+    cuda::add_columns(stream_, sum, scratch.data);
+  }
   void upload(const Limbs& to, const u64* from) override {
     stream_.upload(to.data, from, to.size * sizeof(u64));
   }
@@ -45,6 +64,7 @@ class CudaBackend final : public Backend {
  private:
   cuda::Stream stream_;
   cuda::DeviceArray<cuda::Counters> counters_ = stream_.allocate<cuda::Counters>(1);
+  cuda::DeviceArray<ntt::RootTables> roots_;  // from the first long product on
   std::optional<cuda::Ring> ring_;
 };
 

@@ -10,6 +10,11 @@ class RehearsalBackend final : public Backend {
   void combine(const Combination& /*sum*/, const Limbs& /*scratch*/) override {}
   void sum_leaves(const Leaves& /*leaves*/) override {}
   void write_digits(const Limbs& /*text*/, const Limbs& /*fractions*/, int /*base*/) override {}
+  void copy(const Limbs& /*to*/, const Limbs& /*from*/) override {}
+  void evaluate(const remainders::Evaluation& /*evaluation*/) override {}
+  void multiply_blocks(const remainders::BlockProducts& /*products*/) override {}
+  void interpolate(const remainders::Interpolation& /*interpolation*/) override {}
+  void add_columns(const remainders::ColumnSum& /*sum*/, const Limbs& /*scratch*/) override {}
   void upload(const Limbs& /*to*/, const u64* /*from*/) override {}
   void download(u64* to, const Limbs& from) override { std::fill_n(to, from.size, 1); }
   u64 bit_length(const Limbs& x) override { return bits_of(x.size); }

@@ -15,20 +15,27 @@ BackendTraits cpu_traits(int threads) {
           .leaf_limbs = kSeriesLeafLimbs / 2,
           // Enough for every thread, and no more: a short batch is still in the cache at its next level.
           .most_batch_limbs = std::bit_ceil(std::clamp<u64>(threads, 4, 256)) << 16,
-          .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; }};
+          .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; },
+          .remainder_costs = {1e-4, 25e-9 / threads, 5e-9 / threads, 1e-9 / threads, 10e-9 / threads,
+                              static_cast<u64>(threads)}};
 }
 
 BackendTraits gpu_traits(const DeviceInfo& card) {
   // A warp keeps its leaves' Q and T in shared memory, and a multiprocessor needs four warps to keep busy.
   constexpr u64 kSharedBytesForFullLeaves = 4 * 32 * 2 * kSeriesLeafLimbs * sizeof(u64);
+  const double slowness = slowness_of(card);
   return {
       .fixed_bytes = 4 << 20,
       .leaf_limbs = card.shared_memory < kSharedBytesForFullLeaves ? kSeriesLeafLimbs / 2 : kSeriesLeafLimbs,
       .most_batch_limbs = u64{1} << 24,
-      .combination_scratch = carry_scratch};
+      .combination_scratch = carry_scratch,
+      .remainder_costs = {600e-6, 27e-12 * slowness, 15e-12 * slowness, 0.3e-12 * slowness, 13e-12 * slowness,
+                          1}};
 }
 
 }  // namespace
+
+double slowness_of(const DeviceInfo& card) { return 132.0 / std::max(card.multiprocessors, 1); }
 
 BackendTraits BackendTraits::of(const DeviceInfo& device, int threads) {
   return device.device.kind == DeviceKind::cpu ? cpu_traits(threads) : gpu_traits(device);

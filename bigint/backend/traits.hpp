@@ -6,6 +6,16 @@
 
 namespace pidigits {
 
+// Seconds in a product by remainders, for all five primes.
+struct RemainderCosts {
+  double setup;
+  double transform;      // a point of an operand or a result, but for the next two
+  double column_pass;    // a point, in each pass over columns
+  double matrix_weight;  // a point, for each block that a matrix takes it from
+  double column_sum;     // a limb of a result, each time that primes are added to it
+  u64 blocks_at_once;    // fewer blocks leave the device partly idle
+};
+
 struct BackendTraits {
   // Outside the arena: a GPU's tables and counters, or the host's code and stacks.
   u64 fixed_bytes;
@@ -15,8 +25,12 @@ struct BackendTraits {
   u64 most_batch_limbs;
   // The limbs of scratch for a Combination with this result.
   u64 (*combination_scratch)(const Limbs& out);
+  RemainderCosts remainder_costs;
 
   static BackendTraits of(const DeviceInfo& device, int threads);
 };
+
+// A card's time over an H100's, judged by its multiprocessors.
+double slowness_of(const DeviceInfo& card);
 
 }  // namespace pidigits

@@ -2,6 +2,7 @@
 // the order of the requests alone, so a rehearsal finds the exact peak of the real run. Units are limbs.
 #pragma once
 
+#include <initializer_list>
 #include <map>
 #include <optional>
 
@@ -19,6 +20,8 @@ class Arena {
   std::optional<u64> take(u64 size, u64 reserve = 0);
   void give_back(u64 offset) { taken_.erase(offset); }
 
+  // Whether buffers of these sizes could be taken, in this order. One of size 0 is left out.
+  bool holds(std::initializer_list<u64> sizes) const;
   // The largest request that would succeed.
   u64 room() const;
   // The end of the highest buffer so far.

@@ -42,6 +42,11 @@ Buffer Memory::allocate_on_device(u64 size) {
   refuse(size);
 }
 
+Buffer Memory::allocate_spilled(u64 size) {
+  if (const auto offset = spill_.take(size)) return buffer_at({true, *offset}, size, 1);
+  refuse(size);
+}
+
 bool Memory::is_spilled(const Limbs& x) const {
   return std::bit_cast<u64>(x.data) - std::bit_cast<u64>(spill_start_) < peak().spill;
 }

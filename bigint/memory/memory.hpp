@@ -30,6 +30,9 @@ class Buffer : public Limbs {
   std::unique_ptr<u64, Release> owned_{nullptr, Release{nullptr, {}}};
 };
 
+// For a byte to cross an H100's bus, to or from a number that has spilled.
+inline constexpr double kSpillByteSeconds = 0.021e-9;
+
 // In bytes.
 struct MemoryLimits {
   TierBytes most;
@@ -46,11 +49,13 @@ class Memory {
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
 
-  // Both give uninitialised limbs, or throw ResourceError. Only the first may spill.
+  // All give uninitialised limbs, or throw ResourceError. The first spills where the device lacks the room.
   Buffer allocate(u64 size, u64 count = 1);
   Buffer allocate_on_device(u64 size);
+  Buffer allocate_spilled(u64 size);
 
   const Arena& device_arena() const { return device_; }
+  const Arena& spill_arena() const { return spill_; }
   TierBytes peak() const { return {device_.peak() * sizeof(u64), spill_.peak() * sizeof(u64)}; }
   bool is_spilled(const Limbs& x) const;
 

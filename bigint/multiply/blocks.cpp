@@ -1,98 +1,144 @@
-// A product that no single transform holds: schoolbook multiplication whose digits are blocks of limbs.
+#include "bigint/multiply/blocks.hpp"
+
+#include <array>
+#include <bit>
+#include <map>
+
 #include "bigint/multiply/planner.hpp"
-#include "kernels/ntt/shape.hpp"
-#include "platform/error.hpp"
 
 namespace pidigits {
 namespace {
 
-constexpr u64 kMostBlocks = 64;  // of an operand; the cost grows with their square
+constexpr u64 kLeastBlockLimbs = 32;
 
-// The limbs of the blocks into which long operands are cut, and of the tiles of blocks that are multiplied
-// together.
-struct Cut {
-  u64 block, tile;
+// The product of a pair of blocks, and the sum of a diagonal of them.
+u64 part_size(u64 block) { return 2 * block; }
+u64 sum_size(u64 block) { return 2 * block + 1; }
+
+// Diagonal d holds the pairs of block i of x and block d - i of y. These are those that reach the window.
+struct Diagonals {
+  u64 first, end;
+
+  Diagonals(const Product& product, u64 block)
+      : first(std::max<u64>(product.first / block, 1) - 1),
+        end(ceil_div(product.first + product.out.size, block)) {}
 };
 
-// The pairs of blocks in one tile, each with the part of its product that falls in the window.
-struct Tile {
-  std::vector<Product> pairs;
-  std::vector<u64> places;  // where each part belongs in the whole product
+// The blocks of x that have a partner on a diagonal.
+struct Partners {
+  u64 first, end;
 
-  Tile(const Product& whole, const Term& term, u64 x_first, u64 y_first, Cut cut, const Limbs& parts) {
-    const u64 first = whole.first;
-    for (u64 j = y_first; j < y_first + cut.tile; j += cut.block) {
-      for (u64 i = x_first; i < x_first + cut.tile; i += cut.block) {
-        const Term pair{term.x.from(i).low(cut.block), term.y.from(j).low(cut.block)};
-        const u64 start = std::max(i + j, first);
-        const u64 stop = std::min(i + j + pair.size(), first + whole.out.size);
-        if (stop <= start) continue;
-        const Limbs part = parts.from(2 * cut.block * pairs.size()).low(stop - start);
-        pairs.push_back({part, {pair}, static_cast<i64>(start - i - j)});
-        places.push_back(start);
-      }
-    }
-  }
+  Partners(const Term& term, u64 block, u64 diagonal)
+      : first(diagonal + 1 - std::min(diagonal + 1, ceil_div(term.y.size, block))),
+        end(std::max(first, std::min(diagonal + 1, ceil_div(term.x.size, block)))) {}
 };
 
-// The products of a tile's pairs, and the sum of a diagonal of tiles.
-u64 parts_size(Cut cut) { return 2 * cut.tile * (cut.tile / cut.block); }
-u64 sum_size(Cut cut) { return 2 * cut.tile + 1; }
-
-// The longest block of which a pair can be multiplied; it fills half a transform exactly. Where there is
-// room, tiles of two blocks by two share their transforms.
-Cut choose_cut(Calculator& calculator, const Product& product) {
-  const Term term = std::ranges::max(product.terms, {}, &Term::size);
-  const u64 longer = std::max(term.x.size, term.y.size);
-  for (u64 blocks = 2; blocks <= kMostBlocks; ++blocks) {
-    const u64 block = ntt::Shape::holding(ceil_div(longer, blocks)).length();
-    const Term pair{term.x.low(block), term.y.top(block)};  // two operands, even for a square
-    const Product sample{{nullptr, pair.size()}, {pair}};
-    const std::optional<Estimate> estimate = calculator.estimate_uncut({&sample, 1});
-    if (block >= longer || !estimate) continue;
-    const u64 scratch = estimate->memory();
-    // A tile of four pairs holds five spectra, where one pair holds two.
-    for (const auto& [cut, spectra] :
-         {std::pair{Cut{block, 2 * block}, scratch / 2 * 5}, {{block, block}, scratch}}) {
-      Arena trial = calculator.memory().device_arena();
-      if (trial.take(parts_size(cut) + sum_size(cut)) && spectra <= trial.room()) return cut;
+u64 count_pairs(const Product& product, u64 block) {
+  u64 pairs = 0;
+  for (auto [diagonal, end] = Diagonals(product, block); diagonal < end; ++diagonal) {
+    for (const Term& term : product.terms) {
+      const Partners partners(term, block, diagonal);
+      pairs += partners.end - partners.first;
     }
   }
-  throw ResourceError("not enough memory for a product");
+  return pairs;
 }
+
+class BlockSum {
+ public:
+  BlockSum(Calculator& calculator, const Product& product, u64 block)
+      : calculator_(calculator),
+        product_(product),
+        block_(block),
+        scratch_(calculator.memory().allocate_on_device(part_size(block) + sum_size(block))),
+        sum_(scratch_.top(sum_size(block))) {}
+
+  // Pairs are summed on the device, from the lowest diagonal up. After each diagonal the sum's lower half is
+  // final and leaves for `out`, which may have spilled and is written only once.
+  void run() {
+    const u64 first = product_.first;
+    calculator_.zero(sum_);
+    for (auto [diagonal, end] = Diagonals(product_, block_); diagonal < end; ++diagonal) {
+      for (const Term& term : product_.terms) add_diagonal(term, diagonal);
+      const u64 start = std::max(diagonal * block_, first);
+      const Limbs settled = sum_.low(block_).from(start - diagonal * block_);
+      calculator_.combine({product_.out.from(start - first).low(settled.size), {settled}});
+      // The rest moves down in three steps, since a copy must not overlap its source.
+      calculator_.combine({sum_.low(block_), {sum_.from(block_).low(block_)}});
+      calculator_.combine({sum_.from(block_).low(block_), {sum_.top(1)}});
+      calculator_.zero(sum_.top(1));
+    }
+  }
+
+ private:
+  // A rehearsal must stay quick however many pairs there are. So it takes the pairs between a diagonal's ends
+  // together, and goes through each shape of pair only once.
+  void add_diagonal(const Term& term, u64 diagonal) {
+    const u64 place = diagonal * block_;
+    const u64 start = std::max<u64>(place, product_.first);
+    const auto [first, end] = Partners(term, block_, diagonal);
+    for (u64 i = first, alike = 1; i < end; i += alike) {
+      alike = calculator_.is_rehearsal() && i != first && i + 1 != end ? end - 1 - i : 1;
+      const Term pair{term.x.from(i * block_).low(block_), term.y.from(place - i * block_).low(block_)};
+      const u64 stop = std::min(place + pair.size(), product_.first + product_.out.size);
+      if (stop <= start) continue;
+      const Product part{scratch_.low(stop - start), {pair}, static_cast<i64>(start - place)};
+      if (!calculator_.is_rehearsal()) {
+        add_pair(part);
+        continue;
+      }
+      const auto [known, is_new] =
+          rehearsed_.try_emplace({std::bit_cast<u64>(&term), pair.x.size, pair.y.size, start - place,
+                                  stop - start, pair.x == pair.y});
+      if (is_new) {
+        const Totals before = calculator_.totals();
+        add_pair(part);
+        known->second = calculator_.totals() - before;
+      }
+      calculator_.count_work(known->second * (alike - (is_new ? 1 : 0)));
+    }
+  }
+
+  void add_pair(const Product& part) {
+    plan_and_multiply(calculator_, {&part, 1});
+    const Limbs target = sum_.from(part.first);
+    calculator_.combine({target, {target}, {part.out}});
+  }
+
+  Calculator& calculator_;
+  const Product& product_;
+  u64 block_;
+  Buffer scratch_;
+  Limbs sum_;
+  std::map<std::array<u64, 6>, Totals> rehearsed_;
+};
 
 }  // namespace
 
-// Tiles are summed on the device, from the lowest diagonal up. After each diagonal the sum's lower half is
-// final and leaves for `out`, which may be in the host's memory and is written only once.
-void multiply_in_blocks(Calculator& calculator, const Product& product) {
-  const Cut cut = choose_cut(calculator, product);
-  const u64 first = product.first;
-  const u64 end = first + product.out.size;
-  const Buffer scratch = calculator.memory().allocate_on_device(parts_size(cut) + sum_size(cut));
-  const Limbs parts = scratch.low(parts_size(cut));
-  const Limbs sum = scratch.top(sum_size(cut));
-  calculator.zero(sum);
-  const u64 lowest = (std::max(first / cut.tile, u64{1}) - 1) * cut.tile;  // of those that reach the window
-  for (u64 diagonal = lowest; diagonal < end; diagonal += cut.tile) {
-    for (const Term& term : product.terms) {
-      for (u64 corner = 0; corner <= diagonal && corner < term.x.size; corner += cut.tile) {
-        const Tile tile(product, term, corner, diagonal - corner, cut, parts);
-        plan_and_multiply(calculator, tile.pairs);
-        for (std::size_t k = 0; k < tile.pairs.size(); ++k) {
-          const Limbs target = sum.low(end - diagonal).from(tile.places[k] - diagonal);
-          calculator.combine({target, {target}, {tile.pairs[k].out}});
-        }
-      }
+// The longest block that fits need not be the best, since shorter ones leave room for faster ways.
+std::optional<BlockPlan> plan_blocks(Calculator& calculator, const Product& product) {
+  const Term term = std::ranges::max(product.terms, {}, &Term::size);
+  const Limbs longer = term.x.size < term.y.size ? term.y : term.x;
+  const Limbs other = term.x.size < term.y.size ? term.x : term.y;
+  std::optional<BlockPlan> best;
+  for (u64 blocks = 2; longer.size / blocks >= kLeastBlockLimbs; blocks += 1 + blocks / 6) {
+    const u64 block = ceil_div(longer.size, blocks);
+    Arena trial = calculator.memory().device_arena();
+    if (!trial.take(part_size(block) + sum_size(block))) continue;
+    const Term pair{longer.low(block), other.top(block)};  // two operands, even for a square
+    const Product sample{{nullptr, pair.size()}, {pair}};
+    const bool uncut = calculator.estimate_uncut({&sample, 1}, trial).has_value();
+    if (const std::optional<double> seconds = seconds_whole(calculator, sample, trial)) {
+      const double total = *seconds * static_cast<double>(count_pairs(product, block));
+      if (!best || total < best->seconds) best = {block, total};
+      if (uncut && total > best->seconds) break;
     }
-    const u64 start = std::max(diagonal, first);
-    const Limbs settled = sum.low(cut.tile).from(start - diagonal);
-    calculator.combine({product.out.from(start - first).low(settled.size), {settled}});
-    // The rest moves down in three steps, since a copy must not overlap its source.
-    calculator.combine({sum.low(cut.tile), {sum.from(cut.tile).low(cut.tile)}});
-    calculator.combine({sum.from(cut.tile).low(cut.tile), {sum.top(1)}});
-    calculator.zero(sum.top(1));
   }
+  return best;
+}
+
+void multiply_in_blocks(Calculator& calculator, const Product& product, u64 block) {
+  BlockSum(calculator, product, block).run();
 }
 
 }  // namespace pidigits

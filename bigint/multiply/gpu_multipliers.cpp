@@ -1,6 +1,7 @@
 #include "bigint/multiply/gpu_multipliers.hpp"
 
 #include "bigint/backend/backend.hpp"
+#include "bigint/backend/traits.hpp"
 #include "bigint/multiply/fft_plan.hpp"
 #include "bigint/multiply/ntt_plan.hpp"
 #include "kernels/limbs/cuda.hpp"
@@ -9,7 +10,6 @@
 namespace pidigits {
 namespace {
 
-constexpr double kH100Multiprocessors = 132;
 constexpr double kLaunchesSeconds = 25e-6;  // of the kernels of one product, however short
 constexpr double kLimbProductSeconds = 1.5e-12;
 
@@ -40,7 +40,7 @@ Estimate estimate_schoolbook(Products products) {
 class GpuMultiplier final : public Multiplier {
  public:
   GpuMultiplier(GpuMethod method, const DeviceInfo& card)
-      : method_(std::move(method)), multiprocessors_(std::max(card.multiprocessors, 1)) {}
+      : method_(std::move(method)), slowness_(slowness_of(card)) {}
 
   std::string_view name() const override { return method_.name; }
   u64 host_bytes() const override { return method_.host_bytes; }
@@ -49,8 +49,7 @@ class GpuMultiplier final : public Multiplier {
     const auto kernels = is_schoolbook(products) ? estimate_schoolbook(products) : method_.estimate(products);
     if (!kernels) return std::nullopt;
     return Estimate{carries_scratch(products) + kernels->scratch,
-                    kLaunchesSeconds * static_cast<double>(products.size()) +
-                        kernels->seconds * kH100Multiprocessors / multiprocessors_};
+                    kLaunchesSeconds * static_cast<double>(products.size()) + kernels->seconds * slowness_};
   }
 
   Kernel load([[maybe_unused]] Backend& backend) const override {
@@ -74,7 +73,7 @@ class GpuMultiplier final : public Multiplier {
   }
 
   GpuMethod method_;
-  int multiprocessors_;
+  double slowness_;
 };
 
 }  // namespace

@@ -1,5 +1,11 @@
 #include "bigint/multiply/planner.hpp"
 
+#include <cmath>
+
+#include "bigint/multiply/blocks.hpp"
+#include "bigint/multiply/remainders.hpp"
+#include "platform/error.hpp"
+
 namespace pidigits {
 namespace {
 
@@ -60,6 +66,17 @@ void multiply_in_halves(Calculator& calculator, Products products) {
   }
 }
 
+// For a product of single numbers that the multiplier cannot take.
+void multiply_long(Calculator& calculator, const Product& product) {
+  const auto whole = plan_remainders(calculator, {&product, 1}, calculator.memory().device_arena());
+  const auto cut = plan_blocks(calculator, product);
+  if (whole && (!cut || whole->seconds_with_traffic() <= cut->seconds)) {
+    return multiply_by_remainders(calculator, {&product, 1}, *whole);
+  }
+  if (!cut) throw ResourceError("not enough memory for a product");
+  multiply_in_blocks(calculator, product, cut->block);
+}
+
 void multiply_one(Calculator& calculator, Product product) {
   product = clip_window(calculator, trim_operands(product));
   if (product.out.size == 0) return;
@@ -73,7 +90,7 @@ void multiply_one(Calculator& calculator, Product product) {
     multiply_one(calculator, {second, {product.terms[1]}, product.first});
     calculator.combine({product.out, {product.out}, {second}});
   } else {
-    multiply_in_blocks(calculator, product);
+    multiply_long(calculator, product);
   }
 }
 
@@ -85,7 +102,27 @@ bool is_faster_apart(Calculator& calculator, Products products, const Estimate& 
   return others && last && others->seconds + last->seconds < 0.99 * together.seconds;
 }
 
+// A plan for long products that share their operands' remainders, if that is faster than each by itself.
+std::optional<RemainderPlan> plan_long_group(Calculator& calculator, Products products) {
+  const Arena& device = calculator.memory().device_arena();
+  const std::optional<RemainderPlan> together = plan_remainders(calculator, products, device);
+  if (!together) return std::nullopt;
+  double apart = 0;
+  for (const Product& product : products)
+    apart += seconds_whole(calculator, trim_operands(product), device).value_or(HUGE_VAL);
+  return together->seconds_with_traffic() < apart ? together : std::nullopt;
+}
+
 }  // namespace
+
+std::optional<double> seconds_whole(Calculator& calculator, const Product& product, const Arena& device) {
+  if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1}, device)) {
+    return estimate->seconds +
+           kSpillByteSeconds * static_cast<double>(calculator.spill_traffic_of({&product, 1}));
+  }
+  const std::optional<RemainderPlan> plan = plan_remainders(calculator, {&product, 1}, device);
+  return plan ? std::optional(plan->seconds_with_traffic()) : std::nullopt;
+}
 
 void plan_and_multiply(Calculator& calculator, Products products) {
   if (products.size() == 1) return multiply_one(calculator, products.front());
@@ -100,6 +137,9 @@ void plan_and_multiply(Calculator& calculator, Products products) {
       return calculator.multiply_uncut(clipped, *together);
     }
     if (!together && clipped.front().out.count > 1) return multiply_in_halves(calculator, clipped);
+    if (const auto plan = together ? std::nullopt : plan_long_group(calculator, clipped)) {
+      return multiply_by_remainders(calculator, clipped, *plan);
+    }
     plan_and_multiply(calculator, Products(clipped).first(clipped.size() - 1));
   }
   multiply_one(calculator, clipped.back());

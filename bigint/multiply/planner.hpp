@@ -9,7 +9,7 @@ namespace pidigits {
 // Throws ResourceError where even the finest cut does not fit.
 void plan_and_multiply(Calculator& calculator, Products products);
 
-// For a product of single numbers that no transform holds.
-void multiply_in_blocks(Calculator& calculator, const Product& product);
+// For a product of single numbers, if it fits what is free in `device` without being cut into blocks.
+std::optional<double> seconds_whole(Calculator& calculator, const Product& product, const Arena& device);
 
 }  // namespace pidigits

@@ -33,6 +33,9 @@ struct RowWork {
   Step steps[kMostSteps];
   Limbs operands[kMostSteps];
   Spectra slots[kMostSteps + 1];
+  // With a twist for each item, the slots hold one prime alone, and rows are never read from the operands.
+  const Twist* twists = nullptr;
+  int prime = 0;
 };
 
 // The last stages of every operand, the leaves' products, and the first inverse stages of every result.

@@ -38,4 +38,28 @@ struct RootTables {
   Roots inverse[kPrimes];
 };
 
+// The tree of remainders of x^length - c^(2^stages), where that of a cyclic transform has c = 1. Each stage's
+// roots are the usual ones times a power of c.
+struct Twist {
+  u32 forward_times_r[kMostStages] = {};
+  u32 inverse_times_r[kMostStages] = {};
+
+  Twist(Field f, int stages, u32 c) {
+    u32 inverse = f.invert(c);
+    for (int stage = stages - 1; stage >= 0;
+         --stage, c = f.multiply(c, c), inverse = f.multiply(inverse, inverse)) {
+      forward_times_r[stage] = f.times_r(c);
+      inverse_times_r[stage] = f.times_r(inverse);
+    }
+  }
+
+  HOST_DEVICE Twiddle root(const RootTables& tables, int prime, Direction direction, int stage,
+                           u32 block) const {
+    const Field f = field(prime);
+    const bool forward = direction == Direction::forward;
+    const Twiddle usual = (forward ? tables.forward : tables.inverse)[prime].at(f, block);
+    return f.twiddle(f.reduce(f.times((forward ? forward_times_r : inverse_times_r)[stage], usual)));
+  }
+};
+
 }  // namespace pidigits::ntt

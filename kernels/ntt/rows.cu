@@ -33,11 +33,14 @@ struct Row {
 
   __device__ Pair& pair(u32 thread) { return *reinterpret_cast<Pair*>(pairs + Layout::before_third(thread)); }
 
-  __device__ void fill_roots(Field f, const Roots& forward, const Roots& inverse, u32 block, int skipped) {
+  // root(direction, depth, index) gives a twiddle.
+  template <class Root>
+  __device__ void fill_roots(u32 block, int skipped, const Root& root) {
     for (u32 node = threadIdx.x; node < kNodes; node += kRowThreads) {
-      const u32 index = root_of_node(node, 31 - __clz(node), block, skipped);
-      roots[node] = forward.at(f, index);
-      inverse_roots[node] = inverse.at(f, index);
+      const int depth = node == 0 ? 0 : 31 - __clz(node);
+      const u32 index = root_of_node(node, depth, block, skipped);
+      roots[node] = root(Direction::forward, depth, index);
+      inverse_roots[node] = root(Direction::inverse, depth, index);
     }
   }
 
@@ -108,23 +111,34 @@ __device__ void load_limbs(Field f, u32 (&x)[kRadix], const Limbs& operand, u64 
   }
 }
 
+// Where the first step only holds an operand that the whole batch shares, a block of threads goes on to the
+// same row of the next `turns` - 1 items, and keeps that operand and its twiddles.
 template <int kLeaf, bool kFromLimbs>
 __global__ void __launch_bounds__(kRowThreads, 3)
-    rows_kernel(Transform transform, const __grid_constant__ RowWork work) {
+    rows_kernel(Transform transform, const __grid_constant__ RowWork work, u32 rows, u32 turns) {
   using Pair = typename Row<kLeaf>::Pair;
   constexpr int kPart = Row<kLeaf>::kPart;
   __shared__ Row<kLeaf> shared;
   const u32 thread = row_thread<kLeaf>();
-  const int prime = blockIdx.x % kPrimes;  // neighbours read the same limbs
-  const u64 row = blockIdx.x / kPrimes;
+  const bool twisted = !kFromLimbs && work.twists != nullptr;
+  const int prime = twisted ? work.prime : blockIdx.x % kPrimes;  // neighbours read the same limbs
+  const u32 position = twisted ? blockIdx.x : blockIdx.x / kPrimes;
   const Field f = field(prime);
   const int skipped = kFromLimbs ? kRowStages - transform.shape.stages : 0;
-  const u32 block = row & ((1 << transform.shape.column_stages()) - 1);
-  shared.fill_roots(f, transform.roots->forward[prime], transform.roots->inverse[prime], block, skipped);
+  const int column_stages = kFromLimbs ? 0 : transform.shape.column_stages();
+  const u32 block = position & ((1 << column_stages) - 1);
+  u32 row = (position - block) * turns + block;
+  const u32 end = std::min(row + (turns << column_stages), rows);
+  shared.fill_roots(block, skipped, [&](Direction direction, int depth, u32 index) {
+    const RootTables& tables = *transform.roots;
+    if (twisted)
+      return work.twists[row >> column_stages].root(tables, prime, direction, column_stages + depth, index);
+    return (direction == Direction::forward ? tables.forward : tables.inverse)[prime].at(f, index);
+  });
   __syncthreads();
 
   const auto row_of = [&](const Spectra& slot) {
-    return slot.of_prime(prime) + (slot.count == 1 ? block : row) * kRadix * kPart;
+    return slot.of_prime(prime) + u64{slot.count == 1 ? block : row} * kRadix * kPart;
   };
   Pair held{};
   Pair sum{};
@@ -138,8 +152,11 @@ __global__ void __launch_bounds__(kRowThreads, 3)
         const u32* points = row_of(work.slots[step.operand]);
         UNROLL
         for (int i = 0; i < kRadix; ++i) x[i] = points[thread + i * kPart];
-        if (index + 1 < work.step_count)
+        if (index + 1 < work.step_count) {
           cuda::prefetch(row_of(work.slots[work.steps[index + 1].operand]) + thread * kRadix);
+        } else if (row + (1 << column_stages) < end) {
+          cuda::prefetch(points + (u64{kRadix * kPart} << column_stages) + thread * kRadix);
+        }
       }
     }
     const Pair leaves = shared.forward(f, x, skipped);
@@ -150,20 +167,37 @@ __global__ void __launch_bounds__(kRowThreads, 3)
       add_leaf_product<kLeaf>(f, sum.x + kLeaf, held.x + kLeaf, leaves.x + kLeaf, w, true);
     }
     if (step.result >= 0) {
-      shared.inverse(f, sum, work.slots[step.result].of_prime(prime) + row * kRadix * kPart, skipped);
+      shared.inverse(f, sum, work.slots[step.result].of_prime(prime) + u64{row} * kRadix * kPart, skipped);
       sum = {};
     }
+    if (index + 1 == work.step_count && (row += 1 << column_stages) < end) index = 0;
   }
+}
+
+// As many as leave the card enough blocks of threads.
+u32 turns_of(const RowWork& work, u64 rows) {
+  constexpr u64 kMostTurns = 8;
+  constexpr u64 kRowsThatFillACard = 512;
+  const bool holds_shared =
+      work.step_count == 2 && !work.steps[0].multiply && work.slots[work.steps[0].operand].count == 1;
+  return holds_shared ? static_cast<u32>(
+                            std::clamp<u64>(rows / kRowsThatFillACard, 1, std::min(kMostTurns, work.count)))
+                      : 1;
 }
 
 }  // namespace
 
 void multiply_rows(const cuda::Stream& stream, const Transform& transform, const RowWork& work) {
   const Shape& shape = transform.shape;
-  const cuda::Grid grid{kPrimes * (shape.batch_points(work.count) / shape.row_length()), kRowThreads};
+  const bool twisted = work.twists != nullptr;
+  const auto rows = static_cast<u32>(shape.batch_points(work.count) / shape.row_length());
+  const u32 turns = turns_of(work, rows);
+  const u64 positions = ceil_div(rows >> shape.column_stages(), turns) << shape.column_stages();
+  const cuda::Grid grid{twisted ? positions : kPrimes * positions, kRowThreads};
+  const bool from_limbs = shape.column_stages() == 0 && !twisted;
   cuda::with_constant<kLeastLeaf, kMostLeaf>(shape.leaf, [&]<int kLeaf>() {
-    cuda::launch(stream, shape.column_stages() == 0 ? rows_kernel<kLeaf, true> : rows_kernel<kLeaf, false>,
-                 grid, transform, work);
+    cuda::launch(stream, from_limbs ? rows_kernel<kLeaf, true> : rows_kernel<kLeaf, false>, grid, transform,
+                 work, rows, turns);
   });
 }
 

@@ -57,6 +57,10 @@ void Stream::download(void* to, const void* from, std::size_t bytes) const {
   synchronize();
 }
 
+void Stream::copy(void* to, const void* from, std::size_t bytes) const {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, select()), "copying a number");
+}
+
 void Stream::zero(void* memory, std::size_t bytes) const {
   check(cudaMemsetAsync(memory, 0, bytes, select()), "clearing device memory");
 }

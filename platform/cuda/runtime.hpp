@@ -49,6 +49,8 @@ class Stream {
   // Both wait for the copy, so the host's side is free or ready on return. The device's may be a HostMemory.
   void upload(void* to, const void* from, std::size_t bytes) const;
   void download(void* to, const void* from, std::size_t bytes) const;
+  // These two only queue the work.
+  void copy(void* to, const void* from, std::size_t bytes) const;
   void zero(void* memory, std::size_t bytes) const;
 
   template <class T>

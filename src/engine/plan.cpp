@@ -28,11 +28,10 @@ constexpr u64 kComfortableBytesPerDigit = 10;
 constexpr u64 kComfortableThreadBytes = 4 << 20;
 
 // The shares of a card that are tried as the reserve, when numbers may spill.
-constexpr double kReserves[] = {0.25, 0.5, 0.75};
+constexpr double kReserves[] = {0.125, 0.25, 0.375, 0.5, 0.625, 0.75};
 
-// Seconds for a byte that is spilled, and for one that crosses an H100's bus.
-constexpr double kPinningSeconds = 0.5e-9;
-constexpr double kBusSeconds = 0.03e-9;
+// To pin a byte of the host's memory.
+constexpr double kPinningSeconds = 0.05e-9;
 
 // Without a budget, the ranks that use one memory get equal parts of it.
 u64 within(u64 budget, u64 free, int ranks) { return budget == 0 ? free / ranks : std::min(budget, free); }
@@ -83,7 +82,7 @@ std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& setting
             .host_bytes = rehearsal.peak_memory(),
             .work = totals.work,
             .seconds = totals.seconds + kPinningSeconds * static_cast<double>(spilled) +
-                       kBusSeconds * static_cast<double>(totals.spill_traffic)};
+                       kSpillByteSeconds * static_cast<double>(totals.spill_traffic)};
   if (settings.device.kind != DeviceKind::cpu) {
     plan.device_bytes = rehearsal.peak_memory();
     plan.host_bytes = peak_host_memory() + settings.multiplier->host_bytes() + spilled;

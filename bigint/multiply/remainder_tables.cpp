@@ -1,0 +1,128 @@
+#include "bigint/multiply/remainder_tables.hpp"
+
+namespace pidigits {
+namespace {
+
+using ntt::Field;
+using Weights = RemainderTables::Weights;
+
+// p - 1 is 2^24 times a number below 128.
+u32 generator(Field f) {
+  for (u32 g = 3;; ++g) {
+    bool generates = true;
+    for (u32 factor = 2; factor < 128; ++factor) {
+      if ((f.p - 1) % factor == 0 && f.power(g, (f.p - 1) / factor) == 1) generates = false;
+    }
+    if (generates) return g;
+  }
+}
+
+Weights lagrange_polynomials(Field f, const std::vector<u32>& points) {
+  std::vector<u32> all{1};  // the product of all x - point
+  for (const u32 point : points) {
+    all.insert(all.begin(), 0);
+    for (std::size_t k = 0; k + 1 < all.size(); ++k)
+      all[k] = f.reduce(all[k] + f.multiply(f.p - point, all[k + 1]));
+  }
+  Weights polynomials;
+  for (const u32 point : points) {
+    // Horner's rule divides by x - point, and evaluates the quotient there.
+    std::vector<u32> others(points.size());
+    u32 coefficient = 0;
+    u32 value = 0;
+    for (std::size_t k = points.size(); k-- > 0;) {
+      others[k] = coefficient = f.reduce(all[k + 1] + f.multiply(coefficient, point));
+      value = f.reduce(coefficient + f.multiply(value, point));
+    }
+    const u32 scale = f.invert(value);
+    for (u32& weight : others) weight = f.multiply(weight, scale);
+    polynomials.push_back(std::move(others));
+  }
+  return polynomials;
+}
+
+// The product of the primes but one, or of all.
+void multiply_primes(remainders::ColumnSum::Words& product, int left_out = -1) {
+  std::ranges::fill(product, 0);
+  product[0] = 1;
+  for (int prime = 0; prime < ntt::kPrimes; ++prime) {
+    if (prime == left_out) continue;
+    u64 carry = 0;
+    for (u32& word : product) {
+      carry += u64{word} * ntt::field(prime).p;
+      word = static_cast<u32>(carry);
+      carry >>= 32;
+    }
+  }
+}
+
+}  // namespace
+
+u64 RemainderTables::most_blocks(int stages) {
+  const u32 smallest_prime = ntt::field(ntt::kPrimes - 1).p;
+  return std::min<u64>(smallest_prime >> stages, remainders::kMostBlocks);
+}
+
+u64 RemainderTables::size(u64 blocks) {
+  using remainders::Matrix;
+  return blocks * (sizeof(ntt::Twist) + ceil_div(blocks, Matrix::kBandRows) * sizeof(Matrix::Band)) /
+         sizeof(u64);
+}
+
+RemainderTables::RemainderTables(int prime, int stages, u64 blocks, bool wraps)
+    : f_(ntt::field(prime)), wraps_(wraps) {
+  const u32 g = generator(f_);
+  for (u32 c = 1; twists_.size() < blocks; c = f_.multiply(c, g)) {
+    twists_.emplace_back(f_, stages, c);
+    moduli_.push_back(f_.power(c, u64{1} << stages));
+    points_.push_back(wraps ? f_.invert(moduli_.back()) : moduli_.back());
+  }
+  lagrange_ = lagrange_polynomials(f_, points_);
+
+  // A remainder arrives times 2^stages, and divided by R in each operand and in their product. The matrix
+  // divides by R once more. A digit is the column over M/p.
+  u32 divisor = f_.power(2, stages);
+  for (int other = 0; other < ntt::kPrimes; ++other) {
+    if (other != prime) divisor = f_.multiply(divisor, ntt::field(other).p);
+  }
+  digit_factor_ = f_.multiply(f_.power(f_.times_r(1), 4), f_.invert(divisor));
+}
+
+Weights RemainderTables::evaluation(u64 blocks) const {
+  Weights weights;
+  for (const u32 modulus : moduli_) {
+    std::vector<u32>& powers = weights.emplace_back(1, f_.times_r(1));
+    while (powers.size() < blocks) powers.push_back(f_.multiply(powers.back(), modulus));
+  }
+  return weights;
+}
+
+Weights RemainderTables::wrapped_evaluation() const {
+  Weights weights = lagrange_;
+  for (std::vector<u32>& row : weights) {
+    for (u32& weight : row) weight = f_.times_r(weight);
+  }
+  return weights;
+}
+
+Weights RemainderTables::interpolation(u64 first_block, u64 blocks) const {
+  Weights weights;
+  for (u64 block = first_block; block < first_block + blocks; ++block) {
+    std::vector<u32>& row = weights.emplace_back();
+    for (std::size_t j = 0; j < points_.size(); ++j) {
+      row.push_back(f_.multiply(wraps_ ? f_.power(points_[j], block) : lagrange_[j][block], digit_factor_));
+    }
+  }
+  return weights;
+}
+
+void set_primes(remainders::ColumnSum& sum, int first_prime, int primes) {
+  sum.first_prime = first_prime;
+  sum.primes = primes;
+  for (int i = 0; i < primes; ++i) multiply_primes(sum.cofactors[i], first_prime + i);
+  multiply_primes(sum.minus_modulus);
+  for (u32& word : sum.minus_modulus) word = ~word;
+  ++sum.minus_modulus[0];  // M is odd, so nothing carries
+}
+
+}  // namespace pidigits

@@ -1,0 +1,222 @@
+#include "bigint/multiply/remainders.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "bigint/multiply/remainder_tables.hpp"
+
+namespace pidigits {
+namespace {
+
+using remainders::Matrix;
+
+// Hands out consecutive parts of a buffer.
+class Parts {
+ public:
+  explicit Parts(const Limbs& whole) : rest_(whole) {}
+
+  Limbs take(u64 size) {
+    const Limbs part = rest_.low(size);
+    rest_ = rest_.from(round_up(size, Arena::kAlignment));
+    return part;
+  }
+
+ private:
+  Limbs rest_;
+};
+
+u32* as_digits(const Limbs& room) { return reinterpret_cast<u32*>(room.data); }
+
+class LongProduct {
+ public:
+  LongProduct(Calculator& calculator, Products products, const RemainderPlan& plan)
+      : calculator_(calculator),
+        backend_(calculator.backend()),
+        products_(products),
+        plan_(plan),
+        schedule_(products) {}
+
+  void run() {
+    if (calculator_.is_rehearsal()) return count_work(1);
+    const std::vector<Limbs> operands = place_operands();
+    place_results();
+    for (int prime = 0; prime < ntt::kPrimes; ++prime) {
+      const RemainderTables tables(prime, plan_.stages, plan_.blocks, plan_.wrap_start.has_value());
+      upload(twists(), tables.twists());
+      for (std::size_t slot = 0; slot < operands.size(); ++slot)
+        evaluate(prime, tables, slot, operands[slot]);
+      multiply_blocks(prime);
+      for (std::size_t index = 0; index < products_.size(); ++index) add_prime(prime, tables, index);
+      count_work(1.0 / ntt::kPrimes);
+    }
+    for (std::size_t index = 0; index < products_.size(); ++index) {
+      if (results_[index].out != products_[index].out)
+        backend_.copy(products_[index].out, results_[index].out);
+    }
+  }
+
+ private:
+  struct Result {
+    Limbs out;
+    RemainderPlan::Window window;
+    Limbs fractions;
+    u32* digits[ntt::kPrimes];  // for each prime of a sum; the last one's stay in their slot
+  };
+
+  Buffer allocate(u64 size, bool spills) {
+    if (size == 0) return {};
+    return spills ? calculator_.memory().allocate_spilled(size)
+                  : calculator_.memory().allocate_on_device(size);
+  }
+
+  void count_work(double share) {
+    calculator_.count_work({share * work_of(products_), share * plan_.seconds,
+                            static_cast<u64>(share * static_cast<double>(plan_.spill_traffic))});
+  }
+
+  std::vector<Limbs> place_operands() {
+    std::vector<Limbs> operands = schedule_.operands;
+    Parts copies(operand_copies_);
+    for (Limbs& x : operands) {
+      if (!plan_.copies_operands || !calculator_.memory().is_spilled(x)) continue;
+      const Limbs original = std::exchange(x, copies.take(x.size));
+      backend_.copy(x, original);
+    }
+    return operands;
+  }
+
+  void place_results() {
+    Parts copies(result_copies_), digits(digits_), fractions(fractions_);
+    for (const Product& product : products_) {
+      const RemainderPlan::Window window = plan_.window_of(product);
+      const u64 columns = window.blocks * plan_.length();
+      const bool copied = plan_.copies_results && calculator_.memory().is_spilled(product.out);
+      Result& result = results_.emplace_back(Result{copied ? copies.take(product.out.size) : product.out,
+                                                    window,
+                                                    fractions.take(columns / sizeof(u64)),
+                                                    {}});
+      for (int i = 0; i + 1 < plan_.primes_at_once; ++i)
+        result.digits[i] = as_digits(digits.take(columns / 2));
+    }
+  }
+
+  u64 block_size() const { return plan_.length() / 2; }
+  Limbs slot_of(std::size_t slot) const {
+    return remainders_.from(slot * plan_.blocks * block_size()).low(plan_.blocks * block_size());
+  }
+
+  // The tables' buffer holds the twists, one matrix, and at its end a limb for each product.
+  Limbs twists() const { return tables_.low(plan_.blocks * sizeof(ntt::Twist) / sizeof(u64)); }
+
+  template <class Entry>
+  void upload(const Limbs& to, const std::vector<Entry>& entries) {
+    std::vector<u64> limbs(entries.size() * sizeof(Entry) / sizeof(u64));
+    std::memcpy(limbs.data(), entries.data(), limbs.size() * sizeof(u64));
+    backend_.upload(to.low(limbs.size()), limbs.data());
+  }
+
+  Matrix upload_matrix(const RemainderTables::Weights& weights) {
+    const std::size_t rows = weights.size();
+    const std::size_t columns = weights.front().size();
+    std::vector<Matrix::Band> bands(ceil_div(rows, Matrix::kBandRows) * columns);
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t column = 0; column < columns; ++column) {
+        bands[row / Matrix::kBandRows * columns + column].weights[row % Matrix::kBandRows] =
+            weights[row][column];
+      }
+    }
+    const Limbs room = tables_.from(twists().size);
+    upload(room, bands);
+    return {reinterpret_cast<const Matrix::Band*>(room.data), static_cast<int>(rows),
+            static_cast<int>(columns)};
+  }
+
+  void evaluate(int prime, const RemainderTables& tables, std::size_t slot, const Limbs& x) {
+    const bool wraps = plan_.wrap_start && schedule_.operands[slot] == products_.front().terms[0].x;
+    const Matrix matrix =
+        upload_matrix(wraps ? tables.wrapped_evaluation() : tables.evaluation(plan_.blocks_of(x)));
+    backend_.evaluate({prime, plan_.length(), matrix, x, plan_.bits, wraps ? plan_.wrap_start.value_or(0) : 0,
+                       as_digits(slot_of(slot))});
+  }
+
+  // All blocks at once where they are on the device, and otherwise one by one, copied in and out.
+  void multiply_blocks(int prime) {
+    const auto* all_twists = reinterpret_cast<const ntt::Twist*>(twists().data);
+    remainders::BlockProducts work{prime,
+                                   plan_.stages,
+                                   plan_.spills ? 1 : plan_.blocks,
+                                   all_twists,
+                                   static_cast<int>(schedule_.operands.size()),
+                                   static_cast<int>(schedule_.steps.size()),
+                                   {},
+                                   {}};
+    std::ranges::copy(schedule_.steps, work.steps);
+    const auto fetched = [&](std::size_t slot) {
+      return fetched_.from(slot * block_size()).low(block_size());
+    };
+    for (std::size_t slot = 0; slot < schedule_.slots.size(); ++slot) {
+      work.slots[slot] = as_digits(plan_.spills ? fetched(slot) : slot_of(slot));
+    }
+    if (!plan_.spills) return backend_.multiply_blocks(work);
+
+    for (u64 block = 0; block < plan_.blocks; ++block, ++work.twists) {
+      const auto stored = [&](std::size_t slot) {
+        return slot_of(slot).from(block * block_size()).low(block_size());
+      };
+      for (std::size_t slot = 0; slot < schedule_.operands.size(); ++slot)
+        backend_.copy(fetched(slot), stored(slot));
+      backend_.multiply_blocks(work);
+      for (const int slot : schedule_.results) backend_.copy(stored(slot), fetched(slot));
+    }
+  }
+
+  // Steps 3 and 4. A prime's digits wait until the last of the primes that are summed at once.
+  void add_prime(int prime, const RemainderTables& tables, std::size_t index) {
+    Result result = results_[index];
+    const auto& [first_column, columns, bits_below, first_block, blocks] = result.window;
+    const int waiting = prime % plan_.primes_at_once;
+    const bool sums_now = waiting + 1 == plan_.primes_at_once || prime + 1 == ntt::kPrimes;
+    u32* slot = as_digits(slot_of(schedule_.results[index]));
+    if (sums_now) result.digits[waiting] = slot;
+    auto* fractions = reinterpret_cast<unsigned char*>(result.fractions.data);
+    backend_.interpolate({prime, plan_.length(), upload_matrix(tables.interpolation(first_block, blocks)),
+                          slot, result.digits[waiting], fractions});
+    if (!sums_now) return;
+
+    const u64 skipped = first_column % plan_.length();
+    remainders::ColumnSum sum{};
+    sum.out = result.out;
+    sum.limb_below = tables_.top(index + 1).data;
+    sum.bits = plan_.bits;
+    sum.bits_below = bits_below;
+    sum.columns = columns;
+    sum.fractions = fractions + skipped;
+    set_primes(sum, prime - waiting, waiting + 1);
+    for (int i = 0; i <= waiting; ++i) sum.digits[i] = result.digits[i] + skipped;
+    backend_.add_columns(sum, carries_);
+  }
+
+  Calculator& calculator_;
+  Backend& backend_;
+  Products products_;
+  const RemainderPlan& plan_;
+  Schedule schedule_;
+  // In the order in which the plan has tried them.
+  Buffer remainders_ = allocate(plan_.sizes.remainders, plan_.spills);
+  Buffer digits_ = allocate(plan_.sizes.digits, plan_.spills);
+  Buffer fractions_ = allocate(plan_.sizes.fractions, plan_.spills);
+  Buffer operand_copies_ = allocate(plan_.sizes.operands, false);
+  Buffer result_copies_ = allocate(plan_.sizes.results, false);
+  Buffer fetched_ = allocate(plan_.sizes.fetched, false);
+  Buffer carries_ = allocate(plan_.sizes.carries, false);
+  Buffer tables_ = allocate(plan_.sizes.tables, false);
+  std::vector<Result> results_;
+};
+
+}  // namespace
+
+void multiply_by_remainders(Calculator& calculator, Products products, const RemainderPlan& plan) {
+  LongProduct(calculator, products, plan).run();
+}
+
+}  // namespace pidigits

@@ -1,0 +1,71 @@
+// Long products: those past the longest transform, or past the memory for its spectra.
+//
+// Operands are cut into coefficients of 60 to 64 bits, few enough for five primes to hold any column. Modulo
+// one prime at a time, the product is found from its remainders modulo x^L - v(j), for K different v(j):
+//   1. An operand's remainders are its blocks of L coefficients, as a polynomial in x^L, evaluated at v(j).
+//   2. Each of the K products of remainders is independent of the others, and takes a transform of length L.
+//   3. Interpolation gives the product's blocks.
+//   4. The prime's share of the Chinese remainder theorem is added to the result.
+// Nothing is padded, so the transforms cost what one of length K L would. The v(j) need only be L/8-th
+// powers, and not roots of unity of order K, which the primes lack. Steps 1 and 3 are K-by-K matrices, but
+// for usual K they take no longer than reading the blocks. Only one prime's remainders exist at a time: half
+// a limb for a coefficient, where five spectra take two and a half. Even they may spill, and step 2 then
+// fetches a block at a time.
+#pragma once
+
+#include <optional>
+
+#include "bigint/calculator.hpp"
+#include "bigint/multiply/schedule.hpp"
+#include "kernels/remainders/operations.hpp"
+
+namespace pidigits {
+
+struct RemainderPlan {
+  // Where a product's window lies among the columns.
+  struct Window {
+    u64 first_column, columns;  // that have digits
+    int bits_below;             // of the first one, below the window
+    u64 first_block, blocks;    // that hold them
+  };
+  // Of the buffers, in limbs.
+  struct Sizes {
+    u64 tables, carries;
+    u64 remainders;  // of all slots
+    u64 fetched;     // one block of every slot, where the remainders spill
+    u64 digits;      // of the primes that wait for step 4
+    u64 fractions;
+    u64 operands, results;  // copies on the device of those that have spilled
+  };
+
+  int bits;    // of a coefficient
+  int stages;  // L is 8 2^stages
+  u64 blocks;  // K
+  // A window of a single product can wrap around, as remainder_tables.hpp explains. The longer operand is
+  // then read from this coefficient on.
+  std::optional<i64> wrap_start;
+  int primes_at_once = 1;  // in step 4
+  bool spills = false;
+  bool copies_operands = false, copies_results = false;
+
+  Sizes sizes{};
+  double seconds = 0;     // of the kernels
+  u64 spill_traffic = 0;  // bytes
+
+  u64 length() const { return u64{remainders::kLeaf} << stages; }
+  Window window_of(const Product& product) const;
+  // The blocks that an operand fills, unless it wraps around.
+  u64 blocks_of(const Limbs& x) const {
+    return std::min(ceil_div(ceil_div(bits_of(x.size), bits), length()), blocks);
+  }
+  double seconds_with_traffic() const {
+    return seconds + kSpillByteSeconds * static_cast<double>(spill_traffic);
+  }
+};
+
+// The fastest plan for products of single numbers that fits what is free in `device`, and in the spill tier.
+std::optional<RemainderPlan> plan_remainders(Calculator& calculator, Products products, const Arena& device);
+
+void multiply_by_remainders(Calculator& calculator, Products products, const RemainderPlan& plan);
+
+}  // namespace pidigits
