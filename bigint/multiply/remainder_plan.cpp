@@ -133,7 +133,7 @@ class Search {
 RemainderPlan::Window RemainderPlan::window_of(const Product& product) const {
   const u64 first = bits_of(product.first) / bits;
   const u64 end = ceil_div(bits_of(product.first + product.out.size), bits);
-  const u64 shifted = std::min<u64>(first - wrap_start.value_or(0), blocks * length() - 1);
+  const u64 shifted = first - wrap_start.value_or(0);
   const u64 columns = std::min(end - first, blocks * length() - shifted);
   return {shifted, columns, static_cast<int>(bits_of(product.first) % bits), shifted / length(),
           ceil_div(shifted + columns, length()) - shifted / length()};

@@ -3,30 +3,33 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "platform/error.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::cuda {
 
-HostMemory::HostMemory(const Stream& stream, u64 bytes, Use use) : stream_(stream.select()) {
-  pinned_ = cudaMallocHost(&memory_, bytes) == cudaSuccess;
-  if (pinned_) return;
-  static_cast<void>(cudaGetLastError());  // so that the next launch is not blamed
-  if (use == Use::kernels && attribute(stream.card(), cudaDevAttrPageableMemoryAccess) == 0) {
+// cudaMallocHost takes ten times as long, since it clears small pages on one thread.
+HostMemory::HostMemory(const Stream& stream, u64 bytes, Use use)
+    : pages_(bytes), memory_(pages_.data()), stream_(stream.select()) {
+  pages_.touch(use == Use::kernels ? thread_count(0) : 1);
+  pinned_ = cudaHostRegister(pages_.data(), bytes, cudaHostRegisterMapped) == cudaSuccess;
+  if (!pinned_) static_cast<void>(cudaGetLastError());  // so that the next launch is not blamed
+  if (use == Use::copies) return;
+  if (pinned_) {
+    check(cudaHostGetDevicePointer(&memory_, pages_.data(), 0), "mapping the host's memory");
+  } else if (attribute(stream.card(), cudaDevAttrPageableMemoryAccess) == 0) {
     throw PinningError(fmt::format("the system refuses to pin {} MiB for numbers that outgrow the card, "
                                    "which cannot reach other memory",
                                    bytes >> 20),
                        bytes);
   }
-  memory_ = std::malloc(bytes);
-  if (memory_ == nullptr) throw ResourceError("the host ran out of memory");
 }
 
 // Work may still use the memory. A lasting fault shows in the next checked call.
 HostMemory::~HostMemory() {
-  static_cast<void>(pinned_ ? cudaFreeHost(memory_) : cudaStreamSynchronize(stream_));
-  if (!pinned_) std::free(memory_);
+  static_cast<void>(cudaStreamSynchronize(stream_));
+  if (pinned_) static_cast<void>(cudaHostUnregister(pages_.data()));
 }
 
 // Several threads can share the writing of a long piece. Pinning two takes 9 ms, which only a long download

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "platform/cuda/runtime.hpp"
+#include "platform/pages.hpp"
 
 namespace pidigits::cuda {
 
@@ -25,8 +26,9 @@ class HostMemory {
   void* data() const { return memory_; }
 
  private:
-  void* memory_ = nullptr;
-  bool pinned_;
+  Pages pages_;
+  void* memory_;  // as its users address it
+  bool pinned_ = false;
   cudaStream_t stream_;
 };
 

@@ -110,7 +110,7 @@ class TreeModel {
   // The divisor's product tree, and Newton's steps for its inverse.
   double setup_seconds(double size) const {
     return 24 * times_(size) +
-           3 * latency_ * static_cast<double>(std::bit_width(static_cast<u64>(size) / 64));
+           3 * latency_ * static_cast<double>(std::bit_width(static_cast<u64>(size) / 64) + 3);
   }
 
   TransformTimes& times_;

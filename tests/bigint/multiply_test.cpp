@@ -68,7 +68,7 @@ TEST_CASE("Any window of a sum of products in many blocks agrees with GMP", "[de
   constexpr u64 kSize = 40'000;
   Numbers numbers(5);
   for (int trial = 0; trial < 40; ++trial) {
-    // The numbers take up to six times kSize, and leave the rest for single blocks or for tiles.
+    // The numbers take up to six times kSize, and leave the rest for blocks or for remainders.
     Calculator calculator(settings(multiplier, numbers.between(7 * kSize, 12 * kSize) * sizeof(u64)));
     const auto operand = [&] { return Operand(calculator, numbers, numbers.between(kSize / 8, kSize), 1); };
     const Operand a = operand(), b = operand(), c = operand(), d = operand();

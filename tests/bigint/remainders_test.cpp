@@ -1,0 +1,149 @@
+#include "bigint/multiply/remainders.hpp"
+
+#include <set>
+
+#include "bigint/multiply/blocks.hpp"
+#include "support/products.hpp"
+#include "support/test.hpp"
+
+namespace pidigits::test {
+namespace {
+
+// Sizes are in limbs. Numbers spill where they would reach into the reserve.
+CalculatorSettings with_tiers(u64 device, u64 spill = 0, u64 reserve = 0) {
+  CalculatorSettings chosen = settings();
+  const TierBytes bytes{device * sizeof(u64), spill * sizeof(u64)};
+  chosen.memory = {bytes, reserve * sizeof(u64), bytes};
+  return chosen;
+}
+
+RemainderPlan required_plan(Calculator& calculator, Products products) {
+  const auto plan = plan_remainders(calculator, products, calculator.memory().device_arena());
+  REQUIRE(plan);
+  return plan.value_or(RemainderPlan{});
+}
+
+// Only operands of 10^8 limbs and more call for narrow coefficients, so the tests impose them. That takes a
+// few more blocks, which a plan for longer operands has.
+RemainderPlan plan_with_bits(Calculator& calculator, const Product& product, int bits) {
+  Product longer = product;
+  for (Limbs* x : {&longer.out, &longer.terms[0].x, &longer.terms[0].y}) x->size += x->size / 14 + 2;
+  RemainderPlan plan = required_plan(calculator, {&longer, 1});
+  plan.bits = bits;
+  if (plan.wrap_start) {
+    plan.wrap_start = bits_of(product.first) / bits + 1 -
+                      static_cast<i64>(ceil_div(bits_of(product.terms[0].y.size), bits));
+  }
+  plan.sizes.digits = plan.sizes.fractions = plan.sizes.remainders * 2;
+  return plan;
+}
+
+}  // namespace
+
+TEST_CASE("Any window of a product by remainders agrees with GMP, at every width", "[device][multiply]") {
+  Calculator calculator(settings());
+  Numbers numbers(31);
+  int wrapped = 0;
+  for (int trial = 0; trial < 60; ++trial) {
+    const Operand x(calculator, numbers, trial < 10 ? numbers.size(3000) : numbers.between(1, 20'000), 1);
+    const Operand y(calculator, numbers, numbers.between(1, x.limbs.size), 1);
+    const u64 size = x.limbs.size + y.limbs.size;
+    const auto first = static_cast<i64>(trial % 3 == 0 ? 0 : numbers.between(0, size - 1));
+    const Buffer out = calculator.allocate(trial % 6 == 0 ? size : numbers.between(1, size - first));
+    const Product product{out, {{x.limbs, y.limbs}}, first};
+    RemainderPlan plan = plan_with_bits(calculator, product, 60 + trial % 5);
+    plan.primes_at_once = static_cast<int>(numbers.between(1, 5));
+    CAPTURE(trial, x.limbs.size, y.limbs.size, first, out.size, plan.blocks, plan.primes_at_once);
+    multiply_by_remainders(calculator, {&product, 1}, plan);
+    REQUIRE(is_window(to_mpz(calculator, out), x[0] * y[0], first, out.size));
+    wrapped += plan.wrap_start ? 1 : 0;
+  }
+  CHECK(wrapped > 10);
+  CHECK(wrapped < 50);
+}
+
+TEST_CASE("A merge by remainders is right however little room it has", "[device][multiply]") {
+  constexpr u64 kSize = 16'000;
+  Numbers numbers(32);
+  std::set<int> primes_at_once;
+  std::set<bool> spills, copies_operands, copies_results;
+  for (u64 room = 13'000; room < 40 * kSize; room += room / 4) {
+    Calculator calculator(with_tiers(room, 40 * kSize, room));
+    const auto operand = [&] { return Operand(calculator, numbers, numbers.between(kSize / 2, kSize), 1); };
+    const Operand a = operand(), b = operand(), c = operand(), d = operand();
+    const auto first = static_cast<i64>(numbers.between(0, 1) * numbers.between(1, kSize / 2));
+    const Buffer one = calculator.allocate(kSize / 2), other = calculator.allocate(kSize / 2);
+    const Product products[] = {{one, {{a.limbs, b.limbs}}, first},
+                                {other, {{c.limbs, b.limbs}, {d.limbs, d.limbs}}, first}};
+    const RemainderPlan plan = required_plan(calculator, products);
+    CAPTURE(room, first, plan.blocks, plan.primes_at_once, plan.spills);
+    multiply_by_remainders(calculator, products, plan);
+    REQUIRE(is_window(to_mpz(calculator, one), a[0] * b[0], first, one.size));
+    REQUIRE(is_window(to_mpz(calculator, other), c[0] * b[0] + d[0] * d[0], first, other.size));
+    primes_at_once.insert(plan.primes_at_once);
+    spills.insert(plan.spills);
+    copies_operands.insert(plan.copies_operands);
+    copies_results.insert(plan.copies_results);
+  }
+  CHECK(primes_at_once.size() > 1);
+  CHECK(spills.size() + copies_operands.size() + copies_results.size() == 6);
+}
+
+TEST_CASE("A product may be cut into hundreds of blocks, and its rehearsal counts the same",
+          "[device][multiply]") {
+  constexpr u64 kSize = 9000;
+  constexpr u64 kBlock = 70;
+  Numbers numbers(33);
+  const Mpz x = numbers.number(kSize, Pattern::all_ones), y = numbers.number(kSize / 3);
+  const auto work_in = [&](Calculator::Mode mode) {
+    Calculator calculator(settings(), mode);
+    const Buffer x_limbs = from_mpz(calculator, x), y_limbs = from_mpz(calculator, y, kSize / 3);
+    const Buffer out = calculator.allocate(kSize);
+    multiply_in_blocks(calculator, {out, {{x_limbs, y_limbs}}, 1234}, kBlock);
+    if (mode == Calculator::Mode::real) REQUIRE(is_window(to_mpz(calculator, out), x * y, 1234, kSize));
+    return std::pair(calculator.totals().work, calculator.peak_memory());
+  };
+  const auto [work, peak] = work_in(Calculator::Mode::real);
+  const auto [rehearsed_work, rehearsed_peak] = work_in(Calculator::Mode::rehearsal);
+  CHECK(rehearsed_work == Approx(work));
+  CHECK(rehearsed_peak == peak);
+}
+
+TEST_CASE("Products by remainders are right at every length of a block", "[cuda][multiply]") {
+  Calculator calculator(settings());
+  Numbers numbers(34);
+  for (int stages = ntt::kRowStages; stages <= ntt::kMostStages; ++stages) {
+    const u64 size = u64{remainders::kLeaf} << stages;
+    const Buffer x = long_random_number(calculator, numbers, size),
+                 y = long_random_number(calculator, numbers, size);
+    const Buffer out = calculator.allocate(2 * size);
+    const Product product{out, {{x, y}}};
+    RemainderPlan plan = required_plan(calculator, {&product, 1});
+    plan.stages = stages;
+    plan.blocks = 3;
+    plan.sizes.remainders = plan.sizes.fractions = 3 * size;
+    plan.sizes.digits = 6 * size;
+    multiply_by_remainders(calculator, {&product, 1}, plan);
+    CAPTURE(stages);
+    Backend& backend = calculator.backend();
+    REQUIRE(backend.residue(out) == backend.residue(x) * backend.residue(y));
+  }
+}
+
+// All-ones operands have the largest columns, and these sizes are the last at each width of coefficient.
+TEST_CASE("Products up to and past 2^37 bits are exact", "[cuda][multiply]") {
+  constexpr u64 kLongest = (u64{1} << 30) + 1'000'000;
+  Calculator calculator(settings(MultiplierChoice::ntt));
+  if (calculator.settings().memory.most.device < 8 * kLongest * sizeof(u64)) {
+    WARN("The card has too little memory for the longest of these products.");
+  }
+  Numbers numbers(35);
+  for (const u64 size : {u64{230'000'000}, u64{919'000'000}, kLongest}) {
+    if (calculator.settings().memory.most.device < 8 * size * sizeof(u64)) break;
+    CAPTURE(size);
+    REQUIRE(all_ones_product_is_right(calculator, size, size));
+    REQUIRE(random_product_is_right(calculator, numbers, size, size));
+  }
+}
+
+}  // namespace pidigits::test
