@@ -9,6 +9,7 @@
 
 #include "bigint/memory/storage.hpp"
 #include "kernels/limbs/digit_leaf.hpp"
+#include "kernels/remainders/column_sum.hpp"
 #include "kernels/remainders/operations.hpp"
 #include "kernels/series/leaf.hpp"
 

@@ -27,9 +27,9 @@ BackendTraits gpu_traits(const DeviceInfo& card) {
   return {
       .fixed_bytes = 4 << 20,
       .leaf_limbs = card.shared_memory < kSharedBytesForFullLeaves ? kSeriesLeafLimbs / 2 : kSeriesLeafLimbs,
-      .most_batch_limbs = u64{1} << 24,
+      .most_batch_limbs = u64{1} << 25,
       .combination_scratch = carry_scratch,
-      .remainder_costs = {600e-6, 27e-12 * slowness, 15e-12 * slowness, 0.3e-12 * slowness, 13e-12 * slowness,
+      .remainder_costs = {600e-6, 27e-12 * slowness, 15e-12 * slowness, 0.3e-12 * slowness, 14e-12 * slowness,
                           1}};
 }
 

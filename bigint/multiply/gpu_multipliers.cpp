@@ -10,7 +10,7 @@
 namespace pidigits {
 namespace {
 
-constexpr double kLaunchesSeconds = 25e-6;  // of the kernels of one product, however short
+constexpr double kLaunchesSeconds = 15e-6;  // of the kernels of one product, however short
 constexpr double kLimbProductSeconds = 1.5e-12;
 
 // What tells the two apart.

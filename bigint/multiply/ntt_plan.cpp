@@ -19,10 +19,13 @@ u64 NttPlan::spectra_size() const {
 
 // Picoseconds for a point, fitted to the kernels' profile.
 double NttPlan::seconds() const {
-  const double in_rows = shape.column_stages() == 0 ? 10 + 0.55 * shape.stages : 13.9;
-  const double middle = shape.middle_stages() == 0 ? 0 : 15.3;
-  const double forward = in_rows + (shape.column_stages() == 0 ? 0 : 9.5 + middle);
-  const double inverse = in_rows + middle + 16;
+  const bool rows_alone = shape.column_stages() == 0;
+  const double in_rows =
+      (rows_alone ? 9.5 + 0.77 * shape.stages : 13.3) * (1 + 0.055 * (ntt::kMostLeaf - shape.leaf));
+  const double middle = shape.middle_stages() == 0 ? 0 : 14.5;
+  const double many_stages = std::max(shape.outer_stages() - 6, 0);
+  const double forward = in_rows + (rows_alone ? 0 : 9 + 2.3 * many_stages + middle);
+  const double inverse = in_rows + middle + 15.5 + 4.5 * many_stages;
   double transforms = 0;
   for (const Step& step : schedule.steps) {
     transforms += static_cast<double>(schedule.slots[step.operand]) * forward;

@@ -87,7 +87,7 @@ class Search {
                   .remainders = plan.blocks * block_of_each_slot,
                   .fetched = plan.spills ? block_of_each_slot : 0,
                   .digits = (plan.primes_at_once - 1) * digits / kDigitsPerLimbOfRoom,
-                  .fractions = digits / sizeof(u64),
+                  .fractions = rounds == 1 ? 0 : digits / sizeof(u64),
                   .operands = plan.copies_operands ? spilled_operands_ : 0,
                   .results = plan.copies_results ? spilled_results_ : 0};
 

@@ -118,8 +118,12 @@ Weights RemainderTables::interpolation(u64 first_block, u64 blocks) const {
 
 void set_primes(remainders::ColumnSum& sum, int first_prime, int primes) {
   sum.first_prime = first_prime;
-  sum.primes = primes;
-  for (int i = 0; i < primes; ++i) multiply_primes(sum.cofactors[i], first_prime + i);
+  sum.prime_count = primes;
+  for (int i = 0; i < primes; ++i) {
+    multiply_primes(sum.primes[i].cofactor, first_prime + i);
+    sum.primes[i].fraction_factor =
+        (u64{1} << (32 + remainders::kFractionBits)) / ntt::field(first_prime + i).p;
+  }
   multiply_primes(sum.minus_modulus);
   for (u32& word : sum.minus_modulus) word = ~word;
   ++sum.minus_modulus[0];  // M is odd, so nothing carries

@@ -9,6 +9,7 @@
 
 #include <vector>
 
+#include "kernels/remainders/column_sum.hpp"
 #include "kernels/remainders/operations.hpp"
 
 namespace pidigits {

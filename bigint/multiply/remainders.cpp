@@ -178,9 +178,8 @@ class LongProduct {
     const bool sums_now = waiting + 1 == plan_.primes_at_once || prime + 1 == ntt::kPrimes;
     u32* slot = as_digits(slot_of(schedule_.results[index]));
     if (sums_now) result.digits[waiting] = slot;
-    auto* fractions = reinterpret_cast<unsigned char*>(result.fractions.data);
     backend_.interpolate({prime, plan_.length(), upload_matrix(tables.interpolation(first_block, blocks)),
-                          slot, result.digits[waiting], fractions});
+                          slot, result.digits[waiting]});
     if (!sums_now) return;
 
     const u64 skipped = first_column % plan_.length();
@@ -188,11 +187,13 @@ class LongProduct {
     sum.out = result.out;
     sum.limb_below = tables_.top(index + 1).data;
     sum.bits = plan_.bits;
+    sum.reciprocal = UINT64_MAX / plan_.bits + 1;
     sum.bits_below = bits_below;
     sum.columns = columns;
-    sum.fractions = fractions + skipped;
+    if (plan_.primes_at_once < ntt::kPrimes)
+      sum.fractions = reinterpret_cast<unsigned char*>(result.fractions.data);
     set_primes(sum, prime - waiting, waiting + 1);
-    for (int i = 0; i <= waiting; ++i) sum.digits[i] = result.digits[i] + skipped;
+    for (int i = 0; i <= waiting; ++i) sum.primes[i].digits = result.digits[i] + skipped;
     backend_.add_columns(sum, carries_);
   }
 

@@ -1,5 +1,6 @@
 // Carries between segments. One can ripple through a whole number, so a scan finds them, in linear work.
-#include <cub/device/device_scan.cuh>
+// Each block of threads scans a stretch of segments, and a second kernel passes carries between stretches.
+#include <cub/block/block_scan.cuh>
 
 #include "kernels/limbs/cuda.hpp"
 #include "platform/cuda/launch.cuh"
@@ -33,23 +34,50 @@ struct Segment {
   }
 };
 
-__global__ void add_spills(Window window, u32 segments, CarryState* states) {
-  const auto index = static_cast<u32>(thread_index());
-  if (index >= segments) return;
-  const Segment segment(window, index);
-  states[index] = segment.size == 0 ? CarryState::absorbs : segment.add(window.spills[index - 1]);
-}
-
 struct Chain {
   __device__ CarryState operator()(CarryState below, CarryState above) const {
     return above == CarryState::passes ? below : above;
   }
 };
 
-__global__ void add_carries(Window window, u32 segments, const CarryState* states) {
-  const u64 index = thread_index() + 1;
-  if (index < segments && states[index - 1] == CarryState::generates)
-    Segment(window, static_cast<u32>(index)).add(1);
+struct Stretches {
+  u32 segments;
+  u32 length;            // in segments: a multiple of kBlock
+  CarryState* incoming;  // for each segment: of those before it in its stretch, together
+  CarryState* wholes;    // for each stretch
+
+  __device__ u32 start() const { return blockIdx.x * length; }
+  __device__ u32 end() const { return std::min(start() + length, segments); }
+};
+
+__global__ void add_spills(Window window, Stretches stretches) {
+  using Scan = cub::BlockScan<CarryState, kBlock, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage scratch;
+  CarryState so_far = CarryState::passes;
+  for (u32 first = stretches.start(); first < stretches.end(); first += kBlock) {
+    const u32 index = first + threadIdx.x;
+    const bool exists = index < stretches.segments;
+    const Segment segment(window, exists ? index : 0);
+    const CarryState own = segment.size == 0 ? CarryState::absorbs : segment.add(window.spills[index - 1]);
+    CarryState incoming, together;
+    Scan(scratch).ExclusiveScan(own, incoming, so_far, Chain{}, together);
+    so_far = Chain{}(so_far, together);
+    if (incoming == CarryState::generates) segment.add(1);
+    if (exists) stretches.incoming[index] = incoming;
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) stretches.wholes[blockIdx.x] = so_far;
+}
+
+// The first segment of all absorbs, so the search ends.
+__global__ void add_carries(Window window, Stretches stretches) {
+  if (blockIdx.x == 0) return;
+  const CarryState* below = stretches.wholes + blockIdx.x - 1;
+  while (*below == CarryState::passes) --below;
+  if (*below == CarryState::absorbs) return;
+  for (u32 index = stretches.start() + threadIdx.x; index < stretches.end(); index += kBlock) {
+    if (stretches.incoming[index] == CarryState::passes) Segment(window, index).add(1);
+  }
 }
 
 }  // namespace
@@ -57,14 +85,14 @@ __global__ void add_carries(Window window, u32 segments, const CarryState* state
 void settle_carries(const Stream& stream, const Window& window) {
   if (window.segments() == 1) return;
   const auto segments = static_cast<u32>(window.out.count * window.segments());
+  const auto length = static_cast<u32>(round_up(ceil_div(segments, kMostCarryStretches), kBlock));
   auto* states = reinterpret_cast<CarryState*>(window.spills + segments);
-  launch(stream, add_spills, threads(segments), window, segments, states);
-  if (window.segments() == 2) return;  // the second segment's carry leaves the item
-  std::size_t scratch_bytes = scan_scratch_bytes(segments);
-  check(cub::DeviceScan::InclusiveScan(states + segments, scratch_bytes, states, states, Chain{}, segments,
-                                       stream.select()),
-        "scanning carries");
-  launch(stream, add_carries, threads(segments), window, segments, states);
+  const Stretches stretches{segments, length, states, states + segments};
+  const Grid grid{ceil_div(segments, length)};
+  launch(stream, add_spills, grid, window, stretches);
+  // Stretches that hold whole items have nothing to pass on.
+  if (grid.blocks > 1 && length % window.segments() != 0)
+    launch(stream, add_carries, grid, window, stretches);
 }
 
 }  // namespace pidigits::cuda

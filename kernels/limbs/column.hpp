@@ -36,13 +36,13 @@ struct Window {
   HOST_DEVICE u64 segments() const { return ceil_div(first % kSegmentLimbs + out.size, kSegmentLimbs); }
 };
 
-// For CUB's scan, which keeps a few bytes for each tile of thousands.
-constexpr u64 scan_scratch_bytes(u64 segments) { return 4096 + segments / 8; }
+// The scan keeps a byte for each segment, and for each of at most so many stretches of them.
+inline constexpr u64 kMostCarryStretches = 4096;
 
 // The limbs behind Window::spills, wherever the window begins.
 inline u64 carry_scratch(const Limbs& out) {
   const u64 segments = out.count * (out.size / kSegmentLimbs + 2);
-  return round_up(2 * segments + (segments + scan_scratch_bytes(segments)) / sizeof(u64) + 1, kSegmentLimbs);
+  return round_up(2 * segments + (segments + kMostCarryStretches) / sizeof(u64) + 1, kSegmentLimbs);
 }
 
 }  // namespace pidigits

@@ -9,16 +9,14 @@ namespace {
 using remainders::ColumnSum;
 
 __global__ void column_sum_kernel(const __grid_constant__ ColumnSum sum, Window window) {
-  __shared__ ColumnSum::Share shares[ColumnSum::kRunColumns];
+  __shared__ ColumnSum::Shares shares;
   const u64 start = u64{blockIdx.x} * ColumnSum::kRunLimbs;
-  const u64 first = sum.first_column(start);
-  shares[threadIdx.x] = sum.share(first + threadIdx.x);
+  sum.store_share(start, std::min(start + ColumnSum::kRunLimbs, sum.out.size), threadIdx.x, shares);
   __syncthreads();
   const SegmentWriter writer(window, 0);
   const u64 place = start + threadIdx.x;
   if (threadIdx.x >= ColumnSum::kRunLimbs || !writer.wants_segment_of(place)) return;
-  writer.store(place,
-               writer.wants(place) ? Column::of(sum.limb_sum(start, threadIdx.x, shares, first)) : Column{});
+  writer.store(place, writer.wants(place) ? Column::of(sum.limb_sum(start, threadIdx.x, shares)) : Column{});
 }
 
 }  // namespace

@@ -135,11 +135,11 @@ void add_columns(int threads, const ColumnSum& sum) {
   fill_with_carries(threads, sum.out.data, sum.out.size, [&](u64 start, u64 length) {
     u128 carry = 0;
     for (const u64 end = start + length; start < end; start += ColumnSum::kRunLimbs) {
-      ColumnSum::Share shares[ColumnSum::kRunColumns];
-      const u64 first = sum.first_column(start);
-      for (u32 i = 0; i < ColumnSum::kRunColumns; ++i) shares[i] = sum.share(first + i);
-      for (u32 i = 0; i < std::min<u64>(ColumnSum::kRunLimbs, end - start); ++i, carry >>= kLimbBits) {
-        carry += sum.limb_sum(start, i, shares, first);
+      const u64 run_end = std::min(start + ColumnSum::kRunLimbs, end);
+      ColumnSum::Shares shares;
+      for (u32 i = 0; i < ColumnSum::kRunColumns; ++i) sum.store_share(start, run_end, i, shares);
+      for (u32 i = 0; i < run_end - start; ++i, carry >>= kLimbBits) {
+        carry += sum.limb_sum(start, i, shares);
         sum.out.data[start + i] = static_cast<u64>(carry);
       }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/remainders/column_sum.hpp"
 #include "kernels/remainders/operations.hpp"
 
 namespace pidigits::cuda {

@@ -11,9 +11,15 @@ __global__ void matrix_kernel(Operation operation) {
   const ntt::Field f = ntt::field(operation.prime);
   const u64 place = thread_index();
   u32* inputs = shared_memory<u32>() + threadIdx.x;
-#pragma unroll 8
-  for (int block = 0; block < operation.matrix.columns; ++block) {
-    inputs[block * blockDim.x] = operation.read(f, block * operation.length + place);
+  // Reads are made in groups, so that they overlap. The last group may repeat its last one.
+  constexpr int kGroup = 4;
+  for (int first = 0; first < operation.matrix.columns; first += kGroup) {
+    const auto block_of = [&](int i) { return std::min(first + i, operation.matrix.columns - 1); };
+    u32 group[kGroup];
+    UNROLL
+    for (int i = 0; i < kGroup; ++i) group[i] = operation.read(f, block_of(i) * operation.length + place);
+    UNROLL
+    for (int i = 0; i < kGroup; ++i) inputs[block_of(i) * blockDim.x] = group[i];
   }
   operation.matrix.apply(
       f, [&](int block) { return inputs[block * blockDim.x]; },

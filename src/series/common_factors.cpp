@@ -19,7 +19,8 @@ u64 in_factorial(u64 prime, u64 n) { return n < prime ? 0 : n / prime + in_facto
 // c(l). Twos are left alone, since only an odd divisor has an inverse modulo a power of two.
 u64 factors_holding(const Series& series, u64 prime) {
   if (prime == 2) return 0;
-  return std::ranges::count_if(series.p, [&](const Linear& factor) { return factor.slope % prime != 0; });
+  return std::ranges::count_if(
+      series.p, [&](const Linear& factor) { return factor.slope < prime || factor.slope % prime != 0; });
 }
 
 // By the sieve of Eratosthenes, which holds the odd numbers.

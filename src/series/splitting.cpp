@@ -2,14 +2,16 @@
 
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "bigint/integer/natural.hpp"
 
 namespace pidigits {
 namespace {
 
-// Below this, cutting a tree to the precision saves less than its additional launches cost.
-constexpr u64 kLeastCutLimbs = u64{1} << 18;
+// In a tree under this share of a full batch, cutting to the precision saves less than its further calls
+// cost.
+constexpr u64 kLeastCutDivisor = 16;
 
 // Q keeps so many limbs beyond the precision: a product's carry limbs, one for a top limb that is nearly
 // empty, and two for the sum of all merges' errors, each scaled by a ratio T/Q below 2^32.
@@ -71,11 +73,10 @@ Splitter::Splitter(Calculator& calculator, const Series& series, u64 last, const
   for (int level = 0; level < Levels::kMost; cancelled = 2 * cancelled + divisors_[level++].bits) {
     const u64 terms = levels.terms(level);
     if (!levels.dividing[level] || terms >= last) continue;
-    auto& [bits, inverse] = divisors_[level];
+    auto& [bits, inverse, is_known] = divisors_[level];
     bits = log2_common_factor(series, terms) - cancelled;
     const Sizes quotients(series, last - terms, last, cancelled + bits);
     inverse = calculator.allocate(std::max(quotients.p, quotients.q - zero_limbs_of_q(series, terms)) + 1);
-    natural::invert_odd(calculator, inverse, level_divisor(calculator, series, levels, level, bits + 1));
   }
 }
 
@@ -100,7 +101,8 @@ PartialSum Splitter::merge(const PartialSum& left, const PartialSum& right, u64 
 PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
   const Sizes sizes(series_, first, last);
   if (sizes.q <= std::max(calculator_.batch_limit(), kSeriesLeafLimbs) &&
-      (droppable(sizes, precision) < sizes.q / 2 || sizes.q < kLeastCutLimbs)) {
+      (droppable(sizes, precision) < sizes.q / 2 ||
+       sizes.q < calculator_.settings().traits.most_batch_limbs / kLeastCutDivisor)) {
     PartialSum sum = sum_by_levels(first, last);
     sum.dropped = droppable(Sizes(series_, first, last, sum.cancelled), precision);
     for (const auto number : kNumbers) (sum.*number).keep((sum.*number).from(sum.dropped));
@@ -138,7 +140,12 @@ PartialSum Splitter::sum_leaves(u64 first, u64 last, u64 terms) {
 
 PartialSum Splitter::merge_pairs(const PartialSum& level, int index) {
   const u64 terms = levels_.terms(index);
-  const Divisor& divisor = divisors_[index];
+  Divisor& divisor = divisors_[index];
+  // Not sooner, so that the host lists the divisor's primes while the device works on the levels below.
+  if (levels_.dividing[index] && !std::exchange(divisor.is_known, true)) {
+    natural::invert_odd(calculator_, divisor.inverse,
+                        level_divisor(calculator_, series_, levels_, index, divisor.bits + 1));
+  }
   PartialSum above = allocate_level(calculator_, series_, level.first, level.last, 2 * terms,
                                     2 * level.cancelled + divisor.bits);
   Triple left{level.p.evens(), level.q.evens(), level.t.evens()};

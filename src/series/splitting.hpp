@@ -36,6 +36,7 @@ class Splitter {
   struct Divisor {
     double bits = 0;
     Buffer inverse;  // modulo a power of B above every quotient
+    bool is_known = false;
   };
 
   PartialSum sum_by_levels(u64 first, u64 last);
