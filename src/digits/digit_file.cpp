@@ -95,6 +95,17 @@ DigitFile open_blocks(const Inputs& inputs, ReadOptions options) {
   return join(blocks);
 }
 
+DigitFile open_texts(const Inputs& inputs, ReadOptions options) {
+  std::vector<DigitFile> parts;
+  text::Layout layout;
+  for (const auto& input : inputs) {
+    parts.push_back(text::open(input, options, layout));
+    options.base = parts.back().base;
+    options.starts_at = parts.back().last_place() + 1;
+  }
+  return join(parts);
+}
+
 bool has_digit_above(const DigitFile& file, char limit) {
   const std::unique_ptr<DigitReader> reader = file.read();
   for (std::string_view digits = reader->next(); !digits.empty(); digits = reader->next()) {
@@ -121,7 +132,7 @@ DigitFile open_digit_files(const std::vector<std::string>& paths, ReadOptions op
     throw InputError(fmt::format("{} is a .ycd block and {} is not: name files of one kind",
                                  blocks[0]->name(), texts[0]->name()));
   }
-  return texts.empty() ? open_blocks(blocks, options) : join(text::open(texts, options));
+  return texts.empty() ? open_blocks(blocks, options) : open_texts(texts, options);
 }
 
 void require_base_of_pi(const DigitFile& file) {

@@ -41,7 +41,7 @@ struct DigitFile {
   u64 places = 0;
   bool negative = false;
   std::string integer_part;  // without leading zeros; empty where the file has none
-  std::vector<QuotedStart> quoted_starts;
+  std::vector<QuotedStart> quoted_starts = {};
   std::vector<std::string> skipped;  // what was taken for decoration, in words
   std::function<std::unique_ptr<DigitReader>()> read;
 

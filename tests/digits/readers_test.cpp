@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <cstring>
 
 #include "digits/digit_file.hpp"
@@ -189,8 +190,8 @@ TEST_CASE("the integer part is kept as it stands") {
       CHECK(digits_of(file) == "5772156649");
     }
   }
-  for (const char* text :
-       {"-3.14", "x = -3.14", "\u22123.14", "&minus;3.14", "-0x3.243f", "-314159", "-.14159"}) {
+  for (const char* text : {"-3.14", "x = -3.14", "\u22123.14", "&minus;3.14", "-0x3.243f", "-314159",
+                           "-.14159", "1\t-3.14159265358979"}) {
     CAPTURE(text);
     CHECK(open_contents({text}).negative);
   }
@@ -219,7 +220,7 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   test::Random random(9);
   std::string table = "place,digit\n";
   for (int place = 1; place <= 300; ++place) table += fmt::format("{:.2E},{}\n", 1.0 * place, random() % 10);
-  check_refusal({table}, "line");
+  check_refusal({table}, "short numbers among words");
   check_refusal({"a = \"3.14159265358979323846\"\na += \"264\"\n"}, "line 2");
   check_refusal({"14159265358979323846,97\n26433832795028841971,92\n69399375105820974944,13\n"}, "column");
   check_refusal({"Pi = 3.14159\n265358979323846264338327950288419716\n"}, "line 1");
@@ -233,6 +234,7 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   check_refusal({rows + "\n1998\n"}, "line 5");
   check_refusal({"3.14159e0\n26535897932384"}, "exponent");
   check_refusal({"3.243f6a8885a308d3?3198a2e"}, "at place 17");
+  check_refusal({"14159755 8"}, "line 1: a number could be digits or a label");
   check_refusal({"3.14159e-2"}, "exponent");
   check_refusal({rows}, "cannot stand at place 7", {.starts_at = 7});
 }
@@ -243,9 +245,8 @@ TEST_CASE("the reader says what it skipped") {
                      "2643383279 5028841971 : 40\nThe end\n"});
   Files notes;
   for (const std::string& note : file.skipped) notes.push_back(note.substr(file.name.size()));
-  CHECK(notes == Files{", line 1: the text before the digits, \"Title\"",
-                       ", line 5: the text among the digits, \"Page 2\"",
-                       ", line 7: the text after the digits, \"The end\"", ": 2 label(s)"});
+  CHECK(notes == Files{", line 1: the text before the digits, \"Title\"", ", line 5: the note, \"Page 2\"",
+                       ", line 7: the note, \"The end\"", ": 2 label(s)"});
   CHECK(open_contents({"3.14159\n"}).skipped.empty());
 }
 
@@ -277,6 +278,27 @@ TEST_CASE("under any wrapping, no digit is skipped and none is made up") {
   }
 }
 
+TEST_CASE("a few rows with bare labels are read or refused, and never misread") {
+  for (u64 seed = 0; seed < 600; ++seed) {
+    test::Random random(seed);
+    const std::size_t width = std::array{8, 10, 50}[random() % 3];
+    const std::string digits = random_digits(width + random() % (2 * width), 10, random);
+    const char* const form = std::array{"{2} {1}\n", "{0} {2}\n", "{2},{1}\n", "{0},{1},{2}\n"}[seed % 4];
+    std::string content = "3.\n";
+    for (std::size_t at = 0; at < digits.size(); at += width) {
+      const std::string row = digits.substr(at, width);
+      content += fmt::format(fmt::runtime(form), at + 1, at + row.size(), row);
+    }
+    CAPTURE(content);
+    try {
+      const std::string found = read(content);
+      CHECK(found == digits);
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+}
+
 TEST_CASE("numbered rows may be split over files, with a short last part") {
   test::Random random(7);
   const std::string digits = random_digits(1003, 10, random);
@@ -305,7 +327,7 @@ TEST_CASE("any place can be read, and plain text and .ycd seek to it") {
     for (const u64 place : {1, 20, 199'999, 200'001, 290'000, 300'000})
       CHECK(reader.read(place, 1) == digits.substr(place - 1, 1));
     CHECK(PlaceReader(file).read(250'000, 3) == digits.substr(249'999, 3));
-    CHECK((file.read()->skip(250'000) > 249'980) == (contents[0][0] != '\xff'));
+    CHECK((file.read()->skip(250'000) > 249'000) == (contents[0][0] != '\xff'));
   }
   const DigitFile blocks = open_contents({block(0, 1), block(1, 2), block(2, 3)});
   CHECK(PlaceReader(blocks).read(59, 2).starts_with('3'));
@@ -317,7 +339,7 @@ TEST_CASE("long plain text that is trusted is not read through") {
       open_contents({"3." + run + "?" + run.substr(0, 1 << 18) + "57\r\n"}, {.trust_plain = true});
   CHECK(file.places == run.size() + 3 + (1 << 18));
   CHECK(PlaceReader(file).read(file.places - 2, 9) == "157");
-  CHECK_THROWS_AS(PlaceReader(file).read(run.size(), 9), InputError);
+  CHECK_THROWS_AS(PlaceReader(file).read(run.size() + 1, 9), InputError);
 }
 
 TEST_CASE("a stray character near the end does not take other digits with it", "[long]") {

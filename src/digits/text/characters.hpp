@@ -1,7 +1,10 @@
-// The kinds of byte in a text file of digits. Only ASCII can be a digit.
+// The kinds of byte in a text file of digits, and small questions about text. Only ASCII can be a digit.
 #pragma once
 
-#include <string_view>
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
 
 namespace pidigits::text {
 
@@ -9,6 +12,7 @@ constexpr bool is_decimal(char c) { return static_cast<unsigned char>(c - '0') <
 constexpr bool is_hex(char c) { return is_decimal(c) || static_cast<unsigned char>((c | 0x20) - 'a') < 6; }
 constexpr bool is_alpha(char c) { return static_cast<unsigned char>((c | 0x20) - 'a') < 26; }
 constexpr bool is_alnum(char c) { return is_alpha(c) || is_decimal(c); }
+constexpr bool is_letter(char c) { return is_alpha(c) || (c & 0x80) != 0; }  // of any script
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r') || c == '\x1a'; }
 constexpr char to_lower(char c) { return is_alpha(c) ? static_cast<char>(c | 0x20) : c; }
 
@@ -34,8 +38,36 @@ std::size_t span(std::string_view text) {
   return at;
 }
 
+inline bool has_word(std::string_view text) { return std::ranges::any_of(text, is_letter); }
+inline std::string_view word_at(std::string_view text) { return text.substr(0, span<is_alnum>(text)); }
+inline bool is_blank(std::string_view text) { return span<is_space>(text) == text.size(); }
+
 inline std::size_t span_digits(std::string_view text, int base) {
   return base == 16 ? span<is_hex>(text) : span<is_decimal>(text);
+}
+
+// The value of a run, unless it is too long to be a count.
+inline std::optional<std::size_t> value_of(std::string_view digits, int radix = 10) {
+  std::size_t value = 0;
+  if (digits.empty() || digits.size() > 15 || span_digits(digits, radix) < digits.size()) return {};
+  std::from_chars(digits.data(), digits.data() + digits.size(), value, radix);
+  return value;
+}
+
+// A gap without its blanks, which is the same wherever the gap repeats.
+inline std::string shape_of(std::string_view gap) {
+  std::string shape;
+  std::ranges::remove_copy_if(gap, std::back_inserter(shape), is_space);
+  return shape;
+}
+
+// Whether a list of lower-case words has this one, in either case.
+inline bool is_listed(std::string_view word, std::string_view list) {
+  for (std::size_t at = 0, end = 0; at < list.size(); at = end + 1) {
+    end = std::min(list.find(' ', at), list.size());
+    if (std::ranges::equal(word, list.substr(at, end - at), {}, to_lower)) return true;
+  }
+  return false;
 }
 
 }  // namespace pidigits::text

@@ -1,136 +1,151 @@
 #include "digits/text/labels.hpp"
 
-#include "kernels/limbs/digit_leaf.hpp"
+#include <map>
 
 namespace pidigits::text {
 namespace {
 
-constexpr u64 kMostRowsLost = 100;
-
-class LabelFilter final : public Tokens {
- public:
-  LabelFilter(std::unique_ptr<Tokens> tokens, LabelColumn& column)
-      : tokens_(std::move(tokens)), column_(column) {}
-
- private:
-  void produce(Token& token) override {
-    std::string gap;
-    std::string shape;
-    for (std::size_t parts = label_parts(); parts != 0; parts = label_parts()) {
-      if (!is_blank((*tokens_)[0].shape)) shape += (*tokens_)[0].shape;
-      shape += kLabel;
-      for (; parts != 0; --parts) {
-        tokens_->pop(token);
-        gap.append(token.gap).append(token.digits);
-      }
-      shorten(gap);
-      shorten(shape);
-      since_ = 0;
-      ++column_.count;
-    }
-    tokens_->pop(token);
-    ++since_;
-    last_width_ = token.digits.size();
-    if (shape.empty()) return;
-    token.gap.insert(0, gap);
-    token.shape = is_blank(token.shape) ? shape : shape + token.shape;
-  }
-
-  // How many tokens make up the label that comes next, or 0 if digits come next.
-  std::size_t label_parts() {
-    Tokens& tokens = *tokens_;
-    if (tokens[0].offset < column_.start.value_or(0)) return 0;
-    // Most tokens are told from labels by their gaps alone.
-    const bool before = column_.keyed_before;
-    const bool may_be_keyed =
-        side_of(tokens[before ? 0 : 1].shape, before, column_.whole_gap) == column_.key ||
-        (!before && tokens[0].digits.size() <= 3);
-    if (!may_be_keyed && since_ < column_.period && column_.count != 0) return 0;
-    int best_fit = 0;
-    std::size_t best = 0;
-    for (std::size_t parts = 1; parts <= kMostParts; ++parts) {
-      const std::optional<u64> value = value_of(tokens, 0, parts, column_.radix);
-      if (!value) break;
-      if (const int fit = fit_of(*value, parts); fit != 0 && fit >= best_fit) {
-        best_fit = fit;
-        best = parts;
-      }
-    }
-    if (best != 0) column_.last = *value_of(tokens, 0, best, column_.radix);
-    return best;
-  }
-
-  // 3 for the very label that is due, down to 0 for a number that is none.
-  int fit_of(u64 value, std::size_t parts) {
-    Tokens& tokens = *tokens_;
-    const LabelColumn& column = column_;
-    const bool before = column.keyed_before;
-    const bool keyed = side_of(tokens[before ? 0 : parts].shape, before, column.whole_gap) == column.key;
-    const bool in_turn = column.period != 0 && since_ == column.period && column.count != 0;
-    const u64 step = value - column.last;
-    if (tokens[0].offset == column.start) return value == column.first ? 3 : 0;
-    if (!before && parts > 1 && is_group_and_label(parts)) return 0;
-    if (keyed && step == column.step && (column.start || column.count != 0)) return 3;
-    if (!keyed && step != column.step) return 0;
-
-    if (other_side(tokens, 0, parts, column) != column.other_side) return 0;
-    const std::size_t width = tokens[0].digits.size();
-    const bool unlike_groups = before ? width < tokens[parts].digits.size() : width != last_width_;
-    if (!keyed)
-      return column.step != 0 && (in_turn || (since_ > column.period && unlike_groups && width > 1)) ? 3 : 0;
-    if (column.step == 0) return step == 0 ? 3 : 0;
-    if (tokens[parts].gap == ".") return 0;  // a timing
-    if (column.count == 0) return step <= column.step || value == column.first ? 2 : 0;
-    // The last row is short, or rows are lost or repeated, which is for the verdict to say.
-    if (step <= 2 * column.step || (step % column.step == 0 && step / column.step <= kMostRowsLost)) return 2;
-    // A label that is mistyped, or starts afresh, still stands where no group does.
-    return in_turn && (!before || unlike_groups) ? 1 : 0;
-  }
-
-  // Whether "1 950" is the last digit of a row and the label 950.
-  bool is_group_and_label(std::size_t parts) {
-    for (std::size_t at = 1; at < parts; ++at) {
-      if (value_of(*tokens_, at, parts - at, column_.radix).value_or(UINT64_MAX) - column_.last <=
-          column_.step)
-        return true;
-    }
-    return false;
-  }
-
-  std::unique_ptr<Tokens> tokens_;
-  LabelColumn& column_;
-  u64 since_ = 0;  // tokens since the last label
-  std::size_t last_width_ = 0;
+struct Number {
+  std::string_view digits;
+  bool stands_out;  // from the runs beside it, by its width or a mark
+  u64 hash;         // a sum over all the numbers before it
 };
+
+Gaps gaps_of(const Line& line, std::size_t i) {
+  Gaps gaps{shape_of(line.gap(i)), shape_of(line.gap(i + 1))};
+  if (i == 0 && !line.continued) gaps.first += '\n';
+  if (i + 1 == line.size() && !line.cut) gaps.second += '\n';
+  return gaps;
+}
+
+bool differs_in_width(const Line& line, std::size_t i) {
+  const auto differs = [&](std::size_t k) { return k >= line.size() || line.width(k) != line.width(i); };
+  return line.size() > 1 && differs(i - 1) && differs(i + 1);
+}
+
+// An erased run stays listed until its line is swept, so that its neighbours keep their gaps.
+void erase(Line& line, std::size_t i) { std::fill_n(&line.text[line.runs[i].first], line.width(i), ' '); }
+bool is_erased(const Line& line, std::size_t i) { return line.digits(i)[0] == ' '; }
+std::size_t sweep(Line& line) {
+  return std::erase_if(line.runs, [&](auto run) { return line.text[run.first] == ' '; });
+}
+
+// Whether the numbers can be foreseen. If so, this fills in how they count.
+bool calibrate(Column& column, const std::vector<Number>& numbers, bool constant) {
+  const auto value = [&](const Number& x) { return value_of(x.digits, column.radix).value_or(x.hash); };
+  long balance = 0;  // of steps that were foreseen, against those that were not
+  u64 evidence = 0;  // about as many digits as chance would have had to get right
+  for (std::size_t i = 2; i < numbers.size(); ++i) {
+    const Number &x = numbers[i - 2], &y = numbers[i - 1], &z = numbers[i];
+    const u64 step = value(y) - value(x);
+    // Where all else repeats as well, a constant is only part of a stretch of equal digits.
+    const bool fits = constant ? step == 0 && z.hash - y.hash != y.hash - x.hash : value(x) < value(y);
+    const bool even = fits && value(z) - value(y) == step;
+    if (even && evidence == 0) std::tie(column.next, column.step) = std::pair(value(x), step);
+    if (even) evidence += z.digits.size() + (y.stands_out ? 4 : value(x) <= 1 || value(x) == step ? 1 : 0);
+    const bool creeps = y.stands_out && value(z) - value(x) <= 3;  // a clock, or line numbers with gaps
+    balance += even || creeps ? 1 : i + 1 < numbers.size() ? -2 : 0;
+  }
+  return balance > 0 && evidence >= 5;
+}
+
+// Whether run i is the column's next label. `row` digits stand before it in the line.
+bool claims(Column& column, const Line& line, std::size_t i, const Gaps& gaps, u64 row) {
+  // The first row may be opened in its own way, and an empty line may be numbered too.
+  const bool first = !column.index && gaps.second == column.gaps.second && !is_blank(gaps.second);
+  const bool empty = line.size() == 1 && column.gaps == Gaps("\n", "") && !has_any(gaps.second, ".");
+  if (gaps != column.gaps && (column.step == 0 || !(first || empty))) return false;
+  const std::optional<u64> value = value_of(line.digits(i), column.radix);
+  const u64 step = value.value_or(0) + column.step - column.next;
+  // A last row is short, and may have another label before this one.
+  const bool after_row = i > 0 && (is_erased(line, i - 1) || step == row || step + line.width(i - 1) == row);
+  const bool in_place = column.index == i || after_row || has_word(gaps.first) || has_any(gaps.first, ":#([");
+  const bool near = column.index ? step < column.step && in_place && !empty : step == 0;
+  const bool astray = column.index == i && differs_in_width(line, i);  // lost rows are for the verdict
+  if (!value || !(step == column.step || near || astray)) return false;
+  column.next = *value + column.step;
+  column.index = i;
+  return true;
+}
+
+// Makes one run of a number such as "1,000", if it is small enough to be a place.
+void join_thousands(Line& line, u64 farthest, const Pattern& pattern) {
+  for (std::size_t i = 1, joined = 0; i < line.size(); ++i) {
+    const std::string_view mark = line.gap(i);
+    if (line.width(i) != 3 || mark.size() != 1 || !has_any(mark, ",.' ")) continue;
+    if ((pattern.group == 3 && pattern.repeats(mark)) || (mark == " " && line.gap(i + 1) == ",")) continue;
+    const std::string head(line.digits(i - 1));
+    if ((head.size() > 3 && joined != i) || head[0] == '0' || value_of(head) > farthest / 1000) continue;
+    line.text.replace(line.runs[i - 1].first, head.size() + 1, ' ' + head);
+    line.runs[i].first -= head.size();
+    joined = i + 1;
+  }
+  sweep(line);
+}
 
 }  // namespace
 
-std::string_view side_of(std::string_view shape, bool before, bool whole) {
-  if (whole || !breaks_line(shape)) return shape;
-  return before ? shape.substr(shape.rfind('\n')) : shape.substr(0, shape.find('\n') + 1);
-}
-
-std::string_view other_side(Tokens& tokens, std::size_t at, std::size_t end, const LabelColumn& column) {
-  const std::string_view shape = tokens[column.keyed_before ? end : at].shape;
-  return is_blank(shape) ? " " : side_of(shape, !column.keyed_before, column.whole_gap);
-}
-
-std::optional<u64> value_of(Tokens& tokens, std::size_t at, std::size_t count, int radix) {
-  u64 value = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Token& part = tokens[at + i];
-    const bool thousands = part.digits.size() == 3 && part.shape.size() == 1 && has_any(part.shape, ",.'_ ");
-    if (i != 0 ? !thousands : part.digits.empty() || part.digits.size() > (count == 1 ? 18 : 3)) return {};
-    for (const char digit : part.digits) {
-      if (digit_value(digit) >= radix) return {};
-      value = value * radix + digit_value(digit);
+void Labels::learn(const std::vector<Line>& sample, int base, bool constant) {
+  std::map<Gaps, std::vector<Number>> slots;
+  u64 hash = 0;
+  for (const Line& line : sample) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const Gaps gaps = gaps_of(line, i);
+      const std::string both = gaps.first + gaps.second;
+      if (constant && both.find_first_not_of("*\n") == std::string::npos) continue;  // highlighted digits
+      const bool marked = line.size() > 1 && (has_any(both, ":#=[(") || has_word(gaps.first));
+      slots[gaps].push_back({line.digits(i), marked || differs_in_width(line, i), hash});
+      hash += std::hash<std::string_view>()(line.digits(i));
     }
   }
-  return value;
+  std::vector<Column> layer;
+  for (const auto& [gaps, numbers] : slots) {
+    Column column{gaps};
+    if (!calibrate(column, numbers, constant)) column.radix = base;
+    if (calibrate(column, numbers, constant)) layer.push_back(column);
+  }
+  if (!layer.empty()) layers.push_back(layer);
 }
 
-std::unique_ptr<Tokens> without_labels(std::unique_ptr<Tokens> tokens, LabelColumn& column) {
-  return std::make_unique<LabelFilter>(std::move(tokens), column);
+void Labels::erase_columns(Line& line, const Pattern& pattern, u64 first_place) {
+  join_thousands(line, first_place + 2 * (line.offset + line.end), pattern);
+  for (std::vector<Column>& layer : layers) {
+    for (u64 i = 0, row = 0; i < line.size(); row += is_erased(line, i) ? 0 : line.width(i), ++i) {
+      if (i > 0 && i + 1 < line.size() && line.gap(i) == " " && line.gap(i + 1) == " ") continue;
+      const Gaps gaps = gaps_of(line, i);
+      if (std::ranges::any_of(layer, [&](auto& x) { return claims(x, line, i, gaps, row); })) erase(line, i);
+    }
+    line.labels += sweep(line);
+  }
+  count += line.labels;
+}
+
+void Labels::erase_lone(Line& line, const Pattern& pattern, u64 place, u64 rows) {
+  if (line.continued || line.cut || (line.size() == 1 && (line.labels != 0 || has_word(line.text)))) return;
+  u64 last_place = place;
+  for (std::size_t i = 0; i < line.size(); ++i) last_place += line.width(i);
+  for (const bool leads : {true, true, false}) {
+    if (line.size() < (line.labels != 0 ? 2 : 1)) return;
+    const std::size_t i = leads ? 0 : line.size() - 1;
+    const std::string_view gap = line.gap(leads ? 1 : i);
+    const bool marked = has_any(gap, leads ? ":)]" : ":([#`") && !pattern.repeats(gap);
+    // Labels may count the 3 too, and may give the place after the last.
+    const u64 value = value_of(line.digits(i)).value_or(UINT64_MAX / 2);
+    const bool gives_start = value - place <= 1 || (value == rows + 1 && (rows == 0 || count != 0));
+    const bool gives_end = value + (place == 0 ? 1 : 0) + line.width(i) - last_place <= 1;
+    const bool foreseen = leads ? gives_start || (gives_end && line.labels != 0 && value != 3) : gives_end;
+    const bool narrow = 2 * line.width(i) * line.size() <= last_place - place;
+    const bool apart = line.size() == 1 ? line.digits(i)[0] != '0' : count != 0 || differs_in_width(line, i);
+    const bool like_the_last = lone > line.labels && (gives_end || (line.labels == 0 && value > 9));
+    const bool odd = narrow || (apart && line.width(i) != pattern.group) || like_the_last;
+    if (!foreseen || !(marked || (odd && gap != "." && !has_word(gap)))) continue;
+    const bool padded = line.size() > 2 && (gap.size() > 1 || gap == "\t");
+    if (!marked && !(padded && gap != line.gap(leads ? 2 : i - 1))) bare_line = line.number;
+    last_place -= line.width(i);
+    erase(line, i);
+    line.labels += sweep(line);
+    ++count, ++lone;
+  }
 }
 
 }  // namespace pidigits::text

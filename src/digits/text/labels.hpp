@@ -1,44 +1,36 @@
-// Columns of numbers that are no part of the digits: place labels and line numbers, which count, and numbers
-// in a wrapper, which stay the same. A column is known by the gap that stands on one side of its numbers.
+// Numbers that are no part of the digits. They are told from digits by one thing: they can be foreseen.
+// Places and line numbers count, and the numbers in a wrapper stay the same.
 #pragma once
 
-#include <memory>
-#include <optional>
-
-#include "digits/text/token.hpp"
+#include "digits/text/phrase.hpp"
 
 namespace pidigits::text {
 
-struct LabelColumn {
-  bool keyed_before = true;  // which side that gap is on
-  bool whole_gap = false;    // or only its part on the number's line
-  std::string key;           // its shape
-  std::string other_side;    // the shape of the gap on the other side
+using Gaps = std::pair<std::string, std::string>;  // the shapes around a run; "\n" marks a line's edge
+
+// Numbers that stand between the same two gaps, and go up by an even step.
+struct Column {
+  Gaps gaps;
   int radix = 10;
-  u64 first = 0;
+  u64 next = 0;
   u64 step = 0;
-  u64 period = 0;            // tokens between labels, or 0 if that varies
-  std::optional<u64> start;  // the offset of the first label; none if the column began in an earlier file
-  u64 last = 0;              // the latest label that was read
-  u64 count = 0;             // labels read in this file
+  std::optional<std::size_t> index = {};  // of the last label in its line
 };
 
-inline constexpr std::size_t kMostParts = 6;  // of a number with thousands marks
+struct Labels {
+  std::vector<std::vector<Column>> layers;  // erasing one layer of columns lays bare the next
+  u64 count = 0;
+  u64 lone = 0;       // those that are in no column
+  u64 bare_line = 0;  // of the last lone one that nothing sets off from the digits
 
-// The part of a gap that a column goes by, if the gap stands on the given side of the number.
-std::string_view side_of(std::string_view shape, bool before, bool whole);
+  // Adds a layer of columns that chance cannot explain: ones that count, or else constant ones.
+  void learn(const std::vector<Line>& sample, int base, bool constant);
 
-// The same for the side without the key, of the number in tokens [at, end). All blanks are alike there.
-std::string_view other_side(Tokens& tokens, std::size_t at, std::size_t end, const LabelColumn& column);
+  // Lines must come in order, each once. The file starts at `first_place`.
+  void erase_columns(Line& line, const Pattern& pattern, u64 first_place);
 
-// The column that counts best among the first `sample` tokens, if chance cannot explain it.
-std::optional<LabelColumn> find_labels(Tokens& tokens, std::size_t sample, int base, u64 first_place);
-
-// Moves the column's numbers into the gaps. That lays bare the next column, if there is one.
-std::unique_ptr<Tokens> without_labels(std::unique_ptr<Tokens> tokens, LabelColumn& column);
-
-// The value of `count` tokens together, as in "1,000", unless they are no number or one too large for a
-// label.
-std::optional<u64> value_of(Tokens& tokens, std::size_t at, std::size_t count, int radix = 10);
+  // Erases numbers at the edges that give the place or the row. `place` digits in `rows` rows came before.
+  void erase_lone(Line& line, const Pattern& pattern, u64 place, u64 rows);
+};
 
 }  // namespace pidigits::text

@@ -1,61 +1,48 @@
-// Groups of digits that stand together on a line, and what the text around them says of them.
+// What repeats in a file, and the groups of digits that it joins.
 #pragma once
 
-#include <optional>
 #include <set>
 
-#include "digits/text/token.hpp"
+#include "digits/text/line.hpp"
 
 namespace pidigits::text {
 
-// So many digits together are no date, count or timing: they are never dismissed without a reason.
-inline constexpr std::size_t kManyDigits = 12;
-// So many are no year and no page number.
-inline constexpr std::size_t kSeveralDigits = 5;
-inline constexpr std::size_t kLongestFloat = 21;    // digits of a double as programs print it
-inline constexpr std::size_t kLongestPhrase = 256;  // digits that are looked ahead at
+inline constexpr std::size_t kSeveralDigits = 5;  // so many are no year and no page number
+inline constexpr std::size_t kManyDigits = 12;    // so many are no count either
+inline constexpr std::size_t kLongestFloat = 21;  // digits of a double as programs print it
+inline constexpr std::size_t kLongestChecksum = 128;
 
-// What repeats in a file: the width of its groups, and the shapes of what stands between and around them.
 struct Pattern {
-  using Shapes = std::set<std::string, std::less<>>;
+  std::size_t group = 0;             // the usual width of a run
+  std::set<std::string> separators;  // the shapes of the gaps that repeat between groups or around rows
 
-  std::size_t group = 0;
-  Shapes separators;
-  Shapes leads;
-  Shapes trails;
-
-  // Adds what the first `sample` tokens show.
-  void learn(Tokens& tokens, std::size_t sample);
-
-  // Whether the groups on either side of this gap belong to one row.
-  bool joins(const Token& token) const;
+  void learn(const std::vector<Line>& sample);
+  bool repeats(std::string_view gap) const { return separators.contains(shape_of(gap)); }
+  bool joins(std::string_view gap) const;  // whether the runs on either side belong to one row
 };
 
+// Runs with only separators between them: a row, or a number in a note. It lasts as long as its line.
 struct Phrase {
-  Phrase(Tokens& tokens, std::size_t at, const Pattern& pattern);
+  Phrase(const Line& line, std::size_t run, const Pattern& pattern);
 
-  std::size_t size = 1;     // tokens
-  std::string digits;       // the first few hundred
+  std::size_t first;  // of its runs
+  std::size_t end;
+  u64 offset;
+  std::string digits;       // in lower case
   std::size_t integer = 0;  // how many of them stand before a point
-  std::optional<u64> value;
-  std::string_view lead;  // shapes
+  bool negative = false;
+  std::optional<long> exponent;
+  std::string_view lead;
   std::string_view trail;
-  bool captioned = false;  // words that do not repeat, or another number, stand before it
+  bool last = false;       // in its line
+  bool captioned = false;  // another number, or words that do not repeat, stand before it
   bool remarked = false;   // such words stand after it
-  bool measures = false;   // a unit follows, or it starts a date or a time of day
+  bool counts = false;     // they may say what it counts, as in "12 cores"
+  bool explained = false;  // it has a unit, starts a date, or is called a checksum or the like
 
-  bool is_float() const;             // a double as programs print it
-  bool is_round() const;             // 25000
-  bool is_named() const;             // its caption calls it a checksum or the like
-  bool may_be_checksum() const;      // as sha256sum prints one, before a file's name
-  bool may_count_something() const;  // "12 cores", but not "12 (end)" or "12 and so on"
+  bool has_fraction() const { return integer != 0 && integer < digits.size(); }
+  bool is_bare() const { return !captioned && !remarked && last; }
+  bool is_round() const { return digits.ends_with("00") && digits.find_last_not_of('0') < 2; }
 };
-
-// How many tokens make up a label at the start of a line, such as "51:" or "51-100", in a file with too few
-// for a column. It has to be the place or the number of its row: `place` digits and `rows` rows came before.
-std::size_t lone_label(Tokens& tokens, std::size_t at, const Pattern& pattern, u64 place, u64 rows);
-
-// Whether the first token of a number is followed by a point or a decimal comma.
-bool point_follows(const Token& first, const Token& second, const Pattern& pattern);
 
 }  // namespace pidigits::text

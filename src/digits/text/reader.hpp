@@ -1,19 +1,16 @@
 // Text files of digits as people have them. docs/verifying.md lists the layouts.
 //
-// The text passes through source (bytes), scanner (runs of digits and gaps), labels (numbers that count) and
-// rows (digits or not). What the last two go by is learnt from the start of the file, in layout.
+// Whatever repeats between groups or around rows is a separator, and digits that stand where the next group
+// would stand are never skipped. To read the code, follow the text: `screen` decodes it, `line` cuts it into
+// runs of digits, `labels` erases the runs that count, `phrase` joins the others across separators, and
+// `rows` tells rows from notes. `layout` learns from the first lines what they all go by.
 #pragma once
 
-#include <memory>
-#include <vector>
-
-#include "digits/digit_file.hpp"
-#include "digits/input_file.hpp"
+#include "digits/text/layout.hpp"
 
 namespace pidigits::text {
 
-// Reads the files through once, each as the sequel of the one before. Throws an InputError with the line and
-// the cause.
-std::vector<DigitFile> open(const std::vector<std::shared_ptr<const InputFile>>& inputs, ReadOptions options);
+// Reads the file through once, and turns `layout` from that of the file before it into this one's.
+DigitFile open(const std::shared_ptr<const InputFile>& input, ReadOptions options, Layout& layout);
 
 }  // namespace pidigits::text

@@ -2,127 +2,169 @@
 
 #include <fmt/format.h>
 
-#include "digits/text/scanner.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::text {
 namespace {
 
-constexpr u64 kUnwrappedRow = 200;        // digits; nobody wraps lines this late
-constexpr u64 kMostSkippedDigits = 512;   // a few checksums and samples, but not the digits themselves
-constexpr std::size_t kRemembered = 256;  // digits
+constexpr u64 kLongestHeading = 4;  // lines
+constexpr u64 kRunUp = 512;  // digits that are read after a seek, so that they are not taken for a note
+
+std::string quote(std::string_view text) {
+  std::string shown(text.substr(span<is_space>(text), 40));
+  for (char& c : shown) c = is_space(c) ? ' ' : c < ' ' || c > '~' ? '?' : c;
+  return '"' + shown.substr(0, shown.find_last_not_of(' ') + 1) + '"';
+}
+
+// Whether a row of full groups has another number at one edge, as a sum or an unknown label would stand.
+bool has_odd_edge(const Line& line, const Phrase& row, std::size_t group) {
+  const std::size_t last = row.end - 1;
+  if (row.integer != 0 || (line.width(row.first) == group) == (line.width(last) == group)) return false;
+  return line.width(last) == group || group >= 20 || line.gap(last) != line.gap(row.first + 1);
+}
 
 }  // namespace
 
-Rows::Rows(const InputFile& input, Layout layout)
-    : input_(input),
-      layout_(std::move(layout)),
-      source_(input),
-      tokens_(layout_.tokens(source_, input.name())) {}
-
 std::string_view Rows::next() {
-  digits_.clear();
-  while (digits_.size() < kLongestRun / 8) {
-    const Token& token = (*tokens_)[0];
-    if (token.digits.empty() || (!digits_.empty() && token.line != token_.line)) break;
-    if (!is_digits()) continue;
-    take();
-    if (digits_.empty() && token_.digits.size() >= kLongestRun / 8) return token_.digits;
-    digits_ += token_.digits;
+  while (at_ < line_.size() || next_line()) {
+    Phrase phrase(line_, at_, layout_.pattern);
+    at_ = phrase.end;
+    // What stood around the last row is no caption and no remark.
+    if (phrase.first == 0 && phrase.captioned) phrase.captioned = shape_of(phrase.lead) != lead_;
+    phrase.remarked = phrase.remarked && shape_of(phrase.trail) != trail_;
+    if (found_.digits == 0 ? phrase.offset != layout_.opening.offset : !is_row(phrase)) {
+      if (phrase.digits.size() > kLongestFloat && phrase.integer != 0) fail(phrase, "starts a second number");
+      if (!phrase.explained) found_.digits == 0 ? require_title(phrase) : require_note(phrase);
+      skip_text(line_.text);
+      continue;
+    }
+    take(phrase);
+    const u64 integers = known_.integers - std::min(known_.integers, found_.digits - digits_.size());
+    found_.integer_part.append(digits_, 0, integers);
+    if (integers < digits_.size()) return std::string_view(digits_).substr(integers);
   }
-  return digits_;
+  if (layout_.labels.lone != 1 || layout_.labels.bare_line == 0) return {};
+  throw InputError(at_line(layout_.labels.bare_line) + ": a number could be digits or a label: remove it");
 }
 
-bool Rows::skip(std::size_t count, Since since) {
-  u64 digits = 0;
-  for (std::size_t i = 0; i < count; ++i) digits += (*tokens_)[i].digits.size();
-  if (digits > kLongestFloat && (skipped_digits_ += digits) > kMostSkippedDigits)
-    fail("mixes words with too many digits to be skipped");
-  if (since_ == Since::nothing) trail_ = trail_of((*tokens_)[0].shape);
-  for (Token token; count != 0; --count) {
-    tokens_->pop(token);
-    if (skipped_text_.size() < kRemembered)
-      skipped_text_.append(token.gap).append(since == Since::label ? "" : token.digits);
+u64 Rows::skip(u64 count) {
+  const u64 from = std::max(found_.digits, known_.integers);
+  const u64 to = std::min(from + count, known_.digits);
+  if (known_.plain_end == 0 || to < from + 4 * kRunUp) return 0;
+  found_.digits = row_ = to - kRunUp;
+  screen_ = Screen(*input_, known_.plain_end - (known_.digits - found_.digits), known_.line);
+  line_ = {.cut = true};
+  since_ = Since::nothing;
+  return found_.digits - from;
+}
+
+// Goes on to the next line that has a number.
+bool Rows::next_line() {
+  while (line_.read(screen_, layout_.base)) {
+    at_ = 0;
+    if (!line_.continued) since_ = std::max(since_, Since::line_end);
+    layout_.labels.erase_columns(line_, layout_.pattern, layout_.first_place);
+    const bool title = line_.size() > 1 && line_.offset + line_.end <= layout_.opening.offset;
+    if (!title) layout_.labels.erase_lone(line_, layout_.pattern, place(), rows_);
+    if (line_.size() != 0) return true;
+    since_ = std::max(since_, Since::blank_line);
+    if (has_word(line_.text)) skip_text(line_.text);
   }
-  since_ = since;
-  lone_labels_ += since == Since::label ? 1 : 0;
   return false;
 }
 
-void Rows::take() {
-  const Token& token = (*tokens_)[0];
-  if (exponent_) fail("follows the exponent, which ends the number");
-  if (count_ == 0 || since_ > Since::blank_line ||
-      (has_word(token.shape) && !layout_.pattern.separators.contains(token.shape))) {
-    note_skipped_text(count_ == 0 ? Notes::before : Notes::among);
-  }
-  const bool long_integer = run_.length == count_ && count_ >= kManyDigits && layout_.first_place == 1 &&
-                            since_ == Since::nothing && !has_word(token.shape) &&
-                            point_follows(token_, token, layout_.pattern);
-  if (token.offset == layout_.fraction) point_ = count_;
-  if (long_integer && !point_) point_ = count_;
-  if (point_ == count_) row_ = widest_row_ = rows_ = 0;
-  if (rows_ == 0 || breaks_line(token.shape)) {
-    if (rows_ != 0) widest_gap_ = std::max(widest_gap_, since_);
-    if (count_ == 0 || breaks_line(token.shape)) lead_ = lead_of(token.shape);
-    if (since_ == Since::nothing && count_ != 0) trail_ = trail_of(token.shape);
+bool Rows::is_row(const Phrase& phrase) const {
+  const std::size_t count = phrase.digits.size();
+  const bool unbroken = phrase.offset == layout_.opening.offset + found_.digits;  // a long integer part
+  if (phrase.explained || (phrase.has_fraction() && !unbroken)) return false;
+  if (row_ == 0) return !phrase.captioned || count >= kSeveralDigits;  // only "3." has come so far
+  if (since_ == Since::nothing) return phrase.first == 0 && layout_.pattern.joins(phrase.lead);
+  const bool full = count == widest_row_ || (count == row_ && !is_closed());
+  if (phrase.captioned) return full && count >= kManyDigits && has_word(lead_);  // each row has its own name
+  // Words may follow the last row, but they also follow a count or a checksum.
+  const bool checksum = layout_.base == 16 && count >= 32 && has_any(phrase.trail, "./*");
+  if (phrase.remarked && !full && (checksum || (phrase.counts && line_.labels == 0))) return false;
+  if (phrase.remarked) return is_due() || count >= 3 * kManyDigits;
+  // Marks that no row has set off a heading, such as "-- 2 --".
+  const bool heading = has_any(phrase.lead, "[(<#=*~-") && shape_of(phrase.lead) != lead_;
+  const bool in_place = full || is_due() || since_ == Since::line_end || line_.labels != 0;
+  return count >= kManyDigits || (in_place && !heading);
+}
+
+// Before a point nothing can be a place. Without one, a number before the digits may be their start.
+void Rows::require_title(const Phrase& phrase) const {
+  const Opening& opening = layout_.opening;
+  const std::string places = phrase.digits.substr(phrase.integer);
+  if (opening.integer != 0 && places.size() <= kLongestChecksum) return;
+  if (opening.digits.find(places.substr(0, places.size() - 1)) <= 1) return;  // a sample, perhaps rounded
+  const bool long_enough = places.size() >= (phrase.integer != 0 ? kSeveralDigits : kManyDigits);
+  if (phrase.integer != 0 ? long_enough && phrase.digits[0] == '3' : long_enough || phrase.is_bare())
+    fail(phrase, "could be a title or the first digits: remove it, or join it to the digits");
+}
+
+// The more a number looks like a row, and the nearer it is to one, the fewer digits it takes to cast doubt.
+void Rows::require_note(const Phrase& phrase) const {
+  const std::size_t count = phrase.digits.size();
+  const std::string lead = shape_of(phrase.lead);
+  const bool near = since_ == Since::nothing || is_due();
+  const std::string own = lead.substr(lead.starts_with(lead_) ? lead_.size() : 0);
+  const bool damage = near && std::ranges::count_if(own, is_alpha) == 1 && !has_any(own, ":=");
+  const bool worded = phrase.captioned && (has_word(own) || (phrase.first > 0 && !near)) && !damage;
+  if (phrase.has_fraction() && (worded || !near)) return;
+  const bool sample = digits_.ends_with(phrase.digits) || layout_.opening.digits.find(phrase.digits) <= 1;
+  if (worded && (phrase.is_round() || value_of(phrase.digits) == place() || (sample && count > 9))) return;
+  if (since_ == Since::nothing && !worded)
+    fail(phrase, fmt::format("stands among the digits, at place {}", place() + 1));
+  const bool ended = since_ == Since::text && (is_closed() || line_.number > found_.line + kLongestHeading);
+  const bool next_string = trail_.starts_with('"') && phrase.trail.starts_with('"') && !has_any(lead, ":");
+  const bool enclosed = phrase.is_bare() && lead != lead_ && shape_of(phrase.trail) != trail_;
+  const bool like_a_row = next_string || (!enclosed && (phrase.is_bare() ? !ended : near && !worded));
+  if (count >= (like_a_row ? 1 : ended ? kLongestFloat : near ? kSeveralDigits : kManyDigits))
+    fail(phrase, "could be more digits or a note: remove it, or write it as the other digits are");
+}
+
+void Rows::take(Phrase& phrase) {
+  if (found_.exponent) fail(phrase, "follows the exponent, which ends the number");
+  if (found_.digits == 0 && phrase.captioned) skip_text(line_.text.substr(0, phrase.offset - line_.offset));
+  const bool pointed = phrase.integer != 0 && phrase.offset == layout_.opening.offset + found_.digits;
+  if (found_.digits == 0 && layout_.three && phrase.lead != ".") found_.integers = 1;
+  if (pointed && layout_.first_place == 1) found_.integers = found_.digits + phrase.integer;
+  if (pointed && layout_.first_place > 1 && (phrase.has_fraction() || phrase.digits == "3"))
+    fail(phrase, fmt::format("starts a number, so it cannot stand at place {}", layout_.first_place));
+  if (since_ != Since::nothing) {
+    if (row_ != 0) widest_gap_ = std::max(widest_gap_, since_);
+    if (has_odd_edge(line_, phrase, layout_.pattern.group) && 3 * ++odd_rows_ > 2 * rows_ + 3)
+      fail(phrase, "has a column that neither counts nor has the width of the groups: remove that column");
+    lead_ = shape_of(phrase.lead);
     row_ = 0;
-    ++rows_;
   }
-  if (!token.shape.empty()) run_ = {token.offset, 0};
-  tokens_->pop(token_);
-  const std::size_t width = token_.digits.size();
-  run_.length += width;
-  count_ += width;
-  row_ += width;
+  digits_ = std::move(phrase.digits);
+  found_.digits += digits_.size();
+  const u64 places = std::min<u64>(digits_.size(), found_.digits - found_.integers);
+  rows_ += row_ == 0 && places != 0 ? 1 : 0;
+  row_ += places;
   widest_row_ = std::max(widest_row_, row_);
+  found_.line = line_.number;
+  const u64 end = line_.offset + line_.runs[phrase.end - (phrase.exponent ? 2 : 1)].second;
+  const u64 gaps = end - layout_.opening.offset - found_.digits;  // bytes; a point is one
+  const bool plain = gaps <= (layout_.opening.integer != 0 && phrase.exponent.value_or(0) >= 0 ? 1 : 0);
+  found_.plain_end = plain && screen_.can_seek() ? end : 0;
+  found_.exponent = phrase.exponent;
+  trail_ = shape_of(phrase.trail);
+  if (phrase.remarked) skip_text(phrase.trail);
   since_ = Since::nothing;
-  lines_since_ = 0;
-  skipped_text_.clear();
-  if (last_digits_.size() > 4 * kRemembered) last_digits_.erase(0, last_digits_.size() - kRemembered);
-  last_digits_.append(token_.digits, width - std::min(width, kRemembered));
 }
 
-void Rows::note_skipped_text(Notes::Where where) {
-  notes_.add(where, skipped_text_ + (*tokens_)[0].gap, std::max<u64>(token_.line, 1));
+void Rows::skip_text(std::string_view text) {
+  since_ = Since::text;
+  if (found_.skipped.size() >= (found_.digits == 0 ? 1 : 4)) return;
+  const char* const what = found_.digits == 0 ? "the text before the digits" : "the note";
+  found_.skipped.push_back(fmt::format("{}: {}, {}", at_line(line_.number), what, quote(text)));
 }
 
-std::vector<std::string> Rows::skipped() {
-  note_skipped_text(Notes::after);
-  u64 labels = lone_labels_;
-  for (const LabelColumn& column : layout_.labels) labels += column.count;
-  return notes_.in_words(input_.name(), labels);
+void Rows::fail(const Phrase& phrase, std::string_view cause) const {
+  const auto text = line_.text.substr(phrase.offset - line_.offset - std::min<u64>(phrase.lead.size(), 20));
+  throw InputError(fmt::format("{}: {} {}", at_line(line_.number), quote(text), cause));
 }
-
-std::string Rows::location() const { return fmt::format("{}, line {}", input_.name(), token_.line); }
-
-// The place of the last digit so far.
-u64 Rows::place() const {
-  const bool three = layout_.first_place == 1 && layout_.first_digits.starts_with('3') && count_ != 0;
-  return layout_.first_place - 1 + count_ - point_.value_or(three ? 1 : 0);
-}
-
-// Labels may count the 3 too, and may give the place after the last.
-bool Rows::states_the_place(const Phrase& phrase) const {
-  return phrase.value && *phrase.value - place() <= 1;
-}
-
-// Whether it is a sample of the first or the last digits. Its own last digit may be rounded.
-bool Rows::repeats_digits(const Phrase& phrase) const {
-  const std::string sample = phrase.digits.substr(phrase.integer, phrase.digits.size() - phrase.integer - 1);
-  return layout_.first_digits.find(sample) <= 1 || (count_ != 0 && last_digits_.ends_with(phrase.digits));
-}
-
-// Whether the last row looks like the end of the digits.
-bool Rows::closed() const { return ended_short() || (row_ > kUnwrappedRow && rows_ == 1); }
-
-void Rows::fail(std::string_view cause) {
-  throw InputError(
-      fmt::format("{}, line {}: {} {}", input_.name(), (*tokens_)[0].line, quote(*tokens_, 0), cause));
-}
-
-void Rows::doubt() { fail("could be more digits or a note: remove it, or write it as the other digits are"); }
-
-void Rows::stray() { fail(fmt::format("stands among the digits, at place {}", place() + 1)); }
 
 }  // namespace pidigits::text

@@ -1,90 +1,68 @@
-// Walks through a text file and tells its digits from everything else.
-//
-// Whatever repeats between groups or around rows is a separator, and digits that stand where the next group
-// would stand are never skipped. Any other number is skipped only for a reason. In doubt, the reading stops.
+// Walks through a text file, and tells its rows of digits from notes. A number that is no row is skipped only
+// if it is short, or something explains it. In doubt, the reading stops with an InputError.
 #pragma once
 
 #include "digits/text/layout.hpp"
-#include "digits/text/notes.hpp"
 
 namespace pidigits::text {
 
-class Rows {
+// What a pass over a file has found.
+struct Findings {
+  u64 digits = 0;
+  u64 integers = 0;   // how many of them stand before the point
+  u64 line = 0;       // of the last one
+  u64 plain_end = 0;  // the offset after it, if the places stand side by side
+  std::optional<long> exponent = {};
+  std::string integer_part = {};
+  std::vector<std::string> skipped = {};
+};
+
+class Rows final : public DigitReader {
  public:
-  Rows(const InputFile& input, Layout layout);
+  // With what an earlier pass has found, it keeps back the integer part, and seeks in plain text.
+  Rows(std::shared_ptr<const InputFile> input, Layout layout, Findings known = {})
+      : input_(std::move(input)), layout_(std::move(layout)), known_(std::move(known)) {}
 
-  // The next digits of one line, those before the point included. Empty at the end. Throws InputError.
-  std::string_view next();
+  std::string_view next() override;
+  u64 skip(u64 count) override;
+  std::string location() const override { return at_line(found_.line); }
 
-  // What the file has shown so far.
-  std::string location() const;
   const Layout& layout() const { return layout_; }
-  u64 count() const { return count_; }
-  std::optional<u64> point() const { return point_; }  // the digits before it
-  long exponent() const { return exponent_.value_or(0); }
-  std::vector<std::string> skipped();  // for the end
-
-  // The latest digits that stand side by side in the file.
-  struct Run {
-    u64 offset = 0;
-    u64 length = 0;
-  };
-  Run last_run() const { return source_.is_verbatim() ? run_ : Run{}; }
+  const Findings& found() const { return found_; }
 
  private:
-  // What has come since the last digits.
-  enum class Since { nothing, label, blank_line, text };
+  enum class Since { nothing, line_end, blank_line, text };  // what has come since the last digits
 
-  // Each of these either says that the next token is digits, or skips it, or throws.
-  bool is_digits();
-  bool is_usual_group();
-  bool is_digits_in_row();
-  bool is_new_row();
-  bool is_short_row(const Phrase& phrase, bool adjoins);
-  bool skip_title();
-  bool skip_suffix();
-  bool skip_if_explained(const Phrase& phrase);
-  bool skip(std::size_t count, Since since = Since::text);
+  bool next_line();
+  bool is_row(const Phrase& phrase) const;
+  void require_title(const Phrase& phrase) const;
+  void require_note(const Phrase& phrase) const;
+  void take(Phrase& phrase);
+  void skip_text(std::string_view text);
+  [[noreturn]] void fail(const Phrase& phrase, std::string_view cause) const;
 
-  void take();
-  void note_skipped_text(Notes::Where where);
-  u64 place() const;
-  bool states_the_place(const Phrase& phrase) const;
-  bool repeats_digits(const Phrase& phrase) const;
-  bool ended_short() const { return row_ + 2 < widest_row_; }
-  bool closed() const;
-  [[noreturn]] void fail(std::string_view cause);
-  [[noreturn]] void doubt();
-  [[noreturn]] void stray();
+  std::string at_line(u64 number) const { return input_->name() + ", line " + std::to_string(number); }
+  u64 place() const { return layout_.first_place - 1 + found_.digits - found_.integers; }
+  bool is_closed() const { return row_ + 2 < widest_row_ || (rows_ == 1 && row_ > 200); }  // seems to end
+  bool is_due() const { return !is_closed() && since_ <= widest_gap_; }  // the next row is expected here
 
-  const InputFile& input_;
+  std::shared_ptr<const InputFile> input_;
   Layout layout_;
-  Source source_;
-  std::unique_ptr<Tokens> tokens_;
-  Token token_;         // the last that was taken
-  std::string digits_;  // what `next` returns
+  Findings known_;
+  Findings found_;
+  Screen screen_{*input_};
+  Line line_;
+  std::size_t at_ = 0;  // the next run of that line
 
-  u64 count_ = 0;
-  std::optional<u64> point_;
-  std::optional<long> exponent_;
-  Run run_;
-  std::string last_digits_;
-
+  Since since_ = Since::text;
+  Since widest_gap_ = Since::line_end;  // that rows have gone on after
   u64 rows_ = 0;
-  u64 row_ = 0;  // digits in the last row
+  u64 odd_rows_ = 0;
   u64 widest_row_ = 0;
-  std::string lead_;  // of the last row
+  u64 row_ = 0;  // digits in the last row
+  std::string digits_;
+  std::string lead_;  // the shapes around it
   std::string trail_;
-  Since since_ = Since::nothing;
-  Since widest_gap_ = Since::nothing;  // that rows have gone on after
-  u64 lines_since_ = 0;
-  u64 odd_groups_ = 0;  // that stand beside a full group, behind a gap that no two full groups have
-  u64 skipped_digits_ = 0;
-  u64 lone_labels_ = 0;
-  bool leads_vary_ = false;
-
-  Notes notes_;
-  std::string skipped_text_;  // since the last digits
 };
 
 }  // namespace pidigits::text
