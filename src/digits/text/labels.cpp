@@ -136,8 +136,8 @@ void Labels::erase_lone(Line& line, const Pattern& pattern, u64 place, u64 rows)
     const bool foreseen = leads ? gives_start || (gives_end && line.labels != 0 && value != 3) : gives_end;
     const bool narrow = 2 * line.width(i) * line.size() <= last_place - place;
     const bool apart = line.size() == 1 ? line.digits(i)[0] != '0' : count != 0 || differs_in_width(line, i);
-    const bool like_the_last = lone > line.labels && (gives_end || (line.labels == 0 && value > 9));
-    const bool odd = narrow || (apart && line.width(i) != pattern.group) || like_the_last;
+    const bool as_before = lone > line.labels && (gives_end || (line.size() > 2 && value == place + 1));
+    const bool odd = narrow || (apart && line.width(i) != pattern.group) || as_before;
     if (!foreseen || !(marked || (odd && gap != "." && !has_word(gap)))) continue;
     const bool padded = line.size() > 2 && (gap.size() > 1 || gap == "\t");
     if (!marked && !(padded && gap != line.gap(leads ? 2 : i - 1))) bare_line = line.number;

@@ -38,14 +38,14 @@ bool is_like_a_title(const Phrase& phrase, const Layout& layout) {
 }
 
 // The first series of rows that is too long for a title, or else the longest.
-Opening find_opening(std::vector<Line>& sample, Layout layout) {
+Opening find_opening(std::vector<Line>& sample, const Layout& layout) {
   const auto weight = [](const Opening& x) { return x.digits.size() + (x.integer == 1 ? kManyDigits : 0); };
   Opening best;
   Opening rows;
   bool title = false;
   for (Line& line : sample) {
     const u64 place = layout.first_place - 1 + (title ? 0 : rows.digits.size() - rows.integer);
-    layout.labels.erase_lone(line, layout.pattern, place, 0);
+    Labels().erase_lone(line, layout.pattern, place, 0);
     for (std::size_t i = 0; i < line.size();) {
       const Phrase next(line, i, layout.pattern);
       const bool new_number = next.has_fraction() || (next.integer == 1 && next.digits == "3");

@@ -106,9 +106,9 @@ void Rows::require_title(const Phrase& phrase) const {
 void Rows::require_note(const Phrase& phrase) const {
   const std::size_t count = phrase.digits.size();
   const std::string lead = shape_of(phrase.lead);
-  const bool near = since_ == Since::nothing || is_due();
+  const bool near = since_ == Since::nothing || (is_due() && phrase.first == 0);
   const std::string own = lead.substr(lead.starts_with(lead_) ? lead_.size() : 0);
-  const bool damage = near && std::ranges::count_if(own, is_alpha) == 1 && !has_any(own, ":=");
+  const bool damage = near && std::ranges::count_if(own, is_alpha) == 1 && !has_any(own, ":=)");
   const bool worded = phrase.captioned && (has_word(own) || (phrase.first > 0 && !near)) && !damage;
   if (phrase.has_fraction() && (worded || !near)) return;
   const bool sample = digits_.ends_with(phrase.digits) || layout_.opening.digits.find(phrase.digits) <= 1;

@@ -82,9 +82,8 @@ bool Screen::append_line(std::string& line) {
     const auto item = text.substr(0, length != 0 ? length : 1 + span<is_ordinary>(text.substr(1, kPiece)));
     at_ += item.size();
     line_number_ += std::ranges::count(item.substr(0, length), '\n');
-    // A tag that breaks the line adds no empty one.
-    if (shown == '\n' && length != 0 && !has_any(text.substr(length, 1), "\r\n") && !is_blank(line))
-      return true;
+    const bool empty = line.size() < 200 && is_blank(line);  // markup that breaks the line adds no empty one
+    if (shown == '\n' && length != 0 && !empty && !has_any(text.substr(length, 1), "\r\n")) return true;
     length == 0 ? line += item : line.append(length - 1, kHidden) += shown;
   }
   return true;
