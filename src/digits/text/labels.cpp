@@ -40,7 +40,8 @@ bool calibrate(Column& column, const std::vector<Number>& numbers, bool constant
     const u64 step = value(y) - value(x);
     // Where all else repeats as well, a constant is only part of a stretch of equal digits.
     const bool fits = constant ? step == 0 && z.hash - y.hash != y.hash - x.hash : value(x) < value(y);
-    const bool even = fits && value(z) - value(y) == step;
+    const bool has_row = z.hash - y.hash != std::hash<std::string_view>()(y.digits);  // it labels something
+    const bool even = fits && has_row && value(z) - value(y) == step;
     if (even && evidence == 0) std::tie(column.next, column.step) = std::pair(value(x), step);
     if (even) evidence += z.digits.size() + (y.stands_out ? 4 : value(x) <= 1 || value(x) == step ? 1 : 0);
     const bool creeps = y.stands_out && value(z) - value(x) <= 3;  // a clock, or line numbers with gaps
@@ -60,7 +61,8 @@ bool claims(Column& column, const Line& line, std::size_t i, const Gaps& gaps, u
   // A last row is short, and may have another label before this one.
   const bool after_row = i > 0 && (is_erased(line, i - 1) || step == row || step + line.width(i - 1) == row);
   const bool in_place = column.index == i || after_row || has_word(gaps.first) || has_any(gaps.first, ":#([");
-  const bool near = column.index ? step < column.step && in_place && !empty : step == 0;
+  const bool earlier = value < column.next && column.step != 0 && (0 - step) % column.step == 0;
+  const bool near = column.index ? step < column.step && in_place && !empty : earlier;
   const bool astray = column.index == i && differs_in_width(line, i);  // lost rows are for the verdict
   if (!value || !(step == column.step || near || astray)) return false;
   column.next = *value + column.step;

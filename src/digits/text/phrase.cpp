@@ -67,7 +67,8 @@ Phrase::Phrase(const Line& line, std::size_t run, const Pattern& pattern) : firs
       exponent = gap.ends_with('-') ? -value : value;
       continue;
     }
-    if (!pattern.joins(gap) && (digits.size() != integer || has_word(gap))) break;  // a point joins too
+    const bool twins = line.width(end) >= kSeveralDigits && line.width(end) == line.width(end - 1);
+    if (!pattern.joins(gap) && (has_word(gap) || !(twins || digits.size() == integer))) break;
     digits += line.digits(end);
   }
   for (char& digit : digits) digit |= 0x20;

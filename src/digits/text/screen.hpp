@@ -1,8 +1,6 @@
 // The text of a file as a screen would show it. The digits of markup, as in <h1> or &#160;, are not shown.
 #pragma once
 
-#include <optional>
-
 #include "digits/input_file.hpp"
 #include "digits/text/characters.hpp"
 
