@@ -28,7 +28,7 @@ constexpr u64 kMostPreparedBytes = u64{4} << 30;
 
 // Fewer threads do not make up for the page faults of a mapping, and more would find no slice.
 constexpr int kFewestMappingThreads = 4;
-constexpr int kMostMappingThreads = 8;
+constexpr int kMostMappingThreads = 16;
 
 // A store into a mapped file raises SIGBUS where write(2) would return an error. Even a page that exists may
 // fail so: once it has been written out, a copy-on-write file system needs new room for it.
@@ -142,11 +142,8 @@ bool PreparedFile::write_through_mapping(std::span<const std::byte> bytes) const
     const u64 first = std::max(start, skipped);
     const u64 last = std::min(start + kSliceBytes, length);
     std::byte* const base = static_cast<std::byte*>(mapping);
-    // Both calls are only advice. One saves a fault for each page, and the other shares the work of munmap.
-#ifdef MADV_POPULATE_WRITE
-    std::ignore = madvise(base + start, last - start, MADV_POPULATE_WRITE);
-#endif
     if (!guard.copy(base + first, bytes.subspan(first - skipped, last - first))) whole = false;
+    // This is only advice, and shares the work of munmap among the threads.
     std::ignore = madvise(base + start, last - start, MADV_DONTNEED);
   });
   munmap(mapping, length);

@@ -57,7 +57,8 @@ class GpuFft {
     const u64 size = product.first + product.out.size;
     Limbs low{nullptr, size, product.out.count, static_cast<i64>(size)};
     low.data = work_area + carry_scratch(low);
-    const Window window{product.first == 0 ? product.out : low, 0, reinterpret_cast<u128*>(work_area)};
+    const Window window{product.first == 0 ? product.out : low, 0, reinterpret_cast<u128*>(work_area),
+                        kLongSegmentLimbs};
     fft::unpack(stream_, shape, spectra, window, doubtful_.get());
     cuda::settle_carries(stream_, window);
     if (product.first != 0) cuda::combine(stream_, {product.out, {low.from(product.first)}}, work_area);

@@ -1,7 +1,6 @@
 // Exact products: limbs are the coefficients of polynomials, which are multiplied modulo five primes.
 #include "bigint/multiply/gpu_multipliers.hpp"
 #include "bigint/multiply/ntt_plan.hpp"
-#include "kernels/limbs/cuda.hpp"
 #include "kernels/ntt/passes.hpp"
 #include "platform/cuda/runtime.hpp"
 
@@ -40,7 +39,6 @@ class GpuNtt {
                           reinterpret_cast<u128*>(carries)};
       ntt::middle_pass(stream_, transform, ntt::Direction::inverse, result);
       ntt::outer_inverse(stream_, transform, crts_[plan.shape.stages], result, window);
-      cuda::settle_carries(stream_, window);
     }
   }
 

@@ -17,7 +17,7 @@ constexpr double kLimbProductSeconds = 1.5e-12;
 struct GpuMethod {
   std::string_view name;
   u64 schoolbook_limbs;  // the longest operand that is still multiplied limb by limb
-  u64 host_bytes;        // the output ring, and the code of kernels and libraries
+  u64 host_bytes;        // the output ring and its piece of the file, and the code of kernels and libraries
   std::function<std::optional<Estimate>(Products)> estimate;  // of the spectra alone, on an H100
   TransformKernel (*load)(const cuda::Stream&);
 };
@@ -79,7 +79,7 @@ class GpuMultiplier final : public Multiplier {
 }  // namespace
 
 std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card) {
-  GpuMethod method{"ntt", 16, 44 << 20, estimate_ntt, nullptr};
+  GpuMethod method{"ntt", 16, 128 << 20, estimate_ntt, nullptr};
   if constexpr (kHasCuda) method.load = load_gpu_ntt;
   return std::make_shared<GpuMultiplier>(method, card);
 }
@@ -98,7 +98,7 @@ std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card) 
     if (!size) return std::nullopt;
     return Estimate{*size, kWorkSeconds * work_of(products)};
   };
-  GpuMethod method{"cufft", 128, 72 << 20, estimate, nullptr};
+  GpuMethod method{"cufft", 128, 156 << 20, estimate, nullptr};
   if constexpr (kHasCuda) method.load = load_cufft;
   return std::make_shared<GpuMultiplier>(method, card);
 }

@@ -157,7 +157,7 @@ std::optional<RemainderPlan> plan_remainders(Calculator& calculator, Products pr
   Search search(calculator, products, device);
   for (int stages = ntt::kRowStages; stages <= ntt::kMostStages; ++stages) {
     const u64 blocks = ceil_div(columns, u64{remainders::kLeaf} << stages);
-    if (blocks <= RemainderTables::most_blocks(stages)) search.try_trades({bits, stages, blocks, wrap_start});
+    if (blocks <= remainders::kMostBlocks) search.try_trades({bits, stages, blocks, wrap_start});
     if (blocks <= 2) break;
   }
   return search.best();

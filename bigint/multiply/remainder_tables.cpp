@@ -58,10 +58,8 @@ void multiply_primes(remainders::ColumnSum::Words& product, int left_out = -1) {
 
 }  // namespace
 
-u64 RemainderTables::most_blocks(int stages) {
-  const u32 smallest_prime = ntt::field(ntt::kPrimes - 1).p;
-  return std::min<u64>(smallest_prime >> stages, remainders::kMostBlocks);
-}
+static_assert(remainders::kMostBlocks <= ntt::field(ntt::kPrimes - 1).p >> ntt::kMostStages,
+              "the moduli must differ");
 
 u64 RemainderTables::size(u64 blocks) {
   using remainders::Matrix;

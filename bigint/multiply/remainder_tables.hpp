@@ -1,5 +1,5 @@
 // The constants of a product by remainders, modulo one prime. Block j has the modulus x^L - v(j), with
-// v(j) = g^(j L/8) for a generator g.
+// v(j) = g^(j L/8) for a generator g. At least 102 of those differ.
 //
 // Wrapping around is the transpose of evaluation and interpolation. The longer operand's K blocks are written
 // as a sum of K sequences, of which the j-th repeats after L coefficients, divided by v(j). Such a sequence
@@ -19,8 +19,6 @@ class RemainderTables {
   // Weights by row and column.
   using Weights = std::vector<std::vector<u32>>;
 
-  // So many v(j) differ.
-  static u64 most_blocks(int stages);
   // The limbs that the twists and one matrix take on a device.
   static u64 size(u64 blocks);
 

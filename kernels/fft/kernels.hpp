@@ -26,7 +26,8 @@ struct PointWork {
 
 void multiply_points(const cuda::Stream& stream, const Shape& shape, const PointWork& work);
 
-// Rounds the words and carries within each segment. Sets `doubtful` where a word cannot be trusted.
+// Rounds the words and carries within each segment, which must be long. Sets `doubtful` where a word cannot
+// be trusted.
 void unpack(const cuda::Stream& stream, const Shape& shape, const Spectra& spectra, const Window& window,
             int* doubtful);
 

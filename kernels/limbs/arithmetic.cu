@@ -28,13 +28,14 @@ __global__ void schoolbook_kernel(Product product, Window window) {
 }  // namespace
 
 void combine(const Stream& stream, const Combination& sum, u64* scratch) {
-  const Window window{sum.out, 0, reinterpret_cast<u128*>(scratch)};
+  const Window window{sum.out, 0, reinterpret_cast<u128*>(scratch), kLongSegmentLimbs};
   launch(stream, combine_kernel, segment_grid(window), sum, window);
   if (!sum.only_moves()) settle_carries(stream, window);
 }
 
 void schoolbook(const Stream& stream, const Product& product, u64* scratch) {
-  const Window window{product.out, static_cast<u64>(product.first), reinterpret_cast<u128*>(scratch)};
+  const Window window{product.out, static_cast<u64>(product.first), reinterpret_cast<u128*>(scratch),
+                      kLongSegmentLimbs};
   launch(stream, schoolbook_kernel, segment_grid(window), product, window);
   settle_carries(stream, window);
 }

@@ -16,9 +16,10 @@ struct Segment {
   __device__ Segment(const Window& window, u32 index) {
     const auto per_item = static_cast<u32>(window.segments());
     if (index % per_item == 0) return;
-    const u64 place = index % per_item * kSegmentLimbs - window.first % kSegmentLimbs;
+    const u64 place =
+        u64{index % per_item} * window.segment_limbs - (window.first & (window.segment_limbs - 1));
     limbs = window.out.item(index / per_item) + place;
-    size = static_cast<u32>(std::min(u64{kSegmentLimbs}, window.out.size - place));
+    size = static_cast<u32>(std::min(u64{window.segment_limbs}, window.out.size - place));
   }
 
   // The carry nearly always dies within three limbs, and the search for a limb that is not all ones in the

@@ -1,5 +1,5 @@
-// A sum or product before its carries: the sum of column(i) B^i. A warp turns each segment of 32 columns into
-// limbs, and a scan over the segments settles what spills from one into the next.
+// A sum or product before its carries: the sum of column(i) B^i. A warp turns each segment of its columns
+// into limbs, and a scan over the segments settles what spills from one into the next.
 #pragma once
 
 #include "kernels/limbs/limbs.hpp"
@@ -20,20 +20,25 @@ struct Column {
   }
 };
 
-inline constexpr u64 kSegmentLimbs = 32;
+// A segment is one group of a warp's columns, or four where the warp has them side by side.
+inline constexpr u64 kGroupLimbs = 32;
+inline constexpr u64 kLongSegmentLimbs = 4 * kGroupLimbs;
 
 // What a segment does with a carry into it.
 enum class CarryState : unsigned char { absorbs, passes, generates };
 
-// The columns from `first` on, which become `out`. Segments begin at multiples of 32 columns.
+// The columns from `first` on, which become `out`. Segments begin at multiples of their length.
 struct Window {
   Limbs out;
   u64 first = 0;
   u128* spills = nullptr;  // one for each segment, followed by the scan's scratch
+  u32 segment_limbs = kGroupLimbs;
 
-  HOST_DEVICE u64 first_segment() const { return first / kSegmentLimbs; }
+  HOST_DEVICE u64 segment_of(u64 place) const {
+    return segment_limbs == kGroupLimbs ? place / kGroupLimbs : place / kLongSegmentLimbs;
+  }
   // Of each item.
-  HOST_DEVICE u64 segments() const { return ceil_div(first % kSegmentLimbs + out.size, kSegmentLimbs); }
+  HOST_DEVICE u64 segments() const { return segment_of(first + out.size - 1) - segment_of(first) + 1; }
 };
 
 // The scan keeps a byte for each segment, and for each of at most so many stretches of them.
@@ -41,8 +46,8 @@ inline constexpr u64 kMostCarryStretches = 4096;
 
 // The limbs behind Window::spills, wherever the window begins.
 inline u64 carry_scratch(const Limbs& out) {
-  const u64 segments = out.count * (out.size / kSegmentLimbs + 2);
-  return round_up(2 * segments + (segments + kMostCarryStretches) / sizeof(u64) + 1, kSegmentLimbs);
+  const u64 segments = out.count * (out.size / kGroupLimbs + 2);
+  return round_up(2 * segments + (segments + kMostCarryStretches) / sizeof(u64) + 1, kGroupLimbs);
 }
 
 }  // namespace pidigits

@@ -6,7 +6,7 @@
 
 namespace pidigits::cuda {
 
-// Writes the segments of one item. All lanes of a warp call together, for consecutive columns.
+// Writes the limbs of one item. All lanes of a warp call together, for consecutive columns.
 class SegmentWriter {
  public:
   __device__ SegmentWriter(const Window& window, u64 item)
@@ -14,18 +14,24 @@ class SegmentWriter {
         spills_(window.spills + item * window.segments()),
         first_(window.first),
         size_(window.out.size),
-        segments_(static_cast<u32>(window.segments())) {}
+        groups_(static_cast<u32>(ceil_div(first_ % kGroupLimbs + size_, kGroupLimbs))) {}
 
-  __device__ bool wants_segment_of(u64 place) const { return segment_of(place) < segments_; }
+  __device__ bool wants_group_of(u64 place) const { return group_of(place) < groups_; }
   __device__ bool wants(u64 place) const { return place - first_ < size_; }
 
+  // For a window whose segments are single groups.
   __device__ void store(u64 place, Column column) const {
+    const u128 spill = store_group(place, wants(place) ? column : Column{});
+    store_spill(group_of(place), spill);
+  }
+
+  // The last lane gets the group's spill.
+  __device__ u128 store_group(u64 place, Column column) const {
     const unsigned lane = threadIdx.x % kWarp;
     const auto from_below = [&](auto value) {
       const auto neighbours = __shfl_up_sync(kAllLanes, value, 1);
       return lane == 0 ? 0 : neighbours;
     };
-    if (!wants(place)) column = {};
     u64 limb = column.low + from_below(column.middle);
     const u32 upward = from_below(column.high) + (limb < column.low);
     const u32 arriving = from_below(upward);
@@ -36,52 +42,59 @@ class SegmentWriter {
     const u32 pass = __ballot_sync(kAllLanes, limb == ~u64{0});
     const u64 carries = (2 * u64{generate} + pass) ^ pass;
     if (wants(place)) limbs_[place - first_] = limb + (carries >> lane & 1);
-    if (lane == kWarp - 1) {
-      spills_[segment_of(place)] = (u128{column.high} << 64 | column.middle) + (upward + (carries >> kWarp));
-    }
+    return (u128{column.high} << 64 | column.middle) + (upward + (carries >> kWarp));
+  }
+
+  __device__ void store_spill(u32 segment, u128 spill) const {
+    if (threadIdx.x % kWarp == kWarp - 1) spills_[segment] = spill;
   }
 
  private:
-  __device__ u32 segment_of(u64 place) const {
-    return static_cast<u32>(place / kSegmentLimbs) - static_cast<u32>(first_ / kSegmentLimbs);
+  __device__ u32 group_of(u64 place) const {
+    return static_cast<u32>(place / kGroupLimbs) - static_cast<u32>(first_ / kGroupLimbs);
   }
 
   u64* limbs_;
   u128* spills_;
   u64 first_, size_;
-  u32 segments_;
+  u32 groups_;
 };
 
-// A warp takes so many segments, to spread the cost of finding its item.
-inline constexpr u32 kSegmentsPerWarp = 4;
-
-HOST_DEVICE u64 warps_per_item(const Window& window) { return ceil_div(window.segments(), kSegmentsPerWarp); }
-
+// A warp for each long segment.
 inline Grid segment_grid(const Window& window) {
-  return threads(window.out.count * warps_per_item(window) * kWarp);
+  return threads(window.out.count * window.segments() * kWarp);
 }
 
 // The body of a kernel on that grid, where column(item, place) gives a Column.
 template <class ColumnAt>
 __device__ void store_columns(const Window& window, ColumnAt column) {
+  constexpr u32 kGroups = kLongSegmentLimbs / kGroupLimbs;
   const auto warp = static_cast<u32>(thread_index() / kWarp);
-  const auto per_item = static_cast<u32>(warps_per_item(window));
+  const auto per_item = static_cast<u32>(window.segments());
   const u32 item = warp / per_item;
   if (item >= window.out.count) return;
   const SegmentWriter writer(window, item);
-  const u64 first =
-      (window.first_segment() + warp % per_item * kSegmentsPerWarp) * kSegmentLimbs + threadIdx.x % kWarp;
-  Column columns[kSegmentsPerWarp];
+  const u32 lane = threadIdx.x % kWarp;
+  const u64 first = (window.first / kLongSegmentLimbs + warp % per_item) * kLongSegmentLimbs + lane;
+  Column columns[kGroups];
   UNROLL
-  for (u32 i = 0; i < kSegmentsPerWarp; ++i) {
-    const u64 place = first + i * kSegmentLimbs;
+  for (u32 i = 0; i < kGroups; ++i) {
+    const u64 place = first + i * kGroupLimbs;
     if (writer.wants(place)) columns[i] = column(item, place);
   }
+  u128 spill = 0;
   UNROLL
-  for (u32 i = 0; i < kSegmentsPerWarp; ++i) {
-    const u64 place = first + i * kSegmentLimbs;
-    if (writer.wants_segment_of(place)) writer.store(place, columns[i]);
+  for (u32 i = 0; i < kGroups; ++i) {
+    const u64 place = first + i * kGroupLimbs;
+    if (!writer.wants_group_of(place)) continue;
+    if (i != 0) {
+      const u64 low = __shfl_sync(kAllLanes, static_cast<u64>(spill), kWarp - 1);
+      const u32 high = __shfl_sync(kAllLanes, static_cast<u32>(spill >> 64), kWarp - 1);
+      if (lane == 0) columns[i].add(u128{high} << 64 | low);
+    }
+    spill = writer.store_group(place, columns[i]);
   }
+  writer.store_spill(warp % per_item, spill);
 }
 
 }  // namespace pidigits::cuda

@@ -1,5 +1,6 @@
 // The last pass of a product. A thread ends the inverse transform of its points modulo all five primes, so it
 // holds whole columns; and its warp holds runs of 32, which it carries into limbs.
+#include "kernels/limbs/cuda.hpp"
 #include "kernels/limbs/segment.cuh"
 #include "kernels/ntt/column_tile.cuh"
 #include "kernels/ntt/passes.hpp"
@@ -29,7 +30,7 @@ __global__ void __launch_bounds__(ColumnTile<kStages>::kThreads,
   const cuda::SegmentWriter writer(window, tile.matrix);
   UNROLL
   for (int i = 0; i < Tile::kPoints; ++i) {
-    if (!writer.wants_segment_of(tile.spread(i))) continue;
+    if (!writer.wants_group_of(tile.spread(i))) continue;
     u32 residues[kPrimes];
     UNROLL
     for (int prime = 0; prime < kPrimes; ++prime) residues[prime] = x[prime][i];
@@ -51,15 +52,18 @@ __global__ void crt_kernel(u64 length, Crt crt, Spectra spectra, Window window) 
 }  // namespace
 
 void outer_inverse(const cuda::Stream& stream, const Transform& transform, const Crt& crt,
-                   const Spectra& spectra, const Window& window) {
+                   const Spectra& spectra, Window window) {
   const Shape& shape = transform.shape;
   if (shape.column_stages() == 0) {
-    return cuda::launch(stream, crt_kernel, cuda::segment_grid(window), shape.length(), crt, spectra, window);
+    window.segment_limbs = kLongSegmentLimbs;
+    cuda::launch(stream, crt_kernel, cuda::segment_grid(window), shape.length(), crt, spectra, window);
+  } else {
+    cuda::with_constant<1, kMostPassStages>(shape.outer_stages(), [&]<int kStages>() {
+      cuda::launch(stream, outer_inverse_kernel<kStages>, ColumnTile<kStages>::grid(spectra.pitch), transform,
+                   crt, spectra, window);
+    });
   }
-  cuda::with_constant<1, kMostPassStages>(shape.outer_stages(), [&]<int kStages>() {
-    cuda::launch(stream, outer_inverse_kernel<kStages>, ColumnTile<kStages>::grid(spectra.pitch), transform,
-                 crt, spectra, window);
-  });
+  cuda::settle_carries(stream, window);
 }
 
 }  // namespace pidigits::ntt

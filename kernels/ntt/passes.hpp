@@ -41,8 +41,8 @@ struct RowWork {
 // The last stages of every operand, the leaves' products, and the first inverse stages of every result.
 void multiply_rows(const cuda::Stream& stream, const Transform& transform, const RowWork& work);
 
-// The outer inverse stages, if there are any, then the CRT and the carries within each segment.
+// The outer inverse stages, if there are any, then the CRT and the carries.
 void outer_inverse(const cuda::Stream& stream, const Transform& transform, const Crt& crt,
-                   const Spectra& spectra, const Window& window);
+                   const Spectra& spectra, Window window);
 
 }  // namespace pidigits::ntt

@@ -15,7 +15,7 @@ __global__ void column_sum_kernel(const __grid_constant__ ColumnSum sum, Window 
   __syncthreads();
   const SegmentWriter writer(window, 0);
   const u64 place = start + threadIdx.x;
-  if (threadIdx.x >= ColumnSum::kRunLimbs || !writer.wants_segment_of(place)) return;
+  if (threadIdx.x >= ColumnSum::kRunLimbs || !writer.wants_group_of(place)) return;
   writer.store(place, writer.wants(place) ? Column::of(sum.limb_sum(start, threadIdx.x, shares)) : Column{});
 }
 

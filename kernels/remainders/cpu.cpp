@@ -25,7 +25,7 @@ using remainders::kLeaf;
 constexpr u64 kTilePlaces = 32;
 using Tile = u32[remainders::kMostBlocks][kTilePlaces];
 
-// What Matrix::apply gives, for a row of each place of the tile.
+// One row of the matrix, for each place of the tile.
 FOR_EACH_VECTOR_UNIT void apply_row(Field f, const remainders::Matrix& matrix, int row, const Tile& in,
                                     u32* out) {
   constexpr int kBandRows = remainders::Matrix::kBandRows;
@@ -33,7 +33,8 @@ FOR_EACH_VECTOR_UNIT void apply_row(Field f, const remainders::Matrix& matrix, i
   u64 sums[kTilePlaces] = {};
   for (int column = 0; column < matrix.columns; ++column) {
     const u32 weight = bands[column].weights[row % kBandRows];
-    for (u64 i = 0; i < kTilePlaces; ++i) sums[i] = f.lower(sums[i] + u64{in[column][i]} * weight);
+    for (u64 i = 0; i < kTilePlaces; ++i)
+      sums[i] = remainders::Matrix::add(f, sums[i], in[column][i], weight);
   }
   for (u64 i = 0; i < kTilePlaces; ++i) out[i] = f.divide_by_r(sums[i]);
 }

@@ -1,38 +1,64 @@
-// Evaluation and interpolation: a thread takes one place of every block through a matrix.
+// Evaluation and interpolation: a thread takes a few places of every block through a matrix.
 #include "kernels/remainders/cuda.hpp"
 #include "platform/cuda/launch.cuh"
 
 namespace pidigits::cuda {
 namespace {
 
+using remainders::Matrix;
+
+// Each weight that a thread loads serves so many places, a warp apart.
+constexpr int kPlaces = 4;
+struct alignas(16) Inputs {
+  u32 at[kPlaces];
+};
+
 // A thread's inputs wait in shared memory, since their number is not known to the compiler.
 template <class Operation>
 __global__ void matrix_kernel(Operation operation) {
   const ntt::Field f = ntt::field(operation.prime);
-  const u64 place = thread_index();
-  u32* inputs = shared_memory<u32>() + threadIdx.x;
-  // Reads are made in groups, so that they overlap. The last group may repeat its last one.
-  constexpr int kGroup = 4;
-  for (int first = 0; first < operation.matrix.columns; first += kGroup) {
-    const auto block_of = [&](int i) { return std::min(first + i, operation.matrix.columns - 1); };
-    u32 group[kGroup];
+  const auto [bands, rows, columns] = operation.matrix;
+  const u64 first_place = thread_index() / kWarp * (kWarp * kPlaces) + threadIdx.x % kWarp;
+  Inputs* inputs = shared_memory<Inputs>() + threadIdx.x;
+#pragma unroll 2
+  for (int block = 0; block < columns; ++block) {
+    Inputs x;
     UNROLL
-    for (int i = 0; i < kGroup; ++i) group[i] = operation.read(f, block_of(i) * operation.length + place);
-    UNROLL
-    for (int i = 0; i < kGroup; ++i) inputs[block_of(i) * blockDim.x] = group[i];
+    for (int i = 0; i < kPlaces; ++i)
+      x.at[i] = operation.read(f, block * operation.length + first_place + i * kWarp);
+    inputs[block * blockDim.x] = x;
   }
-  operation.matrix.apply(
-      f, [&](int block) { return inputs[block * blockDim.x]; },
-      [&](int block, u32 value) { operation.write(f, block * operation.length + place, value); });
+
+  const Matrix::Band* next_band = bands;
+  for (int first_row = 0; first_row < rows; first_row += Matrix::kBandRows) {
+    u64 sums[Matrix::kBandRows][kPlaces] = {};
+    for (int block = 0; block < columns; ++block) {
+      const Inputs x = inputs[block * blockDim.x];
+      const Matrix::Band band = *next_band++;
+      UNROLL
+      for (int row = 0; row < Matrix::kBandRows; ++row) {
+        UNROLL
+        for (int i = 0; i < kPlaces; ++i)
+          sums[row][i] = Matrix::add(f, sums[row][i], x.at[i], band.weights[row]);
+      }
+    }
+    UNROLL
+    for (int row = 0; row < Matrix::kBandRows; ++row) {
+      if (first_row + row == rows) break;
+      const u64 place = (first_row + row) * operation.length + first_place;
+      UNROLL
+      for (int i = 0; i < kPlaces; ++i) operation.write(f, place + i * kWarp, f.divide_by_r(sums[row][i]));
+    }
+  }
 }
 
 template <class Operation>
 void launch_matrix(const Stream& stream, const Operation& operation) {
-  constexpr u32 kMostInputs = kWarp * remainders::kMostBlocks;  // of a block of threads: 32 KiB
+  constexpr u32 kMostInputs = kWarp * remainders::kMostBlocks;  // of a block of threads: 48 KiB
   const auto columns = static_cast<u32>(operation.matrix.columns);
-  const u32 threads = std::min(std::bit_floor(kMostInputs / columns), kBlock);
+  const u32 threads = std::min(std::bit_floor(kMostInputs / columns), 2 * kWarp);
   launch(stream, matrix_kernel<Operation>,
-         {operation.length / threads, threads, threads * columns * sizeof(u32)}, operation);
+         {operation.length / kPlaces / threads, threads, threads * columns * sizeof(Inputs)}, operation);
 }
 
 }  // namespace

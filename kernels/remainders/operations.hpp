@@ -12,11 +12,11 @@ namespace pidigits::remainders {
 using ntt::Field;
 
 inline constexpr int kLeaf = ntt::kMostLeaf;  // a block has kLeaf 2^stages coefficients
-inline constexpr int kMostBlocks = 256;
+inline constexpr int kMostBlocks = 96;
 
 // Takes the i-th coefficients of `columns` blocks to those of `rows` blocks, and divides them by R.
 struct Matrix {
-  static constexpr int kBandRows = 8;
+  static constexpr int kBandRows = 4;
   struct alignas(16) Band {
     u32 weights[kBandRows];
   };
@@ -24,24 +24,8 @@ struct Matrix {
   const Band* bands;  // the first rows' part of every column, then that of the next rows
   int rows, columns;
 
-  // in(column) gives a coefficient below 2p, and out(row, value) takes one.
-  template <class In, class Out>
-  HOST_DEVICE void apply(Field f, const In& in, const Out& out) const {
-    const Band* next = bands;
-    for (int first = 0; first < rows; first += kBandRows) {
-      u64 sums[kBandRows] = {};  // below p R
-      for (int column = 0; column < columns; ++column) {
-        const u32 x = in(column);
-        const Band band = *next++;
-        UNROLL
-        for (int i = 0; i < kBandRows; ++i) sums[i] = f.lower(sums[i] + u64{x} * band.weights[i]);
-      }
-      UNROLL
-      for (int i = 0; i < kBandRows; ++i) {
-        if (first + i < rows) out(first + i, f.divide_by_r(sums[i]));
-      }
-    }
-  }
+  // sum + x weight, below p R again. x is below 2p.
+  HOST_DEVICE static u64 add(Field f, u64 sum, u32 x, u32 weight) { return f.lower(sum + u64{x} * weight); }
 };
 
 // Step 1: from a number, cut into coefficients of `bits` bits, to its remainders.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "platform/error.hpp"
 #include "platform/threads.hpp"
@@ -32,12 +33,11 @@ HostMemory::~HostMemory() {
   if (pinned_) static_cast<void>(cudaHostUnregister(pages_.data()));
 }
 
-// Several threads can share the writing of a long piece. Pinning two takes 9 ms, which only a long download
-// repays.
+// Several threads can share the writing of a long piece, but only a long download repays its pinning.
 void Ring::reserve_for(u64 bytes) {
   constexpr u64 kShortPieceBytes = 2 << 20;
-  constexpr u64 kLongPieceBytes = 8 << 20;
-  const u64 wanted = bytes >= 8 * kLongPieceBytes ? kLongPieceBytes : kShortPieceBytes;
+  constexpr u64 kLongPieceBytes = 32 << 20;
+  const u64 wanted = std::clamp(std::bit_floor(bytes / 4), kShortPieceBytes, kLongPieceBytes);
   if (pieces_ && piece_bytes_ >= wanted) return;
   pieces_.emplace(stream_, 2 * wanted, HostMemory::Use::copies);
   piece_bytes_ = wanted;

@@ -19,8 +19,7 @@ u64 in_factorial(u64 prime, u64 n) { return n < prime ? 0 : n / prime + in_facto
 // c(l). Twos are left alone, since only an odd divisor has an inverse modulo a power of two.
 u64 factors_holding(const Series& series, u64 prime) {
   if (prime == 2) return 0;
-  return std::ranges::count_if(
-      series.p, [&](const Linear& factor) { return factor.slope < prime || factor.slope % prime != 0; });
+  return std::ranges::count_if(series.p, [&](const Linear& factor) { return factor.slope % prime != 0; });
 }
 
 // By the sieve of Eratosthenes, which holds the odd numbers.
@@ -53,9 +52,9 @@ class Chunks {
     word_ *= factor;
   }
 
-  const u64* finish() {
+  std::vector<u64> finish() {
     flush();
-    return limbs_.data();
+    return std::move(limbs_);
   }
 
  private:
@@ -75,6 +74,19 @@ class Chunks {
   u64 word_ = 1;  // factors that wait to go into it
 };
 
+std::vector<u64> list_factors(const Series& series, const Levels& levels, int level, u64 chunk_count) {
+  Chunks chunks(chunk_count);
+  for (const u64 prime : primes_up_to(levels.terms(level))) {
+    u64 lost = 0;  // the prime's exponent in D, for each linear factor
+    for (int below = 0; below < level; ++below) {
+      lost += levels.dividing[below] ? in_factorial(prime, levels.terms(below)) : lost;
+    }
+    const u64 exponent = factors_holding(series, prime) * (in_factorial(prime, levels.terms(level)) - lost);
+    for (u64 i = 0; i < exponent; ++i) chunks.multiply_by(prime);
+  }
+  return chunks.finish();
+}
+
 }  // namespace
 
 // That of (m!)^3, less what the primes in the slopes lack.
@@ -92,24 +104,21 @@ u64 zero_limbs_of_q(const Series& series, u64 terms) {
   return (std::countr_zero(series.scale) * terms + kLinearFactors * in_factorial(2, terms)) / kLimbBits;
 }
 
-Buffer level_divisor(Calculator& calculator, const Series& series, const Levels& levels, int level,
-                     double bits) {
-  const u64 count = Chunks::count_for(bits);
-  Buffer factors = calculator.allocate(Chunks::kLimbs, count);
-  if (!calculator.is_rehearsal()) {
-    Chunks chunks(count);
-    for (const u64 prime : primes_up_to(levels.terms(level))) {
-      u64 lost = 0;  // the prime's exponent in D, for each linear factor
-      for (int below = 0; below < level; ++below) {
-        lost += levels.dividing[below] ? in_factorial(prime, levels.terms(below)) : lost;
-      }
-      const u64 exponent = factors_holding(series, prime) * (in_factorial(prime, levels.terms(level)) - lost);
-      for (u64 i = 0; i < exponent; ++i) chunks.multiply_by(prime);
-    }
-    calculator.backend().upload({factors.data, Chunks::kLimbs * count}, chunks.finish());
-  }
-  Buffer divisor = natural::product_of(calculator, std::move(factors));
-  divisor.keep(divisor.low(static_cast<u64>(bits / kLimbBits) + 1));
+LevelDivisor::LevelDivisor(Calculator& calculator, const Series& series, const Levels& levels, int level,
+                           double bits)
+    : bits_(bits) {
+  const bool host_is_idle =
+      calculator.settings().device.kind != DeviceKind::cpu && !calculator.is_rehearsal();
+  chunks_ = std::async(host_is_idle ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                       list_factors, series, levels, level, Chunks::count_for(bits));
+}
+
+Buffer LevelDivisor::multiply_out(Calculator& calculator) {
+  Buffer chunks = calculator.allocate(Chunks::kLimbs, Chunks::count_for(bits_));
+  if (!calculator.is_rehearsal())
+    calculator.backend().upload({chunks.data, chunks.size * chunks.count}, chunks_.get().data());
+  Buffer divisor = natural::product_of(calculator, std::move(chunks));
+  divisor.keep(divisor.low(static_cast<u64>(bits_ / kLimbBits) + 1));
   return divisor;
 }
 

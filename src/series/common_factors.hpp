@@ -12,6 +12,7 @@
 #pragma once
 
 #include <bitset>
+#include <future>
 
 #include "bigint/calculator.hpp"
 
@@ -33,8 +34,19 @@ double log2_common_factor(const Series& series, u64 terms);
 // So many low limbs of Q are zero, for any range of that length.
 u64 zero_limbs_of_q(const Series& series, u64 terms);
 
-// F / D for a dividing level. It is odd, and has at most `bits` bits.
-Buffer level_divisor(Calculator& calculator, const Series& series, const Levels& levels, int level,
-                     double bits);
+// F / D for a dividing level, which is odd and has at most `bits` bits. The host lists its prime factors, and
+// the device multiplies them out.
+class LevelDivisor {
+ public:
+  // For a GPU the listing starts at once, on a thread of its own.
+  LevelDivisor(Calculator& calculator, const Series& series, const Levels& levels, int level, double bits);
+
+  // Call it once.
+  Buffer multiply_out(Calculator& calculator);
+
+ private:
+  double bits_;
+  std::future<std::vector<u64>> chunks_;
+};
 
 }  // namespace pidigits

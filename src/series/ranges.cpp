@@ -74,7 +74,8 @@ class Summation {
       return splitter_.sum_terms(first, last, precision);
     }
     if (holds_saved || ranks == 1) {
-      const auto [left, right] = cut(share, clear_of_saved(splitter_.split_point(first, last), first));
+      const auto [left, right] =
+          cut(share, clear_of_saved(splitter_.split_point(first, last, precision), first));
       return join(share, left, right);
     }
     const int left_ranks = ranks / 2;

@@ -1,8 +1,6 @@
 #include "series/splitting.hpp"
 
 #include <cmath>
-#include <optional>
-#include <utility>
 
 #include "bigint/integer/natural.hpp"
 
@@ -73,16 +71,22 @@ Splitter::Splitter(Calculator& calculator, const Series& series, u64 last, const
   for (int level = 0; level < Levels::kMost; cancelled = 2 * cancelled + divisors_[level++].bits) {
     const u64 terms = levels.terms(level);
     if (!levels.dividing[level] || terms >= last) continue;
-    auto& [bits, inverse, is_known] = divisors_[level];
+    auto& [bits, inverse, pending] = divisors_[level];
     bits = log2_common_factor(series, terms) - cancelled;
     const Sizes quotients(series, last - terms, last, cancelled + bits);
     inverse = calculator.allocate(std::max(quotients.p, quotients.q - zero_limbs_of_q(series, terms)) + 1);
+    pending.emplace(calculator, series, levels, level, bits + 1);
   }
 }
 
-// Near the middle, after 2, 3 or 4 times a power of two of leaves: such a part has a short tail or none.
-u64 Splitter::split_point(u64 first, u64 last) const {
-  const u64 half = (last - first) / 2;
+// Near the middle, or sooner where the left part would outgrow the precision: each merge that is cut to the
+// precision then has shorter operands. The part has 2, 3 or 4 times a power of two of leaves, and so a short
+// tail or none.
+u64 Splitter::split_point(u64 first, u64 last, u64 precision) const {
+  constexpr double kLeftShare = 0.85;  // of the precision, before common factors are cancelled
+  const double within =
+      kLeftShare * static_cast<double>(bits_of(precision)) / log2_q(series_, last, last + 1);
+  const u64 half = std::clamp(static_cast<u64>(within), ceil_div(last - first, 4), (last - first) / 2);
   const u64 leaves = half / levels_.leaf_terms;
   if (leaves < 2) return first + round_up(half, 2);
   const u64 unit = std::bit_floor(leaves) / 2;
@@ -108,7 +112,7 @@ PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
     for (const auto number : kNumbers) (sum.*number).keep((sum.*number).from(sum.dropped));
     return sum;
   }
-  const u64 middle = split_point(first, last);
+  const u64 middle = split_point(first, last, precision);
   const PartialSum left = sum_terms(first, middle, precision);
   const PartialSum right = sum_terms(middle, last, precision_after(series_, first, middle, precision));
   return merge(left, right, precision);
@@ -141,11 +145,9 @@ PartialSum Splitter::sum_leaves(u64 first, u64 last, u64 terms) {
 PartialSum Splitter::merge_pairs(const PartialSum& level, int index) {
   const u64 terms = levels_.terms(index);
   Divisor& divisor = divisors_[index];
-  // Not sooner, so that the host lists the divisor's primes while the device works on the levels below.
-  if (levels_.dividing[index] && !std::exchange(divisor.is_known, true)) {
-    natural::invert_odd(calculator_, divisor.inverse,
-                        level_divisor(calculator_, series_, levels_, index, divisor.bits + 1));
-  }
+  if (divisor.pending)
+    natural::invert_odd(calculator_, divisor.inverse, divisor.pending->multiply_out(calculator_));
+  divisor.pending.reset();
   PartialSum above = allocate_level(calculator_, series_, level.first, level.last, 2 * terms,
                                     2 * level.cancelled + divisor.bits);
   Triple left{level.p.evens(), level.q.evens(), level.t.evens()};

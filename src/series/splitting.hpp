@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "series/common_factors.hpp"
 #include "series/sizes.hpp"
@@ -30,13 +31,13 @@ class Splitter {
   PartialSum merge(const PartialSum& left, const PartialSum& right, u64 precision = kExact);
 
   // Where a range of at least three terms is best cut in two.
-  u64 split_point(u64 first, u64 last) const;
+  u64 split_point(u64 first, u64 last, u64 precision) const;
 
  private:
   struct Divisor {
     double bits = 0;
-    Buffer inverse;  // modulo a power of B above every quotient
-    bool is_known = false;
+    Buffer inverse;                       // modulo a power of B above every quotient
+    std::optional<LevelDivisor> pending;  // until the inverse is first needed
   };
 
   PartialSum sum_by_levels(u64 first, u64 last);
