@@ -16,6 +16,7 @@ namespace {
 }  // namespace
 
 void Buffer::Release::operator()(u64* address) const {
+  if (place.spilled) memory->spilled_.erase(address);
   memory->storage_->unmap(address);
   memory->arena_of(place).give_back(place.offset);
 }
@@ -48,7 +49,8 @@ Buffer Memory::allocate_spilled(u64 size) {
 }
 
 bool Memory::is_spilled(const Limbs& x) const {
-  return std::bit_cast<u64>(x.data) - std::bit_cast<u64>(spill_start_) < peak().spill;
+  const auto next = spilled_.upper_bound(x.data);
+  return next != spilled_.begin() && std::less()(x.data, std::prev(next)->second);
 }
 
 Buffer Memory::buffer_at(Place place, u64 size, u64 count) {
@@ -63,7 +65,7 @@ Buffer Memory::buffer_at(Place place, u64 size, u64 count) {
     arena_of(place).give_back(place.offset);
     throw;
   }
-  if (place.spilled) spill_start_ = buffer.owned_.get() - place.offset;
+  if (place.spilled) spilled_.emplace(buffer.owned_.get(), buffer.owned_.get() + size * count);
   buffer.keep({buffer.owned_.get(), size, count, count > 1 ? static_cast<i64>(size) : 0});
   return buffer;
 }

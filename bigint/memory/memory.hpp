@@ -2,6 +2,7 @@
 // they outgrow a card. Each tier is laid out by an Arena, and a Storage supplies the addresses.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "bigint/memory/arena.hpp"
@@ -72,7 +73,7 @@ class Memory {
   std::unique_ptr<Storage> storage_;
   Arena device_;
   Arena spill_;
-  const u64* spill_start_ = nullptr;
+  std::map<const u64*, const u64*> spilled_;  // where each spilled buffer begins and ends
 };
 
 }  // namespace pidigits

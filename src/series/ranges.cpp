@@ -37,6 +37,10 @@ std::pair<Share, Share> cut(const Share& share, u64 middle) {
   return parts;
 }
 
+bool holds(const Share& share, const Piece& piece) {
+  return share.first <= piece.first && piece.last <= share.last;
+}
+
 class Summation {
  public:
   Summation(Calculator& calculator, const Share& whole, SeriesTeam* team, Checkpoints& checkpoints,
@@ -68,14 +72,13 @@ class Summation {
  private:
   PartialSum compute(const Share& share) {
     const auto& [series, first, last, precision, rank, ranks] = share;
-    const bool holds_saved = std::ranges::any_of(
-        saved_, [&](const Piece& piece) { return share.first <= piece.first && piece.last <= share.last; });
+    const bool holds_saved =
+        std::ranges::any_of(saved_, [&](const Piece& piece) { return holds(share, piece); });
     if (last - first < kFewestCutTerms || (!holds_saved && ranks == 1 && last - first <= piece_terms_)) {
       return splitter_.sum_terms(first, last, precision);
     }
     if (holds_saved || ranks == 1) {
-      const auto [left, right] =
-          cut(share, clear_of_saved(splitter_.split_point(first, last, precision), first));
+      const auto [left, right] = cut(share, cut_point(share));
       return join(share, left, right);
     }
     const int left_ranks = ranks / 2;
@@ -87,10 +90,14 @@ class Summation {
     return join(share, left, right);
   }
 
-  // Pieces of a run with other ranks, or of another release, need not follow this run's tree.
-  u64 clear_of_saved(u64 middle, u64 first) const {
+  // Pieces of a run with other threads or ranks, or of another release, need not follow this run's tree. The
+  // cut then moves to a piece's edge, and a short range is cut only there.
+  u64 cut_point(const Share& share) const {
+    const u64 middle = splitter_.split_point(share.first, share.last, share.precision);
+    const bool is_short = share.last - share.first <= piece_terms_;
     for (const Piece& piece : saved_) {
-      if (piece.first < middle && middle < piece.last) return piece.first > first ? piece.first : piece.last;
+      if (is_short ? holds(share, piece) : piece.first < middle && middle < piece.last)
+        return piece.first > share.first ? piece.first : piece.last;
     }
     return middle;
   }
