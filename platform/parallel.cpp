@@ -4,6 +4,8 @@
 // have taken one.
 #include "platform/parallel.hpp"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -20,14 +22,15 @@ namespace pidigits {
 namespace {
 
 // Lets threads wait for a condition on atomic variables. They spin first, since most waits are shorter than
-// waking up would be.
+// waking up would be, and soon offer their core to any thread that has none.
 class Signal {
  public:
   template <class Condition>
   void wait_until(const Condition& holds) {
     using Clock = std::chrono::steady_clock;
-    for (const auto end = Clock::now() + std::chrono::microseconds(200); Clock::now() < end;) {
+    for (const auto start = Clock::now(); Clock::now() - start < std::chrono::milliseconds(1);) {
       if (holds()) return;
+      if (Clock::now() - start > std::chrono::microseconds(50)) std::this_thread::yield();
     }
     std::unique_lock lock(mutex_);
     ++sleepers_;
@@ -51,27 +54,56 @@ class Signal {
 // A loop within a task runs on that task's thread.
 thread_local bool in_task = false;
 
-struct Loop {
-  int threads;
-  u64 count;
-  const std::function<void(u64, int)>& task;
-  std::atomic<u64> next = 0;
-  std::atomic<int> workers = 0;
-  std::atomic<bool> failed = false;
-  std::exception_ptr failure{};
+// The indices are cut into queues. A thread begins with the same one in every loop, so it meets the data that
+// its core's caches hold from the loop before. Then it helps with the others.
+class Loop {
+ public:
+  Loop(int threads, u64 count, const std::function<void(u64, int)>& task)
+      : threads_(threads), queue_count_(std::min(threads, kMostQueues)), task_(task) {
+    for (int i = 0; i < queue_count_; ++i) {
+      queues_[i].next = count * i / queue_count_;
+      queues_[i].end = count * (i + 1) / queue_count_;
+    }
+  }
 
-  void take_tasks() {
+  int threads() const { return threads_; }
+
+  // `number` counts the loop's threads from 0, the calling one.
+  void take_tasks(int number) {
     const bool was_in_task = std::exchange(in_task, true);
     try {
-      u64 index = next++;
-      for (const int worker = index < count ? workers++ : 0; index < count; index = next++)
-        task(index, worker);
+      int worker = -1;
+      for (int i = 0; i < queue_count_; ++i) {
+        Queue& queue = queues_[(number * queue_count_ / threads_ + i) % queue_count_];
+        for (u64 index = 0; !failed_ && queue.next < queue.end && (index = queue.next++) < queue.end;) {
+          if (worker < 0) worker = workers_++;
+          task_(index, worker);
+        }
+      }
     } catch (...) {
-      next = count;
-      if (!failed.exchange(true)) failure = std::current_exception();
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
     }
     in_task = was_in_task;
   }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  static constexpr int kMostQueues = 16;  // since every thread looks into all of them
+
+  struct alignas(64) Queue {
+    std::atomic<u64> next = 0;
+    u64 end = 0;
+  };
+
+  std::array<Queue, kMostQueues> queues_;
+  int threads_, queue_count_;
+  const std::function<void(u64, int)>& task_;
+  std::atomic<int> workers_ = 0;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
 };
 
 // What a calling thread shares with its helpers.
@@ -88,13 +120,12 @@ struct Board {
   }
 };
 
-// `number` counts from 1, since the calling thread is the first of a loop's threads.
 void help(const std::shared_ptr<Board>& board, int number) {
   for (u64 seen = 0; !board->closed;) {
     board->posted.wait_until([&] { return board->notices != seen; });
     seen = board->notices;
     ++board->readers;
-    if (Loop* loop = board->loop; loop != nullptr && number < loop->threads) loop->take_tasks();
+    if (Loop* loop = board->loop; loop != nullptr && number < loop->threads()) loop->take_tasks(number);
     if (--board->readers == 0) board->left.notify();
   }
 }
@@ -111,10 +142,10 @@ class Helpers {
   }
 
   void run(Loop& loop) {
-    if (loop.threads > most_wanted_) start_up_to(loop.threads);
+    if (loop.threads() > most_wanted_) start_up_to(loop.threads());
     board_->loop = &loop;
     board_->post_notice();
-    loop.take_tasks();
+    loop.take_tasks(0);
     board_->loop = nullptr;
     board_->left.wait_until([&] { return board_->readers == 0; });
   }
@@ -138,14 +169,14 @@ class Helpers {
 }  // namespace
 
 void run_tasks(int threads, u64 count, const std::function<void(u64, int)>& task) {
-  Loop loop{threads, count, task};
+  Loop loop(threads, count, task);
   if (in_task) {
-    loop.take_tasks();
+    loop.take_tasks(0);
   } else {
     thread_local Helpers helpers;
     helpers.run(loop);
   }
-  if (loop.failure) std::rethrow_exception(loop.failure);
+  loop.rethrow_failure();
 }
 
 }  // namespace pidigits

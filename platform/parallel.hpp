@@ -10,10 +10,10 @@ namespace pidigits {
 // What parallel_for calls.
 void run_tasks(int threads, u64 count, const std::function<void(u64, int)>& task);
 
-// Calls task(index, worker) for every index below `count`, in rising order as threads come free. Tasks that
-// run at the same time have different workers, below both `threads` and `count`, so each may have scratch of
-// its own. The first exception ends the loop and reaches the caller. Threads that the system will not start
-// are done without.
+// Calls task(index, worker) for every index below `count`, in any order. Neighbouring indices mostly go to
+// one thread, and to the same one in every loop. Tasks that run at the same time have different workers,
+// below both `threads` and `count`, so each may have scratch of its own. The first exception ends the loop
+// and reaches the caller. Threads that the system will not start are done without.
 template <class Task>
 void parallel_for(int threads, u64 count, const Task& task) {
   if (threads > 1 && count > 1) return run_tasks(threads, count, std::cref(task));

@@ -43,7 +43,8 @@ class CpuTransform {
 
   void run() const {
     for (int prime = 0; prime < plan_.primes && plan_.shared_spectra() != 0; ++prime) {
-      transform(prime, shared_operands(prime), 0, {plan_.threads_in_an_item, 0});
+      const Spectra spectra = shared_operands(prime);
+      transform(prime, {&spectra, 1}, 0, {plan_.threads_in_an_item, 0});
     }
     if (plan_.items_at_once == 1) {
       for (u64 item = 0; item < plan_.count; ++item) multiply_item(item, {plan_.threads_in_an_item, 0});
@@ -61,13 +62,16 @@ class CpuTransform {
     int first_worker;
   };
 
-  // Shares out [0, count) in ranges: several for each thread, so that one that is held up delays little.
+  // Shares out [0, count) for each of some primes, in ranges: several for each thread, so that one that is
+  // held up delays little.
   template <class Body>
-  void share_out(Crew crew, u64 count, const Body& body) const {
-    const u64 ranges = std::min<u64>(count, crew.size == 1 ? 1 : 16 * crew.size);
-    parallel_for(crew.size == 1 ? 1 : threads_, ranges, [&](u64 range, int worker) {
+  void share_out(Crew crew, u64 primes, u64 count, const Body& body) const {
+    const u64 ranges = std::min<u64>(count, crew.size == 1 ? 1 : 4 * crew.size);
+    parallel_for(crew.size == 1 ? 1 : threads_, primes * ranges, [&](u64 task, int worker) {
       const NearestRounding rounding;
-      body(count * range / ranges, count * (range + 1) / ranges, workspaces_[crew.first_worker + worker]);
+      const u64 range = task % ranges;
+      body(static_cast<int>(task / ranges), count * range / ranges, count * (range + 1) / ranges,
+           workspaces_[crew.first_worker + worker]);
     });
   }
 
@@ -86,25 +90,26 @@ class CpuTransform {
         shared_ + (plan_.shared_spectra() + crew.first_worker * plan_.spectra_of_an_item()) * plan_.pitch();
     const auto take_spectrum = [&] { return std::exchange(next, next + plan_.pitch()); };
     double* slots[kMostSteps + 1] = {};
-    for (std::size_t slot = 0; slot < schedule.slots.size(); ++slot) {
-      if (!plan_.is_shared(slot)) slots[slot] = take_spectrum();
-    }
-
+    Spectra of_prime[cpu_ntt::kMostPrimes];
     const double* residues[kMostSteps][cpu_ntt::kMostPrimes];
     for (int prime = 0; prime < plan_.primes; ++prime) {
-      Spectra spectra = shared_operands(prime);
+      for (std::size_t slot = 0; slot < schedule.slots.size() && prime < plan_.primes_at_once; ++slot) {
+        if (!plan_.is_shared(slot)) slots[slot] = take_spectrum();
+      }
+      Spectra& spectra = of_prime[prime] = shared_operands(prime);
       spectra.steps = schedule.steps;
       for (std::size_t slot = 0; slot < schedule.operands.size(); ++slot) {
         spectra.transformed[slot] = plan_.is_shared(slot);
         if (!plan_.is_shared(slot)) spectra.operands[slot] = slots[slot];
       }
+      const bool slots_are_reused = prime + plan_.primes_at_once < plan_.primes;
       for (std::size_t i = 0; i < products_.size(); ++i) {
         const int slot = schedule.results[i];
-        residues[i][prime] = spectra.results[slot] =
-            prime + 1 == plan_.primes ? slots[slot] : take_spectrum();
+        residues[i][prime] = spectra.results[slot] = slots_are_reused ? take_spectrum() : slots[slot];
       }
-      transform(prime, spectra, item, crew);
     }
+    for (int prime = 0; prime < plan_.primes; prime += plan_.primes_at_once)
+      transform(prime, std::span(of_prime + prime, plan_.primes_at_once), item, crew);
 
     for (std::size_t i = 0; i < products_.size(); ++i) {
       const Limbs out = products_[i].out.items(item, 1);
@@ -124,36 +129,35 @@ class CpuTransform {
     }
   }
 
-  // From an item's limbs to its results modulo one prime. The first pass splits it into blocks that are
+  // From an item's limbs to its results modulo some primes. The first pass splits it into blocks that are
   // independent, so the threads meet only before and after those.
-  void transform(int prime, const Spectra& spectra, u64 item, Crew crew) const {
-    const Block whole{prime, plan_.layout, plan_.shape};
+  void transform(int first_prime, std::span<const Spectra> spectra, u64 item, Crew crew) const {
+    const int stages = CpuNttPlan::pass_stages(plan_.shape.stages, crew.size);
+    const auto pass_of = [&](int i) {
+      return ColumnPass{{first_prime + i, plan_.layout, plan_.shape}, stages};
+    };
     const auto limbs_of = [&](std::size_t slot) { return plan_.schedule.operands[slot].items(item, 1); };
-    const ColumnPass pass{whole, CpuNttPlan::pass_stages(plan_.shape.stages, crew.size)};
-    if (pass.stages != 0) {
-      share_out(crew, pass.tiles(), [&](u64 first, u64 last, Workspace& workspace) {
-        for_each_operand(spectra, [&](std::size_t slot) {
-          const Limbs source = limbs_of(slot);
-          kernels_.forward_columns(pass, &source, spectra.operands[slot], first, last, workspace);
-        });
+    const u64 tiles = stages == 0 ? 0 : pass_of(0).tiles();
+    share_out(crew, spectra.size(), tiles, [&](int i, u64 first, u64 last, Workspace& workspace) {
+      for_each_operand(spectra[i], [&](std::size_t slot) {
+        const Limbs source = limbs_of(slot);
+        kernels_.forward_columns(pass_of(i), &source, spectra[i].operands[slot], first, last, workspace);
       });
-    }
-    share_out(crew, u64{1} << pass.stages, [&](u64 first, u64 last, Workspace& workspace) {
-      if (pass.stages == 0) {
-        for_each_operand(spectra, [&](std::size_t slot) {
-          kernels_.load(prime, limbs_of(slot), spectra.operands[slot], plan_.shape.length());
+    });
+    share_out(crew, spectra.size(), u64{1} << stages, [&](int i, u64 first, u64 last, Workspace& workspace) {
+      if (stages == 0) {
+        for_each_operand(spectra[i], [&](std::size_t slot) {
+          kernels_.load(first_prime + i, limbs_of(slot), spectra[i].operands[slot], plan_.shape.length());
         });
       }
       for (u64 part = first; part < last; ++part)
-        multiply_block(whole.part(pass.stages, part), spectra, workspace);
+        multiply_block(pass_of(i).block.part(stages, part), spectra[i], workspace);
     });
-    if (pass.stages != 0) {
-      share_out(crew, pass.tiles(), [&](u64 first, u64 last, Workspace& workspace) {
-        for (double* result : spectra.results) {
-          if (result != nullptr) kernels_.inverse_columns(pass, result, first, last, workspace);
-        }
-      });
-    }
+    share_out(crew, spectra.size(), tiles, [&](int i, u64 first, u64 last, Workspace& workspace) {
+      for (double* result : spectra[i].results) {
+        if (result != nullptr) kernels_.inverse_columns(pass_of(i), result, first, last, workspace);
+      }
+    });
   }
 
   // Depth first, so that a block is multiplied and on its way back while it is still in some cache.

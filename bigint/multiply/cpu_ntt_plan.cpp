@@ -10,6 +10,8 @@ constexpr u64 kPointsPerThread = 2048;
 // The spectra of a longer item outgrow a core's cache anyway, so a set of them for each thread would only
 // take memory.
 constexpr u64 kMostPointsByItems = 1 << 16;
+// Longer spectra come from main memory, whichever core wrote them.
+constexpr u64 kMostPointsOfAllPrimes = 1 << 18;
 // A block keeps so many stages after a pass, which makes its matrix wide enough for whole tiles.
 constexpr int kLeastStagesAfterPass = 7;
 constexpr int kUsualPassStages = 6;  // its tile then fits the first-level cache
@@ -29,6 +31,7 @@ CpuNttPlan::CpuNttPlan(Products products, int threads)
     items_at_once = static_cast<int>(std::min<u64>(count, threads));
   } else {
     threads_in_an_item = static_cast<int>(together);
+    if (together > 1 && shape.length() <= kMostPointsOfAllPrimes) primes_at_once = primes;
   }
   cpu_ntt::Shape row{shape.leaf, shape.stages - pass_stages(shape.stages, threads_in_an_item)};
   while (pass_stages(row.stages) != 0) row.stages -= pass_stages(row.stages);
@@ -48,9 +51,10 @@ u64 CpuNttPlan::shared_spectra() const {
   return primes * (schedule.slots.size() - std::ranges::count(schedule.slots, count));
 }
 
-// The last prime's results take the slots that the schedule names.
+// The results of the last primes take the slots that the schedule names.
 u64 CpuNttPlan::spectra_of_an_item() const {
-  return std::ranges::count(schedule.slots, count) + (primes - 1) * schedule.results.size();
+  return primes_at_once * std::ranges::count(schedule.slots, count) +
+         (primes - primes_at_once) * schedule.results.size();
 }
 
 u64 CpuNttPlan::scratch() const {

@@ -1,8 +1,9 @@
 // How the CPU's transform shares a group of products among threads, and lays out its scratch.
 //
 // Many short products are dealt out whole, so that each stays in one core's cache. Long ones are done one
-// after another, by all threads together. Either way an item goes through one prime at a time, so only its
-// results need room for every prime.
+// after another, by all threads together. An item usually goes through one prime at a time, so only its
+// results need room for every prime. Of middling ones the threads take all primes at once: they then meet
+// less often, and fewer points move from one core's cache to another's.
 #pragma once
 
 #include "bigint/multiply/multiplier.hpp"
@@ -35,6 +36,7 @@ struct CpuNttPlan {
   // One of the two is 1.
   int items_at_once = 1;
   int threads_in_an_item = 1;
+  int primes_at_once = 1;  // or all
   cpu_ntt::Layout layout;
 };
 

@@ -37,13 +37,20 @@ class Stretches {
   static constexpr u64 kMost = 256;
 
   Stretches(int threads, u64 size)
-      : size_(size), length_(std::max(kTaskSteps, ceil_div(size, std::min(4 * u64(threads) - 3, kMost)))) {}
+      : size_(size), length_(std::max(kLeastLimbs, ceil_div(size, wanted(threads, size)))) {}
 
   u64 count() const { return ceil_div(size_, length_); }
   u64 start(u64 stretch) const { return std::min(size_, stretch * length_); }
   u64 length(u64 stretch) const { return start(stretch + 1) - start(stretch); }
 
  private:
+  static constexpr u64 kLeastLimbs = kTaskSteps / 8;
+
+  // Each thread gets equally many, and several, so that one that is held up delays little.
+  static u64 wanted(u64 threads, u64 size) {
+    return threads <= 1 ? 1 : std::min(threads * std::clamp<u64>(size / (threads * kTaskSteps), 1, 8), kMost);
+  }
+
   u64 size_, length_;
 };
 

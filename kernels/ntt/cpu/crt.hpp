@@ -36,7 +36,8 @@ class Crt {
   using Vector = typename Unit::Vector;
   using F = Field<Unit>;
 
-  static constexpr u64 kRun = 64;  // every length is a multiple of this
+  static constexpr u64 kRun = 64;       // every length is a multiple of this
+  static constexpr u64 kRunsAhead = 4;  // since residues may have to come from another core
   using Digits = u64[kPrimesUsed][kRun];
 
   // The limbs of the products of the first two and three primes.
@@ -54,6 +55,7 @@ class Crt {
       const F f(prime);
       const Vector* points = Butterflies<Unit>::vectors(residues[prime] + first);
       for (u64 i = 0; i < kRun / Unit::kLanes; ++i) {
+        __builtin_prefetch(points + i + kRunsAhead * kRun / Unit::kLanes);
         Vector digit = f.times(points[i], F::all(weights.of_residue[prime][stages]));
         for (int j = 0; j < prime; ++j) digit += f.times(found[j][i], F::all(weights.of_digit[prime][j]));
         found[prime][i] = f.normalize(digit);
