@@ -41,6 +41,7 @@ struct DeviceInfo {
   int multiprocessors = 0;  // of a CUDA card,
   u64 shared_memory = 0;    // and the bytes that each of them has
   bool integrated = false;  // a GPU whose memory is the host's
+  int capability = 0;       // of a CUDA card: 90 for sm_90
 };
 
 // Makes the device ready for this thread. Throws a ResourceError that says why it cannot be used.

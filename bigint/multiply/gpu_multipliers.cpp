@@ -5,19 +5,20 @@
 #include "bigint/multiply/fft_plan.hpp"
 #include "bigint/multiply/ntt_plan.hpp"
 #include "kernels/limbs/cuda.hpp"
+#include "kernels/limbs/schoolbook.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
 namespace {
 
 constexpr double kLaunchesSeconds = 15e-6;  // of the kernels of one product, however short
-constexpr double kLimbProductSeconds = 1.5e-12;
+// No transform is tried for an operand this short, which spares cuFFT its slow plans for small sizes.
+constexpr u64 kAlwaysSchoolbookLimbs = 128;
 
 // What tells the two apart.
 struct GpuMethod {
   std::string_view name;
-  u64 schoolbook_limbs;  // the longest operand that is still multiplied limb by limb
-  u64 host_bytes;        // the output ring and its piece of the file, and the code of kernels and libraries
+  u64 host_bytes;  // the output ring and its piece of the file, and the code of kernels and libraries
   std::function<std::optional<Estimate>(Products)> estimate;  // of the spectra alone, on an H100
   TransformKernel (*load)(const cuda::Stream&);
 };
@@ -28,25 +29,52 @@ u64 carries_scratch(Products products) {
   return size;
 }
 
-Estimate estimate_schoolbook(Products products) {
-  double limb_products = 0;
+// Of a multiprocessor's tensor cores against an H100's, from the cards' published rates. Some Turing cards
+// have none, and run their instructions slowly.
+double tensor_slowness_of(const DeviceInfo& card) {
+  const int generation = card.capability / 10;
+  return generation == 7 ? 8 : generation == 9 || generation == 10 ? 1 : 2.4;
+}
+
+// The products of limbs that the schoolbook's tiles compute for the columns below `end`.
+double limb_products_below(const Term& term, double end) {
+  const auto triangle = [&](double start) { return end > start ? (end - start) * (end - start) / 2 : 0; };
+  const auto x = static_cast<double>(term.shorter() + schoolbook::kStepLimbs);
+  const auto y = static_cast<double>(term.size() - term.shorter() + schoolbook::kTileLimbs);
+  return end > x && end < y ? x * (end - x / 2) : triangle(0) - triangle(x) - triangle(y) + triangle(x + y);
+}
+
+double schoolbook_seconds(Products products, double tensor_slowness) {
+  // Picoseconds on an H100, fitted to the kernel's profile.
+  constexpr double kPerLimbProduct = 0.18;
+  constexpr double kPerResultLimb = 5;
+  double picoseconds = 0;
   for (const auto& [out, terms, first] : products) {
-    limb_products +=
-        static_cast<double>(out.count * out.size * (terms[0].shorter() + terms[1].shorter() + 8));
+    const auto size = static_cast<double>(out.size + schoolbook::kTileLimbs);
+    for (const Term& term : terms) {
+      if (term.size() == 0) continue;
+      const auto start = static_cast<double>(first);
+      const double limb_products = limb_products_below(term, start + size) - limb_products_below(term, start);
+      picoseconds += static_cast<double>(out.count) *
+                     (kPerLimbProduct * tensor_slowness * limb_products + kPerResultLimb * size);
+    }
   }
-  return {0, kLimbProductSeconds * limb_products};
+  return 1e-12 * picoseconds;
 }
 
 class GpuMultiplier final : public Multiplier {
  public:
   GpuMultiplier(GpuMethod method, const DeviceInfo& card)
-      : method_(std::move(method)), slowness_(slowness_of(card)) {}
+      : method_(std::move(method)),
+        slowness_(slowness_of(card)),
+        tensor_slowness_(tensor_slowness_of(card)) {}
 
   std::string_view name() const override { return method_.name; }
   u64 host_bytes() const override { return method_.host_bytes; }
 
   std::optional<Estimate> estimate(Products products) const override {
-    const auto kernels = is_schoolbook(products) ? estimate_schoolbook(products) : method_.estimate(products);
+    const auto kernels = is_schoolbook(products) ? Estimate{0, schoolbook_seconds(products, tensor_slowness_)}
+                                                 : method_.estimate(products);
     if (!kernels) return std::nullopt;
     return Estimate{carries_scratch(products) + kernels->scratch,
                     kLaunchesSeconds * static_cast<double>(products.size()) + kernels->seconds * slowness_};
@@ -59,7 +87,7 @@ class GpuMultiplier final : public Multiplier {
         if (!is_schoolbook(products)) {
           return by_transform(products, scratch.data, scratch.from(carries_scratch(products)));
         }
-        for (const Product& product : products) cuda::schoolbook(stream, product, scratch.data);
+        for (const Product& product : products) cuda::multiply_by_schoolbook(stream, product, scratch.data);
       };
     }
     throw ResourceError("this program was built without CUDA");
@@ -67,19 +95,24 @@ class GpuMultiplier final : public Multiplier {
 
  private:
   bool is_schoolbook(Products products) const {
-    return std::ranges::all_of(products, [&](const Product& product) {
-      return std::max(product.terms[0].shorter(), product.terms[1].shorter()) <= method_.schoolbook_limbs;
-    });
+    u64 longest = 0;  // of the terms' shorter operands
+    for (const Product& product : products)
+      longest = std::max({longest, product.terms[0].shorter(), product.terms[1].shorter()});
+    if (longest > schoolbook::kMostLimbs) return false;
+    if (longest <= kAlwaysSchoolbookLimbs) return true;
+    const std::optional<Estimate> transform = method_.estimate(products);
+    return !transform || schoolbook_seconds(products, tensor_slowness_) < transform->seconds;
   }
 
   GpuMethod method_;
   double slowness_;
+  double tensor_slowness_;
 };
 
 }  // namespace
 
 std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card) {
-  GpuMethod method{"ntt", 16, 128 << 20, estimate_ntt, nullptr};
+  GpuMethod method{"ntt", 128 << 20, estimate_ntt, nullptr};
   if constexpr (kHasCuda) method.load = load_gpu_ntt;
   return std::make_shared<GpuMultiplier>(method, card);
 }
@@ -98,7 +131,7 @@ std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card) 
     if (!size) return std::nullopt;
     return Estimate{*size, kWorkSeconds * work_of(products)};
   };
-  GpuMethod method{"cufft", 128, 156 << 20, estimate, nullptr};
+  GpuMethod method{"cufft", 156 << 20, estimate, nullptr};
   if constexpr (kHasCuda) method.load = load_cufft;
   return std::make_shared<GpuMultiplier>(method, card);
 }

@@ -12,7 +12,8 @@ class Stream;
 void settle_carries(const Stream& stream, const Window& window);
 
 void combine(const Stream& stream, const Combination& sum, u64* scratch);
-void schoolbook(const Stream& stream, const Product& product, u64* scratch);
+// Each term has an operand of at most schoolbook::kMostLimbs.
+void multiply_by_schoolbook(const Stream& stream, Product product, u64* scratch);
 
 void write_digits(const Stream& stream, const Limbs& text, const Limbs& fractions, int base);
 

@@ -65,36 +65,55 @@ inline Grid segment_grid(const Window& window) {
   return threads(window.out.count * window.segments() * kWarp);
 }
 
+// The segment of this thread's warp on that grid. The last warps may have an item past the batch.
+struct LongSegment {
+  static constexpr int kGroups = kLongSegmentLimbs / kGroupLimbs;
+
+  u32 item;
+  u32 index;  // within the item
+  u64 first;  // place
+
+  __device__ explicit LongSegment(const Window& window) {
+    const auto warp = static_cast<u32>(thread_index() / kWarp);
+    const auto per_item = static_cast<u32>(window.segments());
+    item = warp / per_item;
+    index = warp % per_item;
+    first = (window.first / kLongSegmentLimbs + index) * kLongSegmentLimbs;
+  }
+
+  // column(group, place) gives the lane's Column in each group.
+  template <class ColumnAt>
+  __device__ void store(const Window& window, ColumnAt column) const {
+    const SegmentWriter writer(window, item);
+    const u32 lane = threadIdx.x % kWarp;
+    Column columns[kGroups];
+    UNROLL
+    for (int i = 0; i < kGroups; ++i) {
+      const u64 place = first + lane + i * kGroupLimbs;
+      if (writer.wants(place)) columns[i] = column(i, place);
+    }
+    u128 spill = 0;
+    UNROLL
+    for (int i = 0; i < kGroups; ++i) {
+      const u64 place = first + lane + i * kGroupLimbs;
+      if (!writer.wants_group_of(place)) continue;
+      if (i != 0) {
+        const u64 low = __shfl_sync(kAllLanes, static_cast<u64>(spill), kWarp - 1);
+        const u32 high = __shfl_sync(kAllLanes, static_cast<u32>(spill >> 64), kWarp - 1);
+        if (lane == 0) columns[i].add(u128{high} << 64 | low);
+      }
+      spill = writer.store_group(place, columns[i]);
+    }
+    writer.store_spill(index, spill);
+  }
+};
+
 // The body of a kernel on that grid, where column(item, place) gives a Column.
 template <class ColumnAt>
 __device__ void store_columns(const Window& window, ColumnAt column) {
-  constexpr u32 kGroups = kLongSegmentLimbs / kGroupLimbs;
-  const auto warp = static_cast<u32>(thread_index() / kWarp);
-  const auto per_item = static_cast<u32>(window.segments());
-  const u32 item = warp / per_item;
-  if (item >= window.out.count) return;
-  const SegmentWriter writer(window, item);
-  const u32 lane = threadIdx.x % kWarp;
-  const u64 first = (window.first / kLongSegmentLimbs + warp % per_item) * kLongSegmentLimbs + lane;
-  Column columns[kGroups];
-  UNROLL
-  for (u32 i = 0; i < kGroups; ++i) {
-    const u64 place = first + i * kGroupLimbs;
-    if (writer.wants(place)) columns[i] = column(item, place);
-  }
-  u128 spill = 0;
-  UNROLL
-  for (u32 i = 0; i < kGroups; ++i) {
-    const u64 place = first + i * kGroupLimbs;
-    if (!writer.wants_group_of(place)) continue;
-    if (i != 0) {
-      const u64 low = __shfl_sync(kAllLanes, static_cast<u64>(spill), kWarp - 1);
-      const u32 high = __shfl_sync(kAllLanes, static_cast<u32>(spill >> 64), kWarp - 1);
-      if (lane == 0) columns[i].add(u128{high} << 64 | low);
-    }
-    spill = writer.store_group(place, columns[i]);
-  }
-  writer.store_spill(warp % per_item, spill);
+  const LongSegment segment(window);
+  if (segment.item >= window.out.count) return;
+  segment.store(window, [&](int /*group*/, u64 place) { return column(segment.item, place); });
 }
 
 }  // namespace pidigits::cuda

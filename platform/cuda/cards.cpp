@@ -54,8 +54,14 @@ DeviceInfo open_card(int index) {
   require(load_probe_kernel(),
           fmt::format("this program has no code for the {}: build it with -DCMAKE_CUDA_ARCHITECTURES={}{}",
                       card.name, card.major, card.minor));
-  return {{DeviceKind::cuda, index},       card.name,           total, free, card.multiProcessorCount,
-          card.sharedMemPerMultiprocessor, card.integrated != 0};
+  return {.device = {DeviceKind::cuda, index},
+          .name = card.name,
+          .memory = total,
+          .free_memory = free,
+          .multiprocessors = card.multiProcessorCount,
+          .shared_memory = card.sharedMemPerMultiprocessor,
+          .integrated = card.integrated != 0,
+          .capability = 10 * card.major + card.minor};
 }
 
 CardUuid card_uuid(int index) {

@@ -1,0 +1,82 @@
+// The schoolbook's index maps, with loops for the lanes and for the tensor cores' instruction.
+#include "kernels/limbs/schoolbook.hpp"
+
+#include "support/numbers.hpp"
+
+namespace pidigits::test {
+namespace {
+
+using schoolbook::kBytePairs;
+using schoolbook::kLanes;
+
+struct WarpRegisters {
+  schoolbook::YFragment y[kLanes];
+  schoolbook::XFragment x[kLanes][kBytePairs];
+  schoolbook::SumFragment sums[kLanes][kBytePairs];
+
+  // mma.m16n8k32, as the PTX manual lays out its three matrices.
+  void multiply_add(int pair) {
+    for (int row = 0; row < 16; ++row) {
+      for (int column = 0; column < 8; ++column) {
+        u32& sum = sums[row % 8 * 4 + column / 2][pair].sums[row / 8 * 2 + column % 2];
+        for (int k = 0; k < 32; ++k) {
+          const u32 y_word = y[row % 8 * 4 + k % 16 / 4].words[k / 16 * 2 + row / 8];
+          const u32 x_word = x[column * 4 + k % 16 / 4][pair].words[k / 16];
+          sum += (y_word >> k % 4 * 8 & 0xff) * (x_word >> k % 4 * 8 & 0xff);
+        }
+      }
+    }
+  }
+};
+
+// The sum of one tile's columns, each at its place.
+Mpz tile_of_product(const Term& term, u64 segment, int tile) {
+  using schoolbook::Operands;
+  const u64 place = segment + tile * schoolbook::kTileLimbs;
+  const auto shifts = schoolbook::Shifts::of(term, place);
+  WarpRegisters warp{};
+  Operands operands{};
+  for (int first = shifts.first; first < shifts.end; first += Operands::kShifts) {
+    const int end = std::min(first + Operands::kShifts, shifts.end);
+    for (int lane = 0; lane < kLanes; ++lane) operands.load(term, 0, segment, {first, end}, lane);
+    for (int shift = 0; shift < end - first; shift += schoolbook::kStepLimbs) {
+      for (int lane = 0; lane < kLanes; ++lane) {
+        warp.y[lane] = operands.y_fragment(tile, shift, lane);
+        operands.x_fragments(shift, lane, warp.x[lane]);
+      }
+      for (int pair = 0; pair < kBytePairs; ++pair) warp.multiply_add(pair);
+    }
+  }
+  Mpz sum;
+  for (int limb = 0; limb < schoolbook::kTileLimbs; ++limb) {
+    const Column column = schoolbook::column_of(warp.sums[limb % kLanes], limb / kLanes);
+    sum = sum + shifted(Mpz(column.low) + shifted(Mpz(column.middle), kLimbBits), bits_of(place + limb));
+  }
+  return sum;
+}
+
+Limbs limbs_of(Mpz& x, u64 size) { return {mpz_limbs_modify(x, static_cast<mp_size_t>(size)), mpz_size(x)}; }
+
+}  // namespace
+
+TEST_CASE("The tiles of byte matrices add up to the product", "[schoolbook]") {
+  Numbers numbers(51);
+  for (const auto& [x_size, y_size] :
+       {std::pair<u64, u64>{1, 1}, {1, 300}, {3, 61}, {4, 125}, {5, 128}, {64, 64}, {65, 129}, {170, 201}}) {
+    for (const Pattern pattern : {Pattern::random, Pattern::all_ones}) {
+      CAPTURE(x_size, y_size, pattern);
+      Mpz x = numbers.number(x_size, pattern);
+      Mpz y = numbers.number(y_size, pattern);
+      const Term term{limbs_of(x, x_size), limbs_of(y, y_size)};
+      Mpz sum;
+      for (u64 segment = 0; segment <= x_size + y_size; segment += kLongSegmentLimbs) {
+        for (int tile = 0; tile < schoolbook::kTiles; ++tile)
+          sum = sum + tile_of_product(term, segment, tile);
+      }
+      REQUIRE(sum == x * y);
+    }
+  }
+  STATIC_REQUIRE(2 * schoolbook::kMostLimbs * sizeof(u64) * 0xff * 0xff < u64{1} << 31);
+}
+
+}  // namespace pidigits::test
