@@ -10,11 +10,19 @@
 #include "engine/team.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits {
 namespace {
 
-constexpr double kCoreSecondsPerDigit = 0.25e-6;  // at a few million digits, where the choice of device falls
+// The time of all the CPU's threads together, at a few million digits, where the choice of device falls. The
+// others wait during the part that only one can do, so 16 threads are seven times as fast as one.
+double core_seconds(const Job& job) {
+  constexpr double kSecondsPerDigit = 0.25e-6;
+  constexpr double kSerialShare = 0.09;
+  return kSecondsPerDigit * static_cast<double>(job.digits) *
+         (1 + kSerialShare * (thread_count(job.threads) - 1));
+}
 
 void validate(const Job& job) {
   if (job.digits == 0 || job.guard_digits == 0) throw InputError("a job needs at least one digit");
@@ -74,10 +82,8 @@ bool attempt(const Job& job, const Plan& planned, const DigitSink& sink, const P
 Report open_report(const Job& job) {
   validate(job);
   Report report;
-  report.device = job.team != nullptr
-                      ? job.team->enlist(job, OpenCl::refused)
-                      : open_fastest_device(
-                            job.device, kCoreSecondsPerDigit * static_cast<double>(job.digits), job.threads);
+  report.device = job.team != nullptr ? job.team->enlist(job, OpenCl::refused)
+                                      : open_fastest_device(job.device, core_seconds(job), job.threads);
   return report;
 }
 
