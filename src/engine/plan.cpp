@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 
 #include "bigint/calculator.hpp"
@@ -55,6 +56,16 @@ u64 spill_limit(const Job& job, const DeviceInfo& device) {
   return std::min(limit - std::min(limit, fixed), job.most_pinned);
 }
 
+// A rehearsal goes through every batch. A long job takes longer ones, so that it is planned or refused at
+// once.
+CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int threads, u64 bytes) {
+  constexpr u64 kMostDigitsPerBatchLimb = 2048;
+  auto settings = CalculatorSettings::of(device, job.multiplier, threads, bytes);
+  u64& batch = settings.traits.most_batch_limbs;
+  batch = std::max(batch, std::bit_ceil(job.digits / kMostDigitsPerBatchLimb));
+  return settings;
+}
+
 // A size that is plainly too large is not even rehearsed.
 Work work_of(const Job& job) {
   return [&job](Calculator& calculator) {
@@ -105,7 +116,7 @@ std::optional<Plan> plan_on_cpu(const Job& job, const DeviceInfo& host, const Wo
   const u64 limit = device_limit(job, host);
   std::optional<Plan> best;
   for (int threads = thread_count(job.threads); threads != 0 && !(best && any); threads /= 2) {
-    auto settings = CalculatorSettings::of(host, job.multiplier, threads, limit);
+    auto settings = settings_for(job, host, threads, limit);
     threads = settings.threads;
     u64& most = settings.memory.most.device;
     const u64 comfortable = threads * kComfortableThreadBytes + kComfortableBytesPerDigit * job.digits;
@@ -121,7 +132,7 @@ std::optional<Plan> plan_on_cpu(const Job& job, const DeviceInfo& host, const Wo
 
 // The plan that keeps everything on the card, and those that spill.
 std::optional<Plan> plan_on_card(const Job& job, const DeviceInfo& card, const Work& work, bool any) {
-  auto settings = CalculatorSettings::of(card, job.multiplier, job.threads, device_limit(job, card));
+  auto settings = settings_for(job, card, job.threads, device_limit(job, card));
   std::optional<Plan> best = rehearse(work, settings);
   if (is_roomy(best)) return best;
   MemoryLimits& memory = settings.memory;
@@ -163,7 +174,7 @@ std::pair<std::string, std::string> distinct_sizes(double larger, double smaller
 double needed_bytes(const Job& job, const DeviceInfo& device, double room) {
   const double usual = kUsualBytesPerDigit * static_cast<double>(job.digits) * (job.base == 16 ? 1.2 : 1);
   if (usual > 2 * room && usual > 1 << 30) return usual;
-  auto settings = CalculatorSettings::of(device, job.multiplier, 1, 0);
+  auto settings = settings_for(job, device, 1, 0);
   for (double bytes = std::max({1.05 * room, usual, 1e6});; bytes *= 1.05) {
     settings.memory.most.device =
         static_cast<u64>(std::max(bytes - static_cast<double>(settings.fixed_bytes()), 0.0));

@@ -1,5 +1,7 @@
 #include "engine/run.hpp"
 
+#include <ctime>
+
 #include "bigint/calculator.hpp"
 #include "engine/compute.hpp"
 #include "engine/plan.hpp"
@@ -184,6 +186,13 @@ TEST_CASE("An integrated GPU's memory is the host's, and is counted once", "[eng
   CHECK(!try_plan(job, card));
   CHECK(try_plan({.digits = 100'000'000}, card));
   CHECK(!try_plan({.digits = 100'000'000, .host_memory = 100 << 20}, card));
+}
+
+TEST_CASE("The most digits of a large host are found at once", "[engine][long]") {
+  const DeviceInfo host{{}, "", u64{256} << 30, u64{256} << 30};
+  const std::clock_t start = std::clock();
+  CHECK(most_digits({.threads = 16}, host) > 75'000'000'000);
+  CHECK(std::clock() - start < 5 * CLOCKS_PER_SEC);  // ten times what it takes
 }
 
 TEST_CASE("A plan stays within the memory, and a refusal names a size that fits", "[engine][long]") {
