@@ -52,8 +52,9 @@ def flint_choices(prefix: Path | None) -> list[list[str]]:
     if prefix is None:
         return [["-lflint-arb", "-lflint", "-lgmp"], ["-lflint", "-lgmp"]]
     # The library is named in full, so that the system's cannot stand in for it.
-    folders = (prefix.resolve() / name for name in ("lib", "lib64"))
-    return [[f"-I{lib.parent}/include", f"{lib}/libflint.so", f"-Wl,-rpath,{lib}", "-lgmp"] for lib in folders]
+    root = prefix.resolve()
+    folders = (root / "lib", root / "lib64")
+    return [[f"-I{root}/include", f"{lib}/libflint.so", f"-Wl,-rpath,{lib}", "-lgmp"] for lib in folders]
 
 
 def installed_peers(folder: Path, threads: int, flint: Path | None) -> Iterator[Peer]:
