@@ -1,86 +1,24 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cstring>
 
-#include "digits/digit_file.hpp"
-#include "digits/ycd.hpp"
 #include "platform/error.hpp"
+#include "support/digit_files.hpp"
 #include "support/layouts.hpp"
-#include "support/program.hpp"
 #include "support/test.hpp"
 
 using namespace pidigits;
 using namespace std::string_literals;
+using test::check_refusal;
+using test::digits_of;
+using test::Files;
+using test::open_contents;
+using test::random_digits;
 
 namespace {
 
-using Files = std::vector<std::string>;
-
-DigitFile open_contents(const Files& contents, ReadOptions options = {}) {
-  const test::Scratch scratch;
-  Files paths;
-  for (const std::string& content : contents) {
-    const std::string name = "file" + std::to_string(paths.size());
-    scratch.write(name, content);
-    paths.push_back(scratch.path(name));
-  }
-  return open_digit_files(paths, options);
-}
-
-std::string digits_of(const DigitFile& file) {
-  std::string digits;
-  const auto reader = file.read();
-  for (auto piece = reader->next(); !piece.empty(); piece = reader->next()) digits += piece;
-  REQUIRE(digits.size() == file.places);
-  return digits;
-}
-
 std::string read(const std::string& content, ReadOptions options = {}) {
   return digits_of(open_contents({content}, options));
-}
-
-void check_refusal(const Files& contents, const std::string& cause, ReadOptions options = {}) {
-  std::string message = "(accepted)";
-  try {
-    digits_of(open_contents(contents, options));
-  } catch (const InputError& error) {
-    message = error.what();
-  }
-  CAPTURE(contents[0].substr(0, 300), message, cause);
-  CHECK(message.find(cause) != std::string::npos);
-}
-
-// Not pi's, so that a reader cannot lean on knowing them. Like pi's, they do not start with a 3.
-std::string random_digits(std::size_t count, int base, test::Random& random) {
-  std::string digits = "1";
-  while (digits.size() < count) digits += "0123456789abcdef"[random() % base];
-  return digits;
-}
-
-std::string written_ycd(int base, std::string_view digits, std::size_t piece) {
-  std::string bytes;
-  const auto writer = ycd_writer({base, 1, digits.size()}, [&](std::string_view more) { bytes += more; });
-  for (std::size_t at = 0; at < digits.size(); at += piece) writer->write(digits.substr(at, piece));
-  writer->finish();
-  REQUIRE(bytes.size() <= writer->most_bytes());
-  return bytes;
-}
-
-std::string replaced(std::string text, const std::string& old_part, const std::string& new_part) {
-  return text.replace(text.find(old_part), old_part.size(), new_part);
-}
-
-// A block of 20 decimals, with junk after them as real files have.
-std::string block(int id, u64 first_word, u64 second_word = 7'999'999'999'999'999'999, int total = 0) {
-  std::string words(16, '\0');
-  std::memcpy(words.data(), &first_word, 8);
-  std::memcpy(words.data() + 8, &second_word, 8);
-  return "#Compressed Digit "
-         "File\r\n\r\nFileVersion:\t1.0.0\r\n\r\nBase:\t10\r\n\r\nFirstDigits:\t3.14\r\n\r\n"
-         "Unknown:\tkey\r\n\r\nTotalDigits:\t" +
-         std::to_string(total) + "\r\n\r\nBlocksize:\t20\r\nBlockID:\t" + std::to_string(id) +
-         "\r\n\r\nEndHeader\r\n\r\n" + '\0' + words + "\xff\xff\xff\xff\xff\xff\xff\xff junk";
 }
 
 }  // namespace
@@ -316,23 +254,6 @@ TEST_CASE("numbered rows may be split over files, with a short last part") {
   }
 }
 
-TEST_CASE("any place can be read, and plain text and .ycd seek to it") {
-  test::Random random(8);
-  const std::string digits = random_digits(300'000, 10, random);
-  const Files plain = {"Pi\n3." + digits.substr(0, 200'000) + "\n", digits.substr(200'000)};
-  for (const Files& contents :
-       {plain, Files{written_ycd(10, digits, 999)}, Files{test::utf16("3." + digits)}}) {
-    const DigitFile file = open_contents(contents);
-    PlaceReader reader(file);
-    for (const u64 place : {1, 20, 199'999, 200'001, 290'000, 300'000})
-      CHECK(reader.read(place, 1) == digits.substr(place - 1, 1));
-    CHECK(PlaceReader(file).read(250'000, 3) == digits.substr(249'999, 3));
-    CHECK((file.read()->skip(250'000) > 249'000) == (contents[0][0] != '\xff'));
-  }
-  const DigitFile blocks = open_contents({block(0, 1), block(1, 2), block(2, 3)});
-  CHECK(PlaceReader(blocks).read(59, 2).starts_with('3'));
-}
-
 TEST_CASE("long plain text that is trusted is not read through") {
   const std::string run(17 << 20, '1');
   const DigitFile file =
@@ -374,73 +295,4 @@ TEST_CASE("lines may end anywhere near the seams of the buffer") {
       CHECK(read("3." + digits.substr(0, length) + " (the end)").size() == length);
     }
   }
-}
-
-TEST_CASE("text files join in the order given") {
-  const DigitFile file = open_contents({"3.243f\n", "Part 2\n3888\n", "5a3"});
-  CHECK(digits_of(file) == "243f38885a3");
-  CHECK(file.base == 16);
-  check_refusal({"3.14159", "3.14159"}, "cannot stand at place 6");
-  check_refusal({"3.14159", block(0, 1)}, "one kind");
-  CHECK_THROWS_AS(open_digit_files({"/"}), FileError);
-}
-
-TEST_CASE("a .ycd file has y-cruncher's header and words") {
-  const std::string header =
-      "#Compressed Digit File\r\n\r\nFileVersion:\t1.1.0\r\n\r\nBase:\t10\r\n\r\nFirstDigits:\t"
-      "3.14159265358979323846\r\n\r\nTotalDigits:\t20\r\n\r\nBlocksize:\t100\r\nBlockID:"
-      "\t0\r\n\r\nEndHeader\r\n\r\n";
-  const u64 words[] = {1'415'926'535'897'932'384, 6'000'000'000'000'000'000};
-  CHECK(written_ycd(10, "14159265358979323846", 3) ==
-        header + '\0' + std::string(reinterpret_cast<const char*>(words), 16));
-  CHECK(written_ycd(16, "243f6a8885a308d3", 16).ends_with("\0\xd3\x08\xa3\x85\x88\x6a\x3f\x24"s));
-  CHECK(test::has(written_ycd(10, std::string(100, '1'), 7), "TotalDigits:\t0\r\n\r\nBlocksize:\t100\r\n"));
-  CHECK_THROWS_AS(ycd_writer({10, 2, 20}, {}), InputError);
-}
-
-TEST_CASE(".ycd files come back as they were written") {
-  test::Random random(2);
-  for (const int base : {10, 16}) {
-    for (const std::size_t count : {1, 15, 16, 17, 18, 19, 20, 50, 51, 131'072, 155'648, 155'649, 400'000}) {
-      const std::string digits = random_digits(count, base, random);
-      const DigitFile file = open_contents({written_ycd(base, digits, 1 + random() % count)});
-      CAPTURE(base, count);
-      CHECK(file.base == base);
-      CHECK((digits_of(file) == digits));
-    }
-  }
-}
-
-TEST_CASE(".ycd blocks say where they belong") {
-  const DigitFile three =
-      open_contents({block(2, 3'333'300'000'000'000'000, 0, 45), block(0, 1), block(1, 2)});
-  CHECK(digits_of(three) ==
-        "00000000000000000017"
-        "00000000000000000027"
-        "33333");
-  CHECK(three.integer_part == "3");
-  const DigitFile later = open_contents({block(5, 1)});
-  CHECK(later.first_place == 101);
-  CHECK(later.places == 20);
-}
-
-TEST_CASE("what is wrong with a .ycd file is named") {
-  const std::string good = block(0, 1);
-  check_refusal({good, block(2, 1)}, "places 21 to 40 are missing");
-  check_refusal({good, good}, "both hold place 1");
-  check_refusal({good, replaced(block(1, 1), "Base:\t10", "Base:\t16")}, "base 16");
-  check_refusal({good.substr(0, good.find('\0') + 16)}, "promises 20 digits, and it holds 19");
-  check_refusal({good.substr(0, 60)}, "EndHeader");
-  check_refusal({block(0, 1, UINT64_MAX)}, "word at place 20");
-  check_refusal({block(2, 1, 1, 40)}, "TotalDigits");
-  check_refusal({replaced(good, "Base:\t10", "Base:\t8")}, "Base 8");
-  check_refusal({replaced(good, "Unknown", "Base")}, "Base twice");
-  check_refusal({replaced(good, "Blocksize", "Size")}, "no Blocksize");
-  check_refusal({replaced(good, "size:\t20", "size:\t0")}, "Blocksize 0");
-  check_refusal({replaced(good, "size:\t20", "size:\t-20")}, "no number as Blocksize");
-  check_refusal({replaced(good, "ID:\t0", "ID:\t18446744073709551615")}, "BlockID");
-  check_refusal({replaced(good, "1.0.0", "2.0.0")}, "FileVersion");
-  check_refusal({replaced(good, "3.14", "")}, "FirstDigits");
-  check_refusal({good}, "base 10, not 16", {.base = 16});
-  check_refusal({good}, "place 1, not 5", {.starts_at = 5});
 }
