@@ -14,12 +14,14 @@ target_compile_options(pidigits-tests PRIVATE -O0)
 
 # [device] tests run on the CPU and on CUDA, [cuda] tests on a GPU alone, and the others on the CPU alone.
 # On the CPU each file is a test of its own. Catch2 tags a case with its file's name, which is unique.
+# PIDIGITS_TEST_FILTER narrows these tests by further tags.
 list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
 list(FILTER sources EXCLUDE REGEX "^mpi/")
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM stem)
   string(REPLACE _test.cpp "" name ${source})
-  add_test(NAME ${name} COMMAND pidigits-tests --device cpu --filenames-as-tags "[#${stem}]~[cuda]~[.]")
+  add_test(NAME ${name} COMMAND pidigits-tests --device cpu --filenames-as-tags
+                                 "[#${stem}]~[cuda]~[.]${PIDIGITS_TEST_FILTER}")
   # Tests run side by side, so a waiting thread must not keep its core.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
