@@ -4,7 +4,7 @@ namespace pidigits {
 
 NttPlan::NttPlan(std::span<const Product> products)
     : schedule(products),
-      shape(ntt::Shape::holding(cyclic_length(products))),
+      shape(ntt::Shape::holding(std::max(cyclic_length(products), ntt::kLeastLength))),
       possible(shape.length() <= ntt::kMostLength && column_terms(products) <= ntt::kMostColumnTerms) {}
 
 u64 NttPlan::slot_size(std::size_t slot) const {
@@ -20,12 +20,11 @@ u64 NttPlan::spectra_size() const {
 // Picoseconds for a point, fitted to the kernels' profile.
 double NttPlan::seconds() const {
   const bool rows_alone = shape.column_stages() == 0;
-  const double in_rows =
-      (rows_alone ? 9.5 + 0.77 * shape.stages : 13.3) * (1 + 0.055 * (ntt::kMostLeaf - shape.leaf));
-  const double middle = shape.middle_stages() == 0 ? 0 : 14.5;
-  const double many_stages = std::max(shape.outer_stages() - 6, 0);
-  const double forward = in_rows + (rows_alone ? 0 : 9 + 2.3 * many_stages + middle);
-  const double inverse = in_rows + middle + 15.5 + 4.5 * many_stages;
+  const double in_rows = rows_alone ? 10 + 0.8 * shape.stages : 13.1 - 0.8 * shape.early_stages;
+  const double middle = shape.middle_stages() == 0 ? 0 : 13.8;
+  const int more_stages = shape.outer_stages() - ntt::kLeastOuterStages;
+  const double forward = in_rows + (rows_alone ? 0 : middle + (more_stages == 3 ? 12.5 : 9));
+  const double inverse = in_rows + (rows_alone ? 12.5 : middle + 17 + 0.6 * more_stages * more_stages);
   double transforms = 0;
   for (const Step& step : schedule.steps) {
     transforms += static_cast<double>(schedule.slots[step.operand]) * forward;

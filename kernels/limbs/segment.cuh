@@ -6,43 +6,48 @@
 
 namespace pidigits::cuda {
 
-// Writes the limbs of one item. All lanes of a warp call together, for consecutive columns.
+// Writes the limbs of one item. All lanes of a warp call together, for consecutive columns. A Place of 32
+// bits is cheaper, where it holds the window's end.
+template <class Place>
 class SegmentWriter {
  public:
   __device__ SegmentWriter(const Window& window, u64 item)
-      : limbs_(window.out.item(item)),
+      : limbs_(window.out.item(item) - window.first),
         spills_(window.spills + item * window.segments()),
-        first_(window.first),
-        size_(window.out.size),
+        first_(static_cast<Place>(window.first)),
+        size_(static_cast<Place>(window.out.size)),
         groups_(static_cast<u32>(ceil_div(first_ % kGroupLimbs + size_, kGroupLimbs))) {}
 
-  __device__ bool wants_group_of(u64 place) const { return group_of(place) < groups_; }
-  __device__ bool wants(u64 place) const { return place - first_ < size_; }
+  __device__ bool wants_group_of(Place place) const { return group_of(place) < groups_; }
+  __device__ bool wants(Place place) const { return place - first_ < size_; }
 
   // For a window whose segments are single groups.
-  __device__ void store(u64 place, Column column) const {
+  __device__ void store(Place place, Column column) const {
     const u128 spill = store_group(place, wants(place) ? column : Column{});
     store_spill(group_of(place), spill);
   }
 
   // The last lane gets the group's spill.
-  __device__ u128 store_group(u64 place, Column column) const {
+  __device__ u128 store_group(Place place, Column column) const {
     const unsigned lane = threadIdx.x % kWarp;
     const auto from_below = [&](auto value) {
       const auto neighbours = __shfl_up_sync(kAllLanes, value, 1);
       return lane == 0 ? 0 : neighbours;
     };
     u64 limb = column.low + from_below(column.middle);
-    const u32 upward = from_below(column.high) + (limb < column.low);
+    u32 upward = from_below(column.high) + (limb < column.low);
     const u32 arriving = from_below(upward);
     limb += arriving;
-    // Only carries of 1 are left. Adding the lanes that generate one to those that would pass it on lets the
-    // adder of one word ripple them all.
-    const u32 generate = __ballot_sync(kAllLanes, limb < arriving);
-    const u32 pass = __ballot_sync(kAllLanes, limb == ~u64{0});
-    const u64 carries = (2 * u64{generate} + pass) ^ pass;
-    if (wants(place)) limbs_[place - first_] = limb + (carries >> lane & 1);
-    return (u128{column.high} << 64 | column.middle) + (upward + (carries >> kWarp));
+    // Only carries of 1 are left, and those are rare. Adding the lanes that generate one to those that would
+    // pass it on lets the adder of one word ripple them all.
+    if (const u32 generate = __ballot_sync(kAllLanes, limb < arriving); generate != 0) {
+      const u32 pass = __ballot_sync(kAllLanes, limb == ~u64{0});
+      const u64 carries = (2 * u64{generate} + pass) ^ pass;
+      limb += carries >> lane & 1;
+      upward += static_cast<u32>(carries >> kWarp);
+    }
+    if (wants(place)) limbs_[place] = limb;
+    return (u128{column.high} << 64 | column.middle) + upward;
   }
 
   __device__ void store_spill(u32 segment, u128 spill) const {
@@ -50,13 +55,13 @@ class SegmentWriter {
   }
 
  private:
-  __device__ u32 group_of(u64 place) const {
+  __device__ u32 group_of(Place place) const {
     return static_cast<u32>(place / kGroupLimbs) - static_cast<u32>(first_ / kGroupLimbs);
   }
 
-  u64* limbs_;
+  u64* limbs_;  // where the limb of place 0 would be
   u128* spills_;
-  u64 first_, size_;
+  Place first_, size_;
   u32 groups_;
 };
 
@@ -84,7 +89,7 @@ struct LongSegment {
   // column(group, place) gives the lane's Column in each group.
   template <class ColumnAt>
   __device__ void store(const Window& window, ColumnAt column) const {
-    const SegmentWriter writer(window, item);
+    const SegmentWriter<u64> writer(window, item);
     const u32 lane = threadIdx.x % kWarp;
     Column columns[kGroups];
     UNROLL

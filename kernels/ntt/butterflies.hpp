@@ -65,7 +65,7 @@ HOST_DEVICE void add_leaf_product(Field f, u32* sum, const u32* x, const u32* y,
     wrapped[kLeaf - 1 + i] = f.reduce(f.times(negative ? f.p - factor : factor, w));
   }
   UNROLL
-  for (int i = 0; i < kLeaf; ++i) sum[i] = f.dot<kLeaf>(x, wrapped + kLeaf - 1 - i, sum[i]);
+  for (int i = 0; i < kLeaf; ++i) sum[i] = f.reduce(sum[i] + f.dot<kLeaf>(x, wrapped + kLeaf - 1 - i));
 }
 
 }  // namespace pidigits::ntt

@@ -6,6 +6,7 @@
 
 #include "kernels/ntt/butterflies.hpp"
 #include "kernels/ntt/layout.hpp"
+#include "kernels/ntt/roots.hpp"
 #include "platform/cuda/launch.cuh"
 
 namespace pidigits::ntt {
@@ -31,6 +32,18 @@ struct ColumnTile {
   }
 
   using Exchange = u32[kWarps == 1 ? 1 : 1 << kStages][kColumns];
+
+  // The twiddles of a transform's first stages, for shared memory.
+  struct FirstRoots {
+    static constexpr u32 kCount = 1 << (kStages - 1);
+    alignas(16) Twiddle of_prime[kPrimes][kCount];
+
+    __device__ void fill(const Roots (&tables)[kPrimes]) {
+      for (u32 i = threadIdx.x; i < kPrimes * kCount; i += kThreads)
+        of_prime[i / kCount][i % kCount] = tables[i / kCount].low[i % kCount];
+      __syncthreads();
+    }
+  };
 
   u32 width;   // of the matrix
   u32 matrix;  // which one, counted through the batch

@@ -36,15 +36,13 @@ struct Field {
   // limb / R in (0, 2p).
   HOST_DEVICE u32 from_limb(u64 limb) const { return divide_by_r(lower(limb)); }
 
-  // (x . y) / R in [0, p), for up to eight terms with x < 2^31 and y < p. Four terms stay below 2p R.
+  // (x . y) / R in [0, p), for x < 2^31 and y < p. Two terms are below p R, so the sum stays below 2p R.
   template <int kTerms>
-  HOST_DEVICE u32 dot(const u32* x, const u32* y, u32 start = 0) const {
-    static_assert(kTerms <= 8);
-    u64 sums[2] = {0, 0};
+  HOST_DEVICE u32 dot(const u32* x, const u32* y) const {
+    u64 sum = 0;
     UNROLL
-    for (int i = 0; i < kTerms; ++i) sums[i / 4] += u64{x[i]} * y[i];
-    const u32 quotient = reduce(divide_by_r(kTerms <= 4 ? sums[0] : lower(sums[0]) + lower(sums[1])));
-    return reduce(quotient + start);
+    for (int i = 0; i < kTerms; ++i) sum = (i >= 4 && i % 2 == 0 ? lower(sum) : sum) + u64{x[i]} * y[i];
+    return reduce(divide_by_r(sum));
   }
 
   // The twiddle w, from w R mod p in (0, p): w R = quotient p + that, which fixes both halves.

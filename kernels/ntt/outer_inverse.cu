@@ -14,6 +14,7 @@ __global__ void __launch_bounds__(ColumnTile<kStages>::kThreads,
     outer_inverse_kernel(Transform transform, Crt crt, Spectra spectra, Window window) {
   using Tile = ColumnTile<kStages>;
   __shared__ typename Tile::Exchange exchange;
+  __shared__ typename Tile::FirstRoots roots;
   const Tile tile(transform.shape.length() >> kStages);
   u32 x[kPrimes][Tile::kPoints];
   UNROLL
@@ -22,12 +23,13 @@ __global__ void __launch_bounds__(ColumnTile<kStages>::kThreads,
     UNROLL
     for (int i = 0; i < Tile::kPoints; ++i) x[prime][i] = points[tile.packed(i)];
   }
+  roots.fill(transform.roots->inverse);
   UNROLL
   for (int prime = 0; prime < kPrimes; ++prime) {
     if (prime != 0) Tile::release(exchange);
-    tile.template inverse<true>(field(prime), x[prime], transform.roots->inverse[prime].low, 0, exchange);
+    tile.template inverse<true>(field(prime), x[prime], roots.of_prime[prime], 0, exchange);
   }
-  const cuda::SegmentWriter writer(window, tile.matrix);
+  const cuda::SegmentWriter<u32> writer(window, tile.matrix);
   UNROLL
   for (int i = 0; i < Tile::kPoints; ++i) {
     if (!writer.wants_group_of(tile.spread(i))) continue;
@@ -58,7 +60,7 @@ void outer_inverse(const cuda::Stream& stream, const Transform& transform, const
     window.segment_limbs = kLongSegmentLimbs;
     cuda::launch(stream, crt_kernel, cuda::segment_grid(window), shape.length(), crt, spectra, window);
   } else {
-    cuda::with_constant<1, kMostPassStages>(shape.outer_stages(), [&]<int kStages>() {
+    cuda::with_constant<kLeastOuterStages, kMostPassStages>(shape.outer_stages(), [&]<int kStages>() {
       cuda::launch(stream, outer_inverse_kernel<kStages>, ColumnTile<kStages>::grid(spectra.pitch), transform,
                    crt, spectra, window);
     });

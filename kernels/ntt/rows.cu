@@ -10,13 +10,6 @@ namespace {
 
 constexpr u32 kNodes = 1 << kRowStages;
 
-// With a leaf below 8 the last warps idle in two rounds. Neighbouring rows number their warps differently, so
-// that each of a multiprocessor's four schedulers gets its share of the idle ones.
-template <int kLeaf>
-__device__ u32 row_thread() {
-  return kLeaf == kMostLeaf ? threadIdx.x : (threadIdx.x + blockIdx.x / kPrimes * cuda::kWarp) % kRowThreads;
-}
-
 template <int kLeaf>
 struct Row {
   using Layout = RowLayout<kLeaf>;
@@ -31,6 +24,10 @@ struct Row {
   alignas(16) u32 parts[kRadix * Layout::kPartPitch];
   alignas(16) u32 pairs[kRadix * Layout::kPairsPitch];
 
+  // With a leaf below 8, some warps idle in two rounds: the last in the first round, and the first in the
+  // second. Each of a multiprocessor's four schedulers then gets its share of the work.
+  __device__ static u32 in_second_round(u32 thread) { return thread - (kRowThreads - kPart); }
+
   __device__ Pair& pair(u32 thread) { return *reinterpret_cast<Pair*>(pairs + Layout::before_third(thread)); }
 
   // root(direction, depth, index) gives a twiddle.
@@ -44,21 +41,22 @@ struct Row {
     }
   }
 
-  // From the thread's points of the row, kPart apart, to its two leaves in [0, p).
+  // From the thread's points of the row, kPart apart, to its two leaves in [0, p). Up to four stages are
+  // skipped: the columns have done them, or the row holds several short transforms.
   __device__ Pair forward(Field f, u32 (&x)[kRadix], int skipped) {
-    const u32 thread = row_thread<kLeaf>();
+    const u32 thread = threadIdx.x;
     if (thread < kPart) {
       butterflies<Direction::forward, 4>(f, x, roots, 1, skipped);
       UNROLL
       for (int i = 0; i < kRadix; ++i) parts[Layout::after_first(thread, i)] = x[i];
     }
     __syncthreads();
-    if (thread < kPart) {
+    if (const u32 second = in_second_round(thread); second < kPart) {
       UNROLL
-      for (int i = 0; i < kRadix; ++i) x[i] = parts[Layout::before_second(thread, i)];
-      butterflies<Direction::forward, 4>(f, x, roots, Layout::second_node(thread), skipped - 4);
+      for (int i = 0; i < kRadix; ++i) x[i] = parts[Layout::before_second(second, i)];
+      butterflies<Direction::forward, 4>(f, x, roots, Layout::second_node(second));
       UNROLL
-      for (int i = 0; i < kRadix; ++i) pairs[Layout::after_second(thread, i)] = x[i];
+      for (int i = 0; i < kRadix; ++i) pairs[Layout::after_second(second, i)] = x[i];
     }
     __syncthreads();
     Pair leaves = pair(thread);
@@ -69,17 +67,17 @@ struct Row {
   }
 
   __device__ void inverse(Field f, Pair leaves, u32* out, int skipped) {
-    const u32 thread = row_thread<kLeaf>();
+    const u32 thread = threadIdx.x;
     butterflies<Direction::inverse, 1>(f, leaves.x, inverse_roots, Layout::third_node(thread));
     pair(thread) = leaves;
     __syncthreads();
     u32 x[kRadix];
-    if (thread < kPart) {
+    if (const u32 second = in_second_round(thread); second < kPart) {
       UNROLL
-      for (int i = 0; i < kRadix; ++i) x[i] = pairs[Layout::after_second(thread, i)];
-      butterflies<Direction::inverse, 4>(f, x, inverse_roots, Layout::second_node(thread), skipped - 4);
+      for (int i = 0; i < kRadix; ++i) x[i] = pairs[Layout::after_second(second, i)];
+      butterflies<Direction::inverse, 4>(f, x, inverse_roots, Layout::second_node(second));
       UNROLL
-      for (int i = 0; i < kRadix; ++i) parts[Layout::before_second(thread, i)] = x[i];
+      for (int i = 0; i < kRadix; ++i) parts[Layout::before_second(second, i)] = x[i];
     }
     __syncthreads();
     if (thread < kPart) {
@@ -95,7 +93,7 @@ struct Row {
 // A thread's points of a row of short transforms, from the limbs of the items that the row holds.
 template <int kLeaf>
 __device__ void load_limbs(Field f, u32 (&x)[kRadix], const Limbs& operand, u64 count, u64 row, int stages) {
-  const u32 thread = row_thread<kLeaf>();
+  const u32 thread = threadIdx.x;
   const u64 first_item = row << (kRowStages - stages);
   // Counted in leaves: those of the row that have an item, and those of an item where the thread finds a
   // limb.
@@ -112,24 +110,26 @@ __device__ void load_limbs(Field f, u32 (&x)[kRadix], const Limbs& operand, u64 
 }
 
 // Where the first step only holds an operand that the whole batch shares, a block of threads goes on to the
-// same row of the next `turns` - 1 items, and keeps that operand and its twiddles.
+// same row of the next `turns` - 1 items, and keeps that operand and its twiddles. A leaf of 7 is faster with
+// more registers and fewer blocks.
 template <int kLeaf, bool kFromLimbs>
-__global__ void __launch_bounds__(kRowThreads, 3)
+__global__ void __launch_bounds__(kRowThreads, kLeaf == 7 ? 3 : 4)
     rows_kernel(Transform transform, const __grid_constant__ RowWork work, u32 rows, u32 turns) {
   using Pair = typename Row<kLeaf>::Pair;
   constexpr int kPart = Row<kLeaf>::kPart;
   __shared__ Row<kLeaf> shared;
-  const u32 thread = row_thread<kLeaf>();
+  __builtin_assume(threadIdx.x < kRowThreads);
+  const u32 thread = threadIdx.x;
   const bool twisted = !kFromLimbs && work.twists != nullptr;
   const int prime = twisted ? work.prime : blockIdx.x % kPrimes;  // neighbours read the same limbs
   const u32 position = twisted ? blockIdx.x : blockIdx.x / kPrimes;
   const Field f = field(prime);
-  const int skipped = kFromLimbs ? kRowStages - transform.shape.stages : 0;
+  const int skipped = kFromLimbs ? kRowStages - transform.shape.stages : transform.shape.early_stages;
   const int column_stages = kFromLimbs ? 0 : transform.shape.column_stages();
   const u32 block = position & ((1 << column_stages) - 1);
   u32 row = (position - block) * turns + block;
   const u32 end = std::min(row + (turns << column_stages), rows);
-  shared.fill_roots(block, skipped, [&](Direction direction, int depth, u32 index) {
+  shared.fill_roots(block, kFromLimbs ? skipped : 0, [&](Direction direction, int depth, u32 index) {
     const RootTables& tables = *transform.roots;
     if (twisted)
       return work.twists[row >> column_stages].root(tables, prime, direction, column_stages + depth, index);

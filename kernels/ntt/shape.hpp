@@ -3,6 +3,7 @@
 // A length is leaf 2^stages with a leaf of 5 to 8, so the next is at most a quarter longer. The stages stop
 // at polynomials of `leaf` coefficients, which are multiplied directly. The last nine stages run on rows that
 // a block holds whole. Those before them run on columns, in an outer pass and, if need be, a middle one.
+// Those passes wait for memory while the rows wait for arithmetic, so they take over up to four of the nine.
 #pragma once
 
 #include <bit>
@@ -15,29 +16,34 @@ inline constexpr int kLeastLeaf = 5;
 inline constexpr int kMostLeaf = 8;
 inline constexpr int kRowStages = 9;
 inline constexpr int kMostPassStages = 8;
-inline constexpr int kLeastMiddleStages = 6;
+inline constexpr int kMostSkippedStages = 4;  // by a row: those of its first round
+inline constexpr int kLeastOuterStages = 1 + kMostSkippedStages;
+inline constexpr u64 kLeastLength = kLeastLeaf << (kRowStages - kMostSkippedStages);
 inline constexpr u64 kMostLength = u64{kMostLeaf} << kMostStages;
 
 struct Shape {
   int leaf;
   int stages;
+  int early_stages = 0;  // of a row's nine, those that run on columns
 
   // The shortest of at least so many points.
   static Shape holding(u64 points) {
     const int stages = std::max(static_cast<int>(std::bit_width(points - 1)) - 3, 1);
-    return {std::max(static_cast<int>(ceil_div(points, u64{1} << stages)), kLeastLeaf), stages};
+    Shape shape{std::max(static_cast<int>(ceil_div(points, u64{1} << stages)), kLeastLeaf), stages};
+    constexpr int kCheapOuterStages = 6;  // more cost what the rows would save
+    if (shape.column_stages() != 0)
+      shape.early_stages = std::clamp(kCheapOuterStages - shape.outer_stages(), 0, kMostSkippedStages);
+    return shape;
   }
 
   HOST_DEVICE u64 length() const { return static_cast<u64>(leaf) << stages; }
   HOST_DEVICE u32 row_length() const { return leaf << kRowStages; }
   HOST_DEVICE int column_stages() const { return std::max(stages - kRowStages, 0); }
-
+  HOST_DEVICE int pass_stages() const { return column_stages() + early_stages; }
   // The outer pass also packs and carries, while the middle one only waits for memory. So the middle one
-  // takes most of the stages.
-  int middle_stages() const {
-    return column_stages() <= kMostPassStages ? 0 : std::min(column_stages() - 3, kMostPassStages);
-  }
-  int outer_stages() const { return column_stages() - middle_stages(); }
+  // takes all the stages that it can.
+  int middle_stages() const { return column_stages() <= kMostPassStages ? 0 : kMostPassStages; }
+  int outer_stages() const { return pass_stages() - middle_stages(); }
 
   // The points that one prime has for a batch. Short transforms lie several to a row.
   u64 batch_points(u64 count) const { return round_up(count * length(), row_length()); }

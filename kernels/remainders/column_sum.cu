@@ -13,7 +13,7 @@ __global__ void column_sum_kernel(const __grid_constant__ ColumnSum sum, Window 
   const u64 start = u64{blockIdx.x} * ColumnSum::kRunLimbs;
   sum.store_share(start, std::min(start + ColumnSum::kRunLimbs, sum.out.size), threadIdx.x, shares);
   __syncthreads();
-  const SegmentWriter writer(window, 0);
+  const SegmentWriter<u64> writer(window, 0);
   const u64 place = start + threadIdx.x;
   if (threadIdx.x >= ColumnSum::kRunLimbs || !writer.wants_group_of(place)) return;
   writer.store(place, writer.wants(place) ? Column::of(sum.limb_sum(start, threadIdx.x, shares)) : Column{});

@@ -73,7 +73,7 @@ Points row_transform(Field f, const Points& row, u32 block, int skipped) {
   }
   for (u32 thread = 0; thread < Layout::kPart; ++thread) {
     for (int i = 0; i < kRadix; ++i) x[i] = parts.at(Layout::before_second(thread, i));
-    butterflies<Direction::forward, 4>(f, x, heap, Layout::second_node(thread), skipped - 4);
+    butterflies<Direction::forward, 4>(f, x, heap, Layout::second_node(thread));
     for (int i = 0; i < kRadix; ++i) pairs.at(Layout::after_second(thread, i)) = x[i];
   }
   for (u32 thread = 0; thread < kRowThreads; ++thread) {
@@ -95,7 +95,7 @@ void try_rows(Numbers& numbers) {
   const u32 last_block = (1 << (kMostStages - kRowStages)) - 1;
   REQUIRE((reduced(f, row_transform<kLeaf>(f, row, last_block, 0)) ==
            plain_transform(f, row, kRowStages, last_block)));
-  for (int skipped = 0; skipped < kRowStages; ++skipped) {
+  for (int skipped = 0; skipped <= kMostSkippedStages; ++skipped) {
     const Points found = reduced(f, row_transform<kLeaf>(f, row, 0, skipped));
     const auto length = std::ssize(row) >> skipped;
     const Points expected = plain_transform(f, {row.end() - length, row.end()}, kRowStages - skipped, 0);
@@ -237,8 +237,8 @@ TEST_CASE("Every length has kernels for its passes, and wastes at most a fifth",
     REQUIRE((shape.length() >= points && 4 * shape.length() < 5 * points));
     REQUIRE(Shape::holding(shape.length()).length() == shape.length());
     REQUIRE(shape.outer_stages() <= kMostPassStages);
-    REQUIRE((shape.middle_stages() == 0 || shape.middle_stages() >= kLeastMiddleStages));
-    REQUIRE((u64{1} << shape.column_stages()) <= 2 * kLowRoots);
+    REQUIRE((shape.column_stages() == 0 || shape.outer_stages() >= kLeastOuterStages));
+    REQUIRE((u64{1} << shape.pass_stages()) <= 2 * kLowRoots);
   }
 }
 
