@@ -44,8 +44,8 @@ pidigits_room(series src/series pidigits_checkpoint)
 pidigits_room(bbp src/bbp pidigits_kernels)
 pidigits_room(checks src/checks pidigits_bigint)
 pidigits_room(digits src/digits pidigits_kernels)
-pidigits_room(formula src/formula pidigits_series)
-pidigits_room(engine src/engine pidigits_formula pidigits_checks pidigits_bbp pidigits_digits)
+pidigits_room(formula src/formula pidigits_series pidigits_digits)
+pidigits_room(engine src/engine pidigits_formula pidigits_checks pidigits_bbp)
 pidigits_room(commands src/commands pidigits_engine)
 pidigits_room(cli src/cli pidigits_commands CLI11::CLI11 nlohmann_json::nlohmann_json)
 
@@ -55,7 +55,9 @@ target_include_directories(pidigits_checkpoint SYSTEM PRIVATE ${XXHASH_INCLUDE_D
 target_compile_definitions(pidigits_platform PUBLIC
   PIDIGITS_HAS_CUDA=$<BOOL:${PIDIGITS_CUDA}> PIDIGITS_HAS_OPENCL=$<BOOL:${PIDIGITS_OPENCL}>)
 target_compile_definitions(pidigits_cli PUBLIC PIDIGITS_VERSION="${PROJECT_VERSION}")
-target_compile_options(pidigits_cli PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)  # no hot loop, and half the build time
+foreach(room cli formula)  # no hot loop, and half the build time
+  target_compile_options(pidigits_${room} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+endforeach()
 # The transform's kernels are compiled once for each vector unit. Unoptimised, they would take minutes to test.
 set_source_files_properties(kernels/ntt/cpu/avx512.cpp kernels/ntt/cpu/avx2.cpp kernels/ntt/cpu/two_lanes.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)

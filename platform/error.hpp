@@ -1,4 +1,4 @@
-// What every layer throws: the public errors, and two that only the program tells apart. The command line
+// What every layer throws: the public errors, and three that only the program tells apart. The command line
 // exits with 1 for a CheckError, 2 for an InputError, 3 for a ResourceError and 4 for a FileError.
 #pragma once
 
@@ -10,6 +10,11 @@ namespace pidigits {
 // A file could not be opened, read or written.
 struct FileError : Error {
   using Error::Error;
+};
+
+// A value or a series is beyond a limit that no amount of memory lifts.
+struct LimitError : ResourceError {
+  using ResourceError::ResourceError;
 };
 
 // The system refuses to pin so much of the host's memory. A plan that spills less may still work.

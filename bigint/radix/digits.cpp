@@ -18,11 +18,6 @@ constexpr u64 kMostLeafDigits = 608;  // with the leftover they fill kMostLeafLi
 
 constexpr u64 kHexLeafDigits = kMostLeafLimbs * kLimbBits / 4;
 
-// The least b with 2^b >= base^digits, or rarely one more.
-u64 bits_for_digits(u64 digits, int base) {
-  return base == 16 ? 4 * digits : static_cast<u64>(static_cast<double>(digits) * std::log2(10) + 1.001);
-}
-
 u64 node_size(u64 digits) { return ceil_div(bits_for_digits(digits, 10) + kLeftoverBits, kLimbBits); }
 
 // 10^h ends in so many zero limbs. The powers below leave them off.
@@ -88,6 +83,10 @@ void descend(Calculator& calculator, Limbs nodes, std::span<const Buffer> powers
 int levels_for(u64 digits) { return static_cast<int>(std::bit_width((digits - 1) / kMostLeafDigits)); }
 
 }  // namespace
+
+u64 bits_for_digits(u64 digits, int base) {
+  return base == 16 ? 4 * digits : static_cast<u64>(static_cast<double>(digits) * std::log2(10) + 1.001);
+}
 
 u64 limbs_for_digits(u64 digits, int base) { return ceil_div(bits_for_digits(digits, base), kLimbBits); }
 

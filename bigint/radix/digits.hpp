@@ -33,6 +33,8 @@ class Digits {
   Buffer leaves_;
 };
 
+// The least b with 2^b >= base^digits, or rarely one more.
+u64 bits_for_digits(u64 digits, int base);
 // The limbs that hold so many digits.
 u64 limbs_for_digits(u64 digits, int base);
 

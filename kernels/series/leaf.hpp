@@ -1,111 +1,147 @@
 // The leaves of binary splitting: a few terms of a hypergeometric series, summed exactly by one thread.
 #pragma once
 
-#include "kernels/limbs/limbs.hpp"
+#include <iterator>
+#include <utility>
+
+#include "kernels/series/terms.hpp"
 
 namespace pidigits {
 
-struct Linear {
-  u64 slope;
-  i64 offset;
-
-  HOST_DEVICE u64 operator()(u64 k) const { return slope * k + static_cast<u64>(offset); }
-};
-
-// The sum over k >= 0 of (+-1)^k a(k) times the product of p(i) / q(i) for i = 1 to k, where p has three
-// linear factors and q(i) = scale i^3. For the terms [first, last), counted as if they began the series:
-//   P = prod p(k),   Q = prod q(k),   T / Q = sum (+-1)^(k - first) a(k) prod(i = first..k) p(i) / q(i).
-// The terms shrink, so T is positive.
-struct Series {
-  Linear p[3];
-  u64 scale;
-  Linear a;
-  bool alternating;
-};
-
-// Terms up to here keep a(k) within one limb, p(k) within two and q(k) within three.
-inline constexpr u64 kMostTerms = u64{1} << 34;
-// Of a leaf's Q and T. It bounds the shared memory that a thread needs.
+// Of a leaf's Q and T, or half as many with their derivatives. It bounds a thread's shared memory.
 inline constexpr u64 kSeriesLeafLimbs = 64;
+
+// The limbs of the values of p and q, with a bit to spare, and those of r.
+struct ValueWidths {
+  int wide, narrow;
+};
 
 // The terms from `first` on, dealt out to a batch of leaves, and room for the leaves' sums.
 struct Leaves {
-  Series series;
+  SeriesTerms series;
+  ValueWidths widths;
   u64 first;
-  u64 terms;      // of every leaf
-  Limbs p, q, t;  // q and t have one size
+  u64 terms;     // of every leaf
+  Limbs r;       // a single number, where r is a constant
+  Limbs q, t;    // these and their derivatives have one size
+  Limbs dq, dt;  // empty, unless the series is harmonic
 
   HOST_DEVICE u64 start(u64 leaf) const { return first + leaf * terms; }
 };
 
-// Multiplies a stream of limbs, lowest first, by a short factor.
+// Calls action.operator()<wide, narrow>() with the cheapest compiled widths that hold those asked for.
+template <std::size_t kIndex = 0, class Action>
+void with_widths(ValueWidths widths, const Action& action) {
+  constexpr ValueWidths kCompiled[] = {{1, 1}, {2, 1}, {2, 2}, {3, 2},   {3, 3},
+                                       {4, 4}, {6, 6}, {8, 8}, {11, 11}, {kMostValueLimbs, kMostValueLimbs}};
+  constexpr ValueWidths kThese = kCompiled[kIndex];
+  if constexpr (kIndex + 1 < std::size(kCompiled)) {
+    if (widths.wide > kThese.wide || widths.narrow > kThese.narrow)
+      return with_widths<kIndex + 1>(widths, action);
+  }
+  action.template operator()<kThese.wide, kThese.narrow>();
+}
+
+// Multiplies a stream of limbs, lowest first, by a polynomial's value.
 template <int kLimbs>
-struct Scaler {
-  u64 factor[kLimbs];
-  u64 pending[kLimbs] = {};
+class Scaler {
+ public:
+  HOST_DEVICE Scaler(const PackedPolynomial& polynomial, u64 k, int lowest = 0) {
+    polynomial.evaluate(factor_, kLimbs, k, lowest);
+  }
 
   HOST_DEVICE u64 next(u64 limb) {
-    u128 sum = u128{limb} * factor[0] + pending[0];
+    u128 sum = u128{limb} * factor_[0] + pending_[0];
     const auto finished = static_cast<u64>(sum);
     UNROLL
     for (int i = 1; i < kLimbs; ++i) {
-      sum = u128{limb} * factor[i] + pending[i] + static_cast<u64>(sum >> 64);
-      pending[i - 1] = static_cast<u64>(sum);
+      sum = u128{limb} * factor_[i] + pending_[i] + static_cast<u64>(sum >> 64);
+      pending_[i - 1] = static_cast<u64>(sum);
     }
-    pending[kLimbs - 1] = static_cast<u64>(sum >> 64);
+    pending_[kLimbs - 1] = static_cast<u64>(sum >> 64);
     return finished;
   }
+
+ private:
+  u64 factor_[kLimbs];
+  u64 pending_[kLimbs] = {};
 };
 
-HOST_DEVICE Scaler<2> p_scaler(const Series& series, u64 k) {
-  const u128 p = u128{series.p[0](k)} * series.p[1](k) * series.p[2](k);
-  return {{static_cast<u64>(p), static_cast<u64>(p >> 64)}};
-}
+// Adds two streams of limbs, of which one may be negated: -x = ~x + 1.
+class Adder {
+ public:
+  HOST_DEVICE explicit Adder(bool negate_x = false, bool negate_y = false)
+      : x_mask_(0 - u64{negate_x}), y_mask_(0 - u64{negate_y}), carry_(negate_x || negate_y) {}
 
-HOST_DEVICE Scaler<3> q_scaler(const Series& series, u64 k) {
-  const u128 cube = u128{k} * k * k;
-  Scaler<1> scale{{series.scale}};
-  return {{scale.next(static_cast<u64>(cube)), scale.next(static_cast<u64>(cube >> 64)), scale.next(0)}};
-}
+  HOST_DEVICE u64 next(u64 x, u64 y) {
+    const u128 sum = u128{x ^ x_mask_} + (y ^ y_mask_) + carry_;
+    carry_ = static_cast<u64>(sum >> 64);
+    return static_cast<u64>(sum);
+  }
 
-// In both functions a number's limbs lie `pitch` apart, and only those that it has reached are worked on.
+ private:
+  u64 x_mask_, y_mask_, carry_;
+};
 
-HOST_DEVICE void leaf_p(const Leaves& leaves, u64 leaf, u64* p, int pitch) {
-  const int size = static_cast<int>(leaves.p.size);
-  for (int i = 0; i < size; ++i) p[i * pitch] = i == 0;
+// Where a thread works on a leaf's numbers. Their limbs lie `pitch` apart. Only those limbs that a number has
+// reached are worked on.
+struct LeafNumbers {
+  u64 *q, *t, *dq, *dt;
+  int pitch;
+};
+
+template <int kNarrow>
+HOST_DEVICE void leaf_r(const Leaves& leaves, u64 leaf, u64* r, int pitch) {
+  const int size = static_cast<int>(leaves.r.size);
+  for (int i = 0; i < size; ++i) r[i * pitch] = i == 0;
   int used = 1;
   for (u64 k = leaves.start(leaf), end = leaves.start(leaf + 1); k < end; ++k) {
-    Scaler<2> times_p = p_scaler(leaves.series, k);
-    used = std::min(used + 2, size);
-    for (int i = 0; i < used; ++i) p[i * pitch] = times_p.next(p[i * pitch]);
-    while (p[(used - 1) * pitch] == 0) --used;
+    Scaler<kNarrow> times_r(leaves.series.r, k);
+    used = std::min(used + kNarrow, size);
+    for (int i = 0; i < used; ++i) r[i * pitch] = times_r.next(r[i * pitch]);
+    while (used > 1 && r[(used - 1) * pitch] == 0) --used;
   }
 }
 
-// Horner's rule from the last term down: T <- p (a Q -+ T), Q <- q Q.
-HOST_DEVICE void leaf_q_and_t(const Leaves& leaves, u64 leaf, u64* q, u64* t, int pitch) {
-  const Series& series = leaves.series;
-  const int size = static_cast<int>(leaves.q.size);
-  for (int i = 0; i < size; ++i) {
-    q[i * pitch] = i == 0;
-    t[i * pitch] = 0;
+// T' <- p Q' + r T',  Q' <- q Q' + (q / k) Q.
+template <int kWide, int kNarrow>
+HOST_DEVICE void prepend_to_derivatives(const SeriesTerms& series, u64 k, const LeafNumbers& x, int used) {
+  Scaler<kWide> times_p(series.p, k), times_q(series.q, k), times_q_over_k(series.q, k, 1);
+  Scaler<kNarrow> times_r(series.r, k);
+  Adder dt, dq;
+  for (int at = 0; at < used * x.pitch; at += x.pitch) {
+    x.dt[at] = dt.next(times_p.next(x.dq[at]), times_r.next(x.dt[at]));
+    x.dq[at] = dq.next(times_q.next(x.dq[at]), times_q_over_k.next(x.q[at]));
   }
-  const u64 negate = series.alternating ? ~u64{0} : 0;  // -T = ~T + 1
+}
+
+// Horner's rule from the last term down: T <- +- p Q +- r T,  Q <- q Q.
+template <int kWide, int kNarrow>
+HOST_DEVICE void leaf_q_and_t(const Leaves& leaves, u64 leaf, const LeafNumbers& x) {
+  const SeriesTerms& series = leaves.series;
+  const int size = static_cast<int>(leaves.q.size);
+  for (int at = 0; at < size * x.pitch; at += x.pitch) {
+    x.q[at] = at == 0;
+    x.t[at] = 0;
+    if (series.harmonic) x.dq[at] = x.dt[at] = 0;
+  }
+  const auto is_unused = [&](int at) {
+    return (x.q[at] | x.t[at]) == 0 && (!series.harmonic || (x.dq[at] | x.dt[at]) == 0);
+  };
   int used = 1;
-  for (u64 k = leaves.start(leaf + 1), begin = leaves.start(leaf); k-- > begin;) {
-    Scaler<2> times_p = p_scaler(series, k);
-    Scaler<3> times_q = q_scaler(series, k);
-    const u64 a = series.a(k);
-    u64 carry = negate & 1;
-    used = std::min(used + 3, size);
-    for (int i = 0; i < used; ++i) {
-      const u64 q_limb = q[i * pitch];
-      const u128 sum = u128{q_limb} * a + (t[i * pitch] ^ negate) + carry;
-      carry = static_cast<u64>(sum >> 64);
-      t[i * pitch] = times_p.next(static_cast<u64>(sum));
-      q[i * pitch] = times_q.next(q_limb);
+  for (u64 done = 0; done < leaves.terms; ++done) {
+    const u64 k = leaves.start(leaf + 1) - 1 - done;
+    used = std::min(used + kWide, size);
+    if (series.harmonic) prepend_to_derivatives<kWide, kNarrow>(series, k, x, used);
+    Scaler<kWide> times_p(series.p, k), times_q(series.q, k);
+    Scaler<kNarrow> times_r(series.r, k);
+    Adder t(series.signs == Signs::last_positive && done % 2 != 0, series.signs == Signs::first_positive);
+    for (int at = 0; at < used * x.pitch; at += x.pitch) {
+      const u64 q_limb = x.q[at];
+      x.t[at] = t.next(times_p.next(q_limb), times_r.next(x.t[at]));
+      x.q[at] = times_q.next(q_limb);
     }
-    while ((q[(used - 1) * pitch] | t[(used - 1) * pitch]) == 0) --used;
+    while (is_unused((used - 1) * x.pitch)) --used;
   }
 }
 

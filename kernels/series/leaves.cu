@@ -19,22 +19,31 @@ __device__ void copy_out(const u64* numbers, const Limbs& out) {
   __syncwarp();
 }
 
-__global__ void sum_leaves_kernel(Leaves leaves) {
-  u64* first = shared_memory<u64>();
-  u64* second = first + leaves.q.size * kPitch;
+template <int kWide, int kNarrow>
+__global__ void sum_leaves_kernel(const __grid_constant__ Leaves leaves) {
+  u64* const q = shared_memory<u64>();
+  const auto room = static_cast<u32>(leaves.q.size) * kPitch;
   const u64 leaf = thread_index();
-  if (leaf < leaves.q.count) leaf_p(leaves, leaf, first + threadIdx.x, kPitch);
-  copy_out(first, leaves.p);
-  if (leaf < leaves.q.count) leaf_q_and_t(leaves, leaf, first + threadIdx.x, second + threadIdx.x, kPitch);
-  copy_out(first, leaves.q);
-  copy_out(second, leaves.t);
+  u64* const own = q + threadIdx.x;
+  if (leaf < leaves.r.count) leaf_r<kNarrow>(leaves, leaf, own, kPitch);
+  copy_out(q, leaves.r);
+  if (leaf < leaves.q.count)
+    leaf_q_and_t<kWide, kNarrow>(leaves, leaf, {own, own + room, own + 2 * room, own + 3 * room, kPitch});
+  copy_out(q, leaves.q);
+  copy_out(q + room, leaves.t);
+  if (!leaves.series.harmonic) return;
+  copy_out(q + 2 * room, leaves.dq);
+  copy_out(q + 3 * room, leaves.dt);
 }
 
 }  // namespace
 
 void sum_leaves(const Stream& stream, const Leaves& leaves) {
-  launch(stream, sum_leaves_kernel,
-         {ceil_div(leaves.q.count, kWarp), kWarp, 2 * leaves.q.size * kPitch * sizeof(u64)}, leaves);
+  const u64 limbs = std::max(leaves.r.size, (leaves.series.harmonic ? 4 : 2) * leaves.q.size);
+  const Grid grid{ceil_div(leaves.q.count, kWarp), kWarp, limbs * kPitch * sizeof(u64)};
+  with_widths(leaves.widths, [&]<int kWide, int kNarrow>() {
+    launch(stream, sum_leaves_kernel<kWide, kNarrow>, grid, leaves);
+  });
 }
 
 }  // namespace pidigits::cuda

@@ -11,8 +11,9 @@ Residue shifted_residue(Calculator& calculator, const Limbs& x, i64 shift) {
 
 }  // namespace
 
-ExpectedHash expected_hash(Calculator& calculator, const Limbs& x, Residue x_residue, u64 digits, int base) {
-  const i64 point = bits_of(x.size - 1);
+ExpectedHash expected_hash(Calculator& calculator, const Limbs& x, u64 fraction_limbs, Residue x_residue,
+                           u64 digits, int base) {
+  const i64 point = bits_of(fraction_limbs);
   const auto places = static_cast<i64>(digits);
   if (base == 16)
     return {shifted_residue(calculator, x, 4 * places - point), calculator.backend().residue(x) == x_residue};

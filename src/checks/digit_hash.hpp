@@ -11,8 +11,9 @@ struct ExpectedHash {
   bool sound;    // whether the product behind it passed a check of its own
 };
 
-// What the digits of the fixed-point number x must hash to, found without converting it. `x_residue` is the
+// What the digits of x / B^fraction_limbs must hash to, found without converting it. `x_residue` is the
 // residue that x had when it was checked.
-ExpectedHash expected_hash(Calculator& calculator, const Limbs& x, Residue x_residue, u64 digits, int base);
+ExpectedHash expected_hash(Calculator& calculator, const Limbs& x, u64 fraction_limbs, Residue x_residue,
+                           u64 digits, int base);
 
 }  // namespace pidigits

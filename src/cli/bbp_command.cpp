@@ -77,7 +77,8 @@ Exit run_bbp(const BbpOptions& options) {
   const Destination destination(options.output, options.checkpointing.folder());
   destination.require_room(options.count + 1, options.count);
   warn_of_text_in_ycd(options.output, "bbp does not write those");
-  options.checkpointing.around(JobName::of_bbp(options.from, options.count), options.quiet,
+  const JobName name = JobName::of_bbp(options.from, options.count);
+  options.checkpointing.around(name, most_checkpoint_bytes(name), options.quiet,
                                [&](CheckpointFolder* folder) {
                                  Job job = options.job;
                                  job.checkpoints = folder;

@@ -11,8 +11,7 @@ namespace {
 
 constexpr double kUsualSeconds = 60;
 
-void warn_of_little_room(const CheckpointFolder& folder, const JobName& job) {
-  const u64 needed = most_checkpoint_bytes(job);
+void warn_of_little_room(const CheckpointFolder& folder, u64 needed) {
   const std::optional<u64> free = free_disk_bytes(folder.path());
   if (!free || *free + folder.bytes() >= needed) return;
   complain(fmt::format("checkpoints take up to {}, and '{}' has room for {}: some may not be saved",
@@ -62,7 +61,7 @@ bool Checkpointing::wanted() const {
   return !folder_.empty();
 }
 
-void Checkpointing::around(const JobName& job, bool quiet, const Work& work) const {
+void Checkpointing::around(const JobName& job, u64 most_bytes, bool quiet, const Work& work) const {
   if (!wanted()) return work(nullptr);
   const StopNotice notice(quiet);
   const auto announce = [&] {
@@ -74,7 +73,7 @@ void Checkpointing::around(const JobName& job, bool quiet, const Work& work) con
                              notice.update(now);
                            }});
   notice.update(folder);
-  warn_of_little_room(folder, job);
+  warn_of_little_room(folder, most_bytes);
   try {
     work(&folder);
   } catch (const CheckError& error) {
@@ -87,10 +86,10 @@ void Checkpointing::around(const JobName& job, bool quiet, const Work& work) con
   folder.clear();
 }
 
-void Checkpointing::around_plan(const JobName& job, const Work& plan) const {
+void Checkpointing::around_plan(const JobName& job, u64 most_bytes, const Work& plan) const {
   if (!wanted()) return plan(nullptr);
   CheckpointFolder folder(folder_, job, {.warn = complain});
-  warn_of_little_room(folder, job);
+  warn_of_little_room(folder, most_bytes);
   plan(&folder);
 }
 

@@ -13,6 +13,7 @@ namespace pidigits::cli {
 Command compute_command(Team* team = nullptr);  // the root
 Command bbp_command(Team* team = nullptr);
 
+Command constants_command();
 Command devices_command();
 Command stress_command();
 

@@ -1,4 +1,4 @@
-// pidigits N: the digits of pi.
+// pidigits N: the digits of pi, or of another constant.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include "cli/checkpointing.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/constant_options.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
@@ -28,6 +29,8 @@ Choices<WriterMaker> formats() {
 
 struct ComputeOptions {
   Job job;
+  ConstantOptions constant;
+  std::optional<Algorithm> algorithm;
   u64 from = 0;
   WriterMaker format = plain_writer;
   std::string output;
@@ -49,20 +52,15 @@ Job job_of(const ComputeOptions& options) {
   if (options.hex && options.base == 10) throw InputError("--hex and --base 10 contradict each other");
   job.base = options.hex || options.base == 16 ? 16 : 10;
   job.verify = !options.no_verify;
+  job.algorithm = options.algorithm.value_or(job.algorithm);
   return job;
 }
 
-// Hands the writer the places from `first` on.
-DigitSink starting_at(u64 first, DigitWriter& writer) {
-  return [to_skip = first - 1, &writer](std::string_view digits) mutable {
-    const u64 skipped = std::min<u64>(to_skip, digits.size());
-    to_skip -= skipped;
-    if (skipped < digits.size()) writer.write(digits.substr(skipped));
-  };
-}
-
+// The integer part is not known yet, so the longest that it may be stands in.
 Excerpt excerpt_of(const ComputeOptions& options, const Job& job) {
-  return {job.base, std::max<u64>(options.from, 1), job.digits, options.from == 0};
+  Excerpt excerpt{job.base, std::max<u64>(options.from, 1), job.digits, options.from == 0};
+  if (job.constant != nullptr) excerpt.integer_part.assign(job.constant->integer_length(job.base), '0');
+  return excerpt;
 }
 
 // Where the digits and the report go, and what can be found wrong with that before either is opened.
@@ -101,8 +99,7 @@ void print_plan(const ComputeOptions& options, const Job& job, const Destination
   std::optional<Output> report_file(destinations.report);
   const Report plan = dry_run(job);
   warn_of_unused_multiplier(job, plan);
-  const DiskBytes disk{destinations.digit_bytes,
-                       job.checkpoints != nullptr ? most_checkpoint_bytes(name_of(job)) : 0};
+  const DiskBytes disk{destinations.digit_bytes, job.checkpoints != nullptr ? most_checkpoint_bytes(job) : 0};
   if (options.report != "-") print(plan_text(job, plan, disk));
   write_report(report_file, plan_json(job, plan, disk));
 }
@@ -112,23 +109,33 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
              Stopwatch& stopwatch) {
   Output output(destinations.digits);
   std::optional<Output> report_file(destinations.report);
-  const Excerpt excerpt = excerpt_of(options, job);
+  Excerpt excerpt = excerpt_of(options, job);
   // mpirun gives each rank a terminal, wherever its own output goes.
   const bool on_terminal = output.is_terminal() && job.team == nullptr;
   if (on_terminal && options.format == ycd_writer) throw InputError("a .ycd file is not text: add -o FILE");
   const bool abridged = on_terminal && options.output.empty() && excerpt.count() > kMostOnTerminal;
 
   Progress progress(options.quiet);
-  const auto writer = (abridged ? abridged_writer : options.format)(excerpt, [&](std::string_view bytes) {
-    if (on_terminal) progress.finish();
-    output.write(bytes);
-  });
+  std::unique_ptr<DigitWriter> writer;
+  const auto take_integer_part = [&](std::string_view integer_part) {
+    excerpt.integer_part = integer_part;
+    writer = (abridged ? abridged_writer : options.format)(excerpt, [&](std::string_view bytes) {
+      if (on_terminal) progress.finish();
+      output.write(bytes);
+    });
+  };
+  u64 to_skip = excerpt.first - 1;
+  const auto take_places = [&](std::string_view digits) {
+    const u64 skipped = std::min<u64>(to_skip, digits.size());
+    to_skip -= skipped;
+    if (skipped < digits.size()) writer->write(digits.substr(skipped));
+  };
   const auto planned = [&](const Report& plan) {
     warn_of_unused_multiplier(job, plan);
     // Checkpoints may need the disk's room until the end, and their syncs take longer than this would save.
     if (job.checkpoints == nullptr) output.prepare(destinations.digit_bytes, plan.threads);
   };
-  Report report = run(job, starting_at(excerpt.first, *writer), progress.listener(), planned);
+  Report report = run(job, take_places, progress.listener(), planned, take_integer_part);
   writer->finish();
   output.commit(sync_for(job.checkpoints));
   // Opening the checkpoints and closing the file.
@@ -137,12 +144,16 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
   progress.finish();
   write_report(report_file, report_json(job, report));
   if (!options.quiet) note(summary_text(job, report));
+  if (report.on_boundary) warn_of_boundary();
   if (abridged) note(kAbridgedHint);
 }
 
 Exit compute(const ComputeOptions& options) {
   return_freed_memory();
   Job job = job_of(options);
+  const std::unique_ptr<const Constant> constant = options.constant.chosen();
+  job.constant = constant.get();
+  if (constant && options.algorithm) throw InputError("--algorithm is for pi alone");
   const Destinations destinations(options, excerpt_of(options, job));
   if (options.format != ycd_writer) warn_of_text_in_ycd(options.output, "add --format ycd for those");
   if (job.team != nullptr && job.team->size() > 1 && job.algorithm == Algorithm::brent_salamin &&
@@ -151,16 +162,18 @@ Exit compute(const ComputeOptions& options) {
   }
 
   if (options.dry_run) {
-    options.checkpointing.around_plan(name_of(job), [&](CheckpointFolder* folder) {
-      job.checkpoints = folder;
-      print_plan(options, job, destinations);
-    });
+    options.checkpointing.around_plan(name_of(job), most_checkpoint_bytes(job),
+                                      [&](CheckpointFolder* folder) {
+                                        job.checkpoints = folder;
+                                        print_plan(options, job, destinations);
+                                      });
   } else {
     Stopwatch stopwatch;
-    options.checkpointing.around(name_of(job), options.quiet, [&](CheckpointFolder* folder) {
-      job.checkpoints = folder;
-      deliver(options, job, destinations, stopwatch);
-    });
+    options.checkpointing.around(name_of(job), most_checkpoint_bytes(job), options.quiet,
+                                 [&](CheckpointFolder* folder) {
+                                   job.checkpoints = folder;
+                                   deliver(options, job, destinations, stopwatch);
+                                 });
   }
   return Exit::done;
 }
@@ -175,6 +188,12 @@ Option digits_option(const std::string& names, const std::string& help, u64& dig
           }};
 }
 
+Option algorithm_option(std::optional<Algorithm>& algorithm) {
+  Choices<std::optional<Algorithm>> choices;
+  for (const auto& [name, value] : algorithm_names()) choices.emplace_back(name, value);
+  return choice_option("--algorithm", "The formula for pi (default: chudnovsky)", choices, algorithm);
+}
+
 Option budget_option(const std::string& name, const std::string& help, u64& bytes) {
   return {name, "SIZE", help, [&bytes](const std::string& text) { bytes = parse_size(text); }};
 }
@@ -187,35 +206,41 @@ Command compute_command(Team* team) {
   job.team = team;
   return {
       .name = "pidigits",
-      .summary = "Checked digits of pi, on a GPU or a CPU.",
+      .summary = "Checked digits of pi and other constants, on a GPU or a CPU.",
       .examples = {"pidigits 1000                     a thousand decimal places",
                    "pidigits 1e9 -o pi.txt            a billion, to a file",
                    "pidigits 767 --from 762           places 762 to 767: the six nines",
                    "pidigits 1m --hex -o pi.hex       a million hex places",
+                   "pidigits 1m --constant 'zeta(3)'  a million of another constant",
                    "pidigits devices                  how many digits this machine can do"},
       .options =
           {digits_option("N", "Places after the point: 1000, 1,000, 1e3, 10^3, 2^10, 500k, 10m, 2.5b",
                          job.digits),
-           digits_option("--digits", "The same, as an option", job.digits), output_option(options->output),
+           digits_option("--digits", "The same, as an option", job.digits),
+           options->constant.expression_option(),
+           options->constant.file_option(),
+           output_option(options->output),
            choice_option("--base", "The base of the digits (default: 10)",
                          Choices<int>{{"10", 10}, {"16", 16}}, options->base),
            flag("--hex", "The same as --base 16", options->hex),
-           count_option("--from", "P", "Only places P to N, without the \"3.\"", options->from),
+           count_option("--from", "P", "Only places P to N, without the integer part", options->from),
            choice_option("--format", "The layout of the digits (default: plain)", formats(), options->format),
-           choice_option("--algorithm", "The formula (default: chudnovsky)", algorithm_names(),
-                         job.algorithm),
+           algorithm_option(options->algorithm),
            choice_option("--multiply", "How to multiply; cufft is for a GPU, gmp for the CPU (default: auto)",
                          multiplier_names(), job.multiplier),
-           device_option(job.device), threads_option(job.threads),
+           device_option(job.device),
+           threads_option(job.threads),
            budget_option("--device-memory",
                          "The most to allocate on the device: 512MiB, 8G (default: what is free)",
                          job.device_memory),
            budget_option("--host-memory", "The most to allocate on the host (default: what is free)",
                          job.host_memory),
            flag("--dry-run", "Only print the plan: device, memory, disk and a rough time", options->dry_run),
-           options->checkpointing.folder_option(), options->checkpointing.interval_option(),
+           options->checkpointing.folder_option(),
+           options->checkpointing.interval_option(),
            text_option("--report", "FILE", "Write times, checks and statistics as JSON", options->report),
-           flag("--no-verify", "Skip the checks", options->no_verify), quiet_flag(options->quiet)},
+           flag("--no-verify", "Skip the checks", options->no_verify),
+           quiet_flag(options->quiet)},
       .action = [options] { return compute(*options); }};
 }
 

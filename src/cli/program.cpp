@@ -14,6 +14,7 @@ namespace pidigits::cli {
 
 Command program() {
   Command root = compute_command();
+  root.subcommands.push_back(constants_command());
   root.subcommands.push_back(bbp_command());
   root.subcommands.push_back(verify_command());
   root.subcommands.push_back(search_command());

@@ -7,6 +7,7 @@
 
 #include "cli/units.hpp"
 #include "engine/team.hpp"
+#include "formula/constant.hpp"
 
 namespace pidigits::cli {
 namespace {
@@ -18,7 +19,11 @@ std::string name_among(const Choices<T>& names, T value) {
   return std::ranges::find(names, value, &Choices<T>::value_type::second)->first;
 }
 
-std::string algorithm_name(Algorithm algorithm) { return name_among(algorithm_names(), algorithm); }
+std::string algorithm_name(const Job& job) {
+  return job.constant != nullptr ? "formula" : name_among(algorithm_names(), job.algorithm);
+}
+
+std::string constant_name(const Job& job) { return job.constant != nullptr ? job.constant->name : "pi"; }
 
 // Rounded down, as the progress bar's figure is.
 int saved_percent(const Report& report) { return static_cast<int>(100 * report.saved_share); }
@@ -37,11 +42,10 @@ std::string row(const char* label, const std::string& value) {
 }
 
 std::string opening(const Job& job, const Report& report, const std::string& outcome) {
-  return fmt::format("{} {} {} of pi{}", count_text(job.digits), job.base == 16 ? "hex" : "decimal",
-                     job.digits == 1 ? "place" : "places", outcome) +
+  return fmt::format("{} {} {} of {}{}", count_text(job.digits), job.base == 16 ? "hex" : "decimal",
+                     job.digits == 1 ? "place" : "places", constant_name(job), outcome) +
          row("device", device_text(job, report.device, report.threads)) +
-         row("method",
-             fmt::format("{}, multiplying by {}", algorithm_name(job.algorithm), report.multiplier));
+         row("method", fmt::format("{}, multiplying by {}", algorithm_name(job), report.multiplier));
 }
 
 std::string memory_text(const Report& report, u64 on_device, u64 on_host) {
@@ -54,9 +58,10 @@ using Members = std::vector<std::pair<std::string, Json>>;
 Json about_job(const Job& job, const Report& report, const Members& figures) {
   Members members{{"schema", kSchema},
                   {"version", PIDIGITS_VERSION},
+                  {"constant", constant_name(job)},
                   {"digits", job.digits},
                   {"base", job.base},
-                  {"algorithm", algorithm_name(job.algorithm)},
+                  {"algorithm", algorithm_name(job)},
                   {"multiply", report.multiplier},
                   {"device", device_json(report.device)}};
   members.insert(members.end(), figures.begin(), figures.end());
@@ -138,6 +143,7 @@ Json report_json(const Job& job, const Report& report) {
                                                 {"host_planned", memory.host_planned},
                                                 {"host_peak", memory.host_peak}})},
                        {"checks", checks},
+                       {"truncation", report.on_boundary ? "undecided" : "proven"},
                        {"last_digits", report.last_digits},
                        {"digit_counts", report.digit_counts},
                        {"digit_hash", std::to_string(report.digit_hash)},  // a double could not hold it

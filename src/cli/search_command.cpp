@@ -1,4 +1,4 @@
-// pidigits search: where a string stands in pi.
+// pidigits search: where a string stands in a constant.
 #include "commands/search/search.hpp"
 
 #include <fmt/format.h>
@@ -8,10 +8,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/constant_options.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
+#include "commands/verify/start.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cli {
@@ -22,6 +24,7 @@ struct SearchOptions {
   Job job;
   std::vector<std::string> files;
   ReadOptions reading;
+  ConstantOptions constant;
   bool hex = false;
   bool all = false;
   bool quiet = false;
@@ -63,9 +66,13 @@ ReadOptions checked_reading(const SearchOptions& options) {
 
 Exit search_digits(const SearchOptions& options) {
   const ReadOptions reading = checked_reading(options);
-  std::optional<DigitFile> file;
-  if (!options.files.empty()) file = open_and_tell(options.files, reading, options.quiet);
+  const std::unique_ptr<const Constant> constant = options.constant.chosen();
   Job job = options.job;
+  job.constant = constant.get();
+  std::optional<DigitFile> file;
+  if (!options.files.empty())
+    file = open_and_tell(options.files, expecting(job.constant, reading), options.quiet);
+  if (file && !constant) require_base_of_pi(*file);
   if (reading.base != 0) job.base = reading.base;
   const std::string pattern = parse_pattern(options.text, file ? file->base : job.base);
 
@@ -107,6 +114,7 @@ Command search_command() {
                   count_option("--digits", "N", "Compute N places and search those", job.digits),
                   text_list_option("--file", "FILE", "Search files instead, read as verify reads them",
                                    options->files),
+                  options->constant.expression_option(), options->constant.file_option(),
                   flag("--all", "Print every place, not only the first", options->all),
                   flag("--hex", "The same as --base 16", options->hex), base_option(options->reading),
                   starts_at_option(options->reading), device_option(job.device), threads_option(job.threads),

@@ -1,4 +1,4 @@
-// pidigits verify: whether a file's digits are pi's, and where they go wrong.
+// pidigits verify: whether a file's digits are a constant's, and where they go wrong.
 #include <fmt/format.h>
 
 #include <array>
@@ -6,12 +6,14 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/constant_options.hpp"
 #include "cli/json.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
 #include "commands/benchmark/measure.hpp"
+#include "commands/verify/start.hpp"
 #include "commands/verify/verify.hpp"
 
 namespace pidigits::cli {
@@ -22,6 +24,7 @@ constexpr u64 kChanceAgreement = 4;  // places; a fragment rarely agrees with th
 struct VerifyOptions {
   std::vector<std::string> files;
   ReadOptions reading;
+  ConstantOptions constant;
   VerifyJob job;
   bool json = false;
   bool quiet = false;
@@ -78,15 +81,23 @@ Json to_json(const DigitFile& file, const Verification& result) {
 }
 
 Exit verify_files(const VerifyOptions& options) {
-  const DigitFile file = open_and_tell(options.files, options.reading, options.quiet);
+  const std::unique_ptr<const Constant> constant = options.constant.chosen();
+  VerifyJob job = options.job;
+  job.constant = constant.get();
+  const DigitFile file =
+      open_and_tell(options.files, expecting(job.constant, options.reading), options.quiet);
   Progress progress(options.quiet);
   Verification result;
-  const double seconds = bench::seconds_of([&] { result = verify(file, options.job, progress.listener()); });
+  const double seconds = bench::seconds_of([&] { result = verify(file, job, progress.listener()); });
   progress.finish();
 
   const bool wrong = result.finding.verdict == Verdict::wrong;
+  const std::optional<std::string> other = wrong && !constant ? recognise_constant(file) : std::nullopt;
   const std::string caveat =
-      wrong || result.spot_checks.empty() ? "" : spot_check_text(file, result.spot_checks);
+      other ? fmt::format("The file starts like {0}, and was judged as pi. Add --constant '{0}'.", *other)
+      : wrong || result.spot_checks.empty() ? ""
+                                            : spot_check_text(file, result.spot_checks);
+  if (result.on_boundary) warn_of_boundary();
   if (options.json) {
     print(to_json(file, result).text());
     if (!caveat.empty() && !options.quiet) note(caveat);
@@ -97,7 +108,7 @@ Exit verify_files(const VerifyOptions& options) {
   }
   if (options.quiet) return wrong ? Exit::wrong : Exit::done;
 
-  if (result.first_wrong && *result.first_wrong <= kChanceAgreement && file.integer_part.empty()) {
+  if (!other && result.first_wrong && *result.first_wrong <= kChanceAgreement && file.integer_part.empty()) {
     note("If the file is a fragment, give its first place with --starts-at.");
   }
   if (result.device) {
@@ -116,11 +127,13 @@ Command verify_command() {
   return {
       .name = "verify",
       .summary = "Check a file of digits from any program, and find the first wrong one",
-      .examples = {"pidigits verify pi.txt", "pidigits verify *.ycd", "zcat pi.txt.gz | pidigits verify -",
+      .examples = {"pidigits verify pi.txt", "pidigits verify *.ycd", "pidigits verify e.txt --constant e",
+                   "zcat pi.txt.gz | pidigits verify -",
                    "pidigits verify far.hex --starts-at 1e9 --method bbp"},
       .options = {required(text_list_option("FILE", "FILE",
                                             "Text in the order given, or .ycd blocks; - is standard input",
                                             options->files)),
+                  options->constant.expression_option(), options->constant.file_option(),
                   choice_option("--method", "recompute (the default) compares every digit; bbp spot-checks",
                                 methods, job.method),
                   count_option("--from", "P", "Judge only places from P on; hex places with bbp", job.from),

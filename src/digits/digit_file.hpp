@@ -48,6 +48,13 @@ struct DigitFile {
   u64 last_place() const { return first_place + places - 1; }
 };
 
+// How the number that a file should hold begins. That tells its integer part from its places where there is
+// no point, and from a title.
+struct NumberStart {
+  std::string integer_part = "3";  // without a sign
+  std::string places = {};         // needed only if they begin as the integer part does
+};
+
 // What the user says of the files. 0 leaves it to them.
 struct ReadOptions {
   int base = 0;
@@ -56,6 +63,7 @@ struct ReadOptions {
   // digits, is taken to hold nothing else. A break in its middle then shifts places unseen, so this is not
   // for verdicts.
   bool trust_plain = false;
+  NumberStart decimal_start = {}, hex_start = {};
 };
 
 // No file holds a place beyond this, so sums of places cannot overflow.

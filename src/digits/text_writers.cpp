@@ -20,10 +20,11 @@ class PlainWriter final : public DigitWriter {
  public:
   PlainWriter(const Excerpt& excerpt, ByteSink sink) : excerpt_(excerpt), sink_(std::move(sink)) {}
 
-  u64 most_bytes() const override { return excerpt_.count() + 3; }
+  u64 most_bytes() const override { return excerpt_.integer_part.size() + excerpt_.count() + 2; }
 
   void write(std::string_view digits) override {
-    if (std::exchange(excerpt_.with_three, false)) sink_("3.");
+    if (excerpt_.with_integer_part) sink_(excerpt_.opening());
+    excerpt_.with_integer_part = false;
     sink_(digits);
   }
 
@@ -38,12 +39,12 @@ class GroupedWriter final : public DigitWriter {
  public:
   GroupedWriter(const Excerpt& excerpt, ByteSink sink)
       : excerpt_(excerpt), sink_(std::move(sink)), place_(excerpt.first - 1) {
-    if (excerpt.with_three) text_ = "3.\n";
+    if (excerpt.with_integer_part) text_ = excerpt.opening() + '\n';
   }
 
   u64 most_bytes() const override {
     const u64 row_bytes = kLabelColumn + fmt::formatted_size("{}\n", excerpt_.last);
-    return 3 + ceil_div(excerpt_.count(), kRow) * row_bytes;
+    return excerpt_.integer_part.size() + 2 + ceil_div(excerpt_.count(), kRow) * row_bytes;
   }
 
   void write(std::string_view digits) override {
@@ -92,7 +93,7 @@ class AbridgedWriter final : public DigitWriter {
  public:
   AbridgedWriter(const Excerpt& excerpt, ByteSink sink) : excerpt_(excerpt), sink_(std::move(sink)) {}
 
-  u64 most_bytes() const override { return 2 * kShown + 6; }
+  u64 most_bytes() const override { return excerpt_.integer_part.size() + 2 * kShown + 5; }
 
   void write(std::string_view digits) override {
     fill(head_, kShown, digits);
@@ -102,7 +103,7 @@ class AbridgedWriter final : public DigitWriter {
 
   void finish() override {
     const bool cut = excerpt_.count() > 2 * kShown;
-    sink_(fmt::format("{}{}{}{}\n", excerpt_.with_three ? "3." : "", head_, cut ? "..." : "", tail_));
+    sink_(fmt::format("{}{}{}{}\n", excerpt_.opening(), head_, cut ? "..." : "", tail_));
   }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "platform/portable.hpp"
@@ -17,9 +18,11 @@ struct Excerpt {
   int base = 10;
   u64 first = 1;
   u64 last = 0;
-  bool with_three = true;  // whether "3." stands before them
+  bool with_integer_part = true;   // whether that and a point stand before them
+  std::string integer_part = "3";  // with its sign
 
   u64 count() const { return last - first + 1; }
+  std::string opening() const { return with_integer_part ? integer_part + '.' : ""; }
 };
 
 // A writer is silent until it has digits, so a run that fails its checks leaves no trace.

@@ -19,6 +19,7 @@ static_assert(std::endian::native == std::endian::little, "words are copied as t
 
 constexpr std::string_view kSignature = "#Compressed Digit File";
 constexpr std::size_t kLongestHeader = 1 << 16;
+constexpr std::size_t kLongestInteger = 60'000;
 constexpr u64 kQuotedDigits = 50;
 constexpr u64 kSmallestBlock = 100;  // y-cruncher's viewer refuses a smaller Blocksize
 constexpr u64 kWordsAtOnce = 1 << 13;
@@ -78,13 +79,13 @@ QuotedStart quoted_start(const Header& header, const DigitFile& block) {
           std::string(places.substr(0, text::span_digits(places, 16)))};
 }
 
-std::string header_text(int base, u64 places, std::string_view first_digits) {
+std::string header_text(int base, u64 places, std::string_view integer_part, std::string_view first_digits) {
   return fmt::format(
-             "{}\r\n\r\nFileVersion:\t1.1.0\r\n\r\nBase:\t{}\r\n\r\nFirstDigits:\t3.{}\r\n\r\nTotalDigits:"
+             "{}\r\n\r\nFileVersion:\t1.1.0\r\n\r\nBase:\t{}\r\n\r\nFirstDigits:\t{}.{}\r\n\r\nTotalDigits:"
              "\t{}\r\n"
              "\r\nBlocksize:\t{}\r\nBlockID:\t0\r\n\r\nEndHeader\r\n\r\n",
-             kSignature, base, first_digits.substr(0, kQuotedDigits), places < kSmallestBlock ? places : 0,
-             std::max(places, kSmallestBlock)) +
+             kSignature, base, integer_part, first_digits.substr(0, kQuotedDigits),
+             places < kSmallestBlock ? places : 0, std::max(places, kSmallestBlock)) +
          '\0';
 }
 
@@ -144,10 +145,15 @@ class BlockReader final : public DigitReader {
 class BlockWriter final : public DigitWriter {
  public:
   BlockWriter(const Excerpt& excerpt, ByteSink sink)
-      : base_(excerpt.base), places_(excerpt.last), width_(digits_per_word(base_)), sink_(std::move(sink)) {}
+      : base_(excerpt.base),
+        places_(excerpt.last),
+        integer_part_(excerpt.integer_part),
+        width_(digits_per_word(base_)),
+        sink_(std::move(sink)) {}
 
   u64 most_bytes() const override {
-    return header_text(base_, places_, "").size() + kQuotedDigits + ceil_div(places_, width_) * sizeof(u64);
+    return header_text(base_, places_, integer_part_, "").size() + kQuotedDigits +
+           ceil_div(places_, width_) * sizeof(u64);
   }
 
   void write(std::string_view digits) override {
@@ -161,7 +167,7 @@ class BlockWriter final : public DigitWriter {
 
  private:
   void flush(u64 count) {
-    if (!std::exchange(started_, true)) sink_(header_text(base_, places_, waiting_));
+    if (!std::exchange(started_, true)) sink_(header_text(base_, places_, integer_part_, waiting_));
     if (waiting_.size() < count * width_) waiting_.resize(count * width_, '0');
     words_.resize(count);
     for (u64 i = 0; i < count; ++i) {
@@ -173,6 +179,7 @@ class BlockWriter final : public DigitWriter {
 
   int base_;
   u64 places_;
+  std::string integer_part_;
   u64 width_;
   ByteSink sink_;
   bool started_ = false;
@@ -223,6 +230,9 @@ DigitFile open_ycd(const std::shared_ptr<const InputFile>& input) {
 std::unique_ptr<DigitWriter> ycd_writer(const Excerpt& excerpt, ByteSink sink) {
   if (excerpt.first != 1)
     throw InputError("a .ycd file starts at place 1, so it cannot be written with --from");
+  if (excerpt.integer_part.size() > kLongestInteger)
+    throw InputError(
+        fmt::format("a .ycd header holds an integer part of at most {} digits", kLongestInteger));
   return std::make_unique<BlockWriter>(excerpt, std::move(sink));
 }
 

@@ -4,25 +4,26 @@
 
 #include <optional>
 
-#include "bigint/observer.hpp"
 #include "bigint/radix/digits.hpp"
-#include "engine/run.hpp"
+#include "engine/binary_value.hpp"
 
 namespace pidigits {
 
+// Guard digits that still cannot decide the truncation, if there are this many, are taken for a boundary.
+inline constexpr u64 kMostGuardDigits = 10'000;
+
+enum class Truncation { proven, needs_more_digits, taken_as_boundary };
+
 struct Computed {
+  std::string integer_part;      // with its sign
   std::optional<Digits> digits;  // after the point
   DigitTally tally;
   Residue hash{0};  // with the integer part
   std::string last_digits;
-  // False where the guard digits leave the truncation in doubt.
-  bool decided = false;
+  Truncation truncation = Truncation::needs_more_digits;
 
-  u64 integer_part = 0;
-  u64 far_place = 0;  // a hex place at the end of the binary value,
-  u64 far_limb = 0;   // and its 16 digits from there, give or take 1
-  bool last_product_holds = false;
-  bool conversion_holds = false;
+  std::vector<Evidence> evidence;
+  std::optional<FarDigits> far_digits;
 };
 
 Computed compute(Calculator& calculator, const Job& job, Observer& observer);

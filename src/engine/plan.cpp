@@ -8,6 +8,7 @@
 #include "bigint/calculator.hpp"
 #include "engine/compute.hpp"
 #include "engine/team.hpp"
+#include "formula/constant.hpp"
 #include "formula/pi.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
@@ -23,6 +24,7 @@ constexpr u64 kDriverBytes = 256 << 20;
 constexpr double kLeastBytesPerDigit = 1.7;
 // What a large job takes when its products are cut as finely as they can be.
 constexpr double kUsualBytesPerDigit = 3;
+constexpr double kFormulaBytesPerDigit = 4;
 
 // What a job on the CPU takes at most, however much is free.
 constexpr u64 kComfortableBytesPerDigit = 10;
@@ -66,12 +68,19 @@ CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int th
   return settings;
 }
 
+// The decimal digits that the job's numbers have. A formula needs more than it gives, where its terms cancel.
+double working_digits(const Job& job) {
+  const double digits = static_cast<double>(job.digits) * (job.base == 16 ? 1.2 : 1);
+  if (job.constant == nullptr) return digits;
+  return digits + static_cast<double>(job.constant->first.size_for(0)) * kLimbBits * std::log10(2);
+}
+
 // A size that is plainly too large is not even rehearsed.
 Work work_of(const Job& job) {
   return [&job](Calculator& calculator) {
     const TierBytes most = calculator.settings().memory.most;
     const auto memory = static_cast<double>(most.device + most.spill);
-    if (static_cast<double>(job.digits) * kLeastBytesPerDigit * (job.base == 16 ? 1.2 : 1) > memory) {
+    if (working_digits(job) * kLeastBytesPerDigit > memory) {
       throw ResourceError("too many digits");
     }
     Observer nobody;
@@ -83,6 +92,8 @@ std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& setting
   Calculator rehearsal(settings, Calculator::Mode::rehearsal);
   try {
     work(rehearsal);
+  } catch (const LimitError&) {
+    throw;
   } catch (const ResourceError&) {
     return {};
   }
@@ -119,10 +130,16 @@ std::optional<Plan> plan_on_cpu(const Job& job, const DeviceInfo& host, const Wo
     auto settings = settings_for(job, host, threads, limit);
     threads = settings.threads;
     u64& most = settings.memory.most.device;
-    const u64 comfortable = threads * kComfortableThreadBytes + kComfortableBytesPerDigit * job.digits;
+    const u64 all = most;
+    const u64 comfortable = threads * kComfortableThreadBytes +
+                            (job.constant != nullptr ? 2 : 1) * kComfortableBytesPerDigit * job.digits;
     const bool ample = most > comfortable;
     most = std::min(most, comfortable);
     std::optional<Plan> plan = rehearse(work, settings);
+    if (!plan && ample) {  // a formula may hold any number of values at once
+      most = all;
+      plan = rehearse(work, settings);
+    }
     if (plan) plan->seconds *= std::max(static_cast<double>(threads) / thread_count(0), 1.0);
     keep_faster(best, plan);
     if (best && (ample || is_roomy(plan) || !plan || plan->seconds > best->seconds)) break;
@@ -150,6 +167,14 @@ std::optional<Plan> choose_plan(const Job& job, const DeviceInfo& device, const 
   return (device.device.kind == DeviceKind::cpu ? plan_on_cpu : plan_on_card)(job, device, work, any);
 }
 
+bool fits_somehow(const Job& job, const DeviceInfo& device) {
+  try {
+    return choose_plan(job, device, work_of(job), true).has_value();
+  } catch (const LimitError&) {
+    return false;
+  }
+}
+
 u64 total_memory(const Job& job, const DeviceInfo& device) {
   return device_limit(job, device) + spill_limit(job, device);
 }
@@ -172,7 +197,8 @@ std::pair<std::string, std::string> distinct_sizes(double larger, double smaller
 
 // The memory with which the job would fit, to within a twentieth. One that is far too large is not rehearsed.
 double needed_bytes(const Job& job, const DeviceInfo& device, double room) {
-  const double usual = kUsualBytesPerDigit * static_cast<double>(job.digits) * (job.base == 16 ? 1.2 : 1);
+  const double usual =
+      (job.constant == nullptr ? kUsualBytesPerDigit : kFormulaBytesPerDigit) * working_digits(job);
   if (usual > 2 * room && usual > 1 << 30) return usual;
   auto settings = settings_for(job, device, 1, 0);
   for (double bytes = std::max({1.05 * room, usual, 1e6});; bytes *= 1.05) {
@@ -204,7 +230,8 @@ void retry_with_less_pinning(Job job, const std::function<void(const Job&)>& att
 }
 
 void refuse(const Job& job, const DeviceInfo& device) {
-  if (const u64 most = most_digits_by(job.algorithm, job.base); job.digits > most) {
+  if (const u64 most = most_digits_by(job.algorithm, job.base);
+      job.constant == nullptr && job.digits > most) {
     throw ResourceError(
         fmt::format("{} digits are beyond this series, in any memory: its 2^34 terms give at most {} digits",
                     job.digits, most));
@@ -221,13 +248,24 @@ void refuse(const Job& job, const DeviceInfo& device) {
       most_digits(job, device)));
 }
 
+// On an imagined large card, whose long batches make the rehearsal short.
+double relative_cost(const Job& job) {
+  const DeviceInfo card{.device = {DeviceKind::cuda}, .name = "", .multiprocessors = 132};
+  const auto work = [&](const Constant* constant) {
+    const Job unchecked{.digits = job.digits, .verify = false, .constant = constant};
+    const auto plan = rehearse(work_of(unchecked), settings_for(unchecked, card, 1, u64{1} << 40));
+    return plan ? plan->work : HUGE_VAL;
+  };
+  return work(job.constant) / work(nullptr);
+}
+
 u64 most_digits(const Job& job, const DeviceInfo& device) {
   Job trial = job;
   u64 fits = 0;
   for (double low = 1, high = static_cast<double>(total_memory(job, device)) / 2; high > 1.05 * low;) {
     const double middle = std::max(std::sqrt(low * high), high / 2);
     trial.digits = two_significant_digits(middle);
-    if (trial.digits == fits || choose_plan(trial, device, work_of(trial), true)) {
+    if (trial.digits == fits || fits_somehow(trial, device)) {
       fits = trial.digits;
       low = middle;
     } else {

@@ -8,6 +8,7 @@
 #include "engine/monitor.hpp"
 #include "engine/plan.hpp"
 #include "engine/team.hpp"
+#include "formula/constant.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
 #include "platform/threads.hpp"
@@ -20,7 +21,12 @@ namespace {
 double core_seconds(const Job& job) {
   constexpr double kSecondsPerDigit = 0.25e-6;
   constexpr double kSerialShare = 0.09;
-  return kSecondsPerDigit * static_cast<double>(job.digits) *
+  constexpr u64 kUsualDigits = 1'000'000;
+  const bool cost_matters = job.constant != nullptr && !job.device;
+  const double cost =
+      cost_matters ? (job.verify ? 2 : 1) * relative_cost({.digits = kUsualDigits, .constant = job.constant})
+                   : 1;
+  return cost * kSecondsPerDigit * static_cast<double>(job.digits) *
          (1 + kSerialShare * (thread_count(job.threads) - 1));
 }
 
@@ -30,17 +36,18 @@ void validate(const Job& job) {
     throw InputError(fmt::format("base {} is neither 10 nor 16", job.base));
 }
 
+Evidence bbp_evidence(const Job& job, Device device, const FarDigits& far) {
+  const Job unsaved{.threads = job.threads, .team = job.team};
+  const u64 bbp_limb = std::stoull(far_bbp_digits(unsaved, device, far.place, kLimbBits / 4), nullptr, 16);
+  return {"bbp", far.limb - bbp_limb + 1 <= 2,
+          fmt::format("the value has {:016x} at hex place {}, and BBP gives {:016x}", far.limb, far.place,
+                      bbp_limb)};
+}
+
 // Judges the evidence, and returns the names of the checks.
 std::vector<std::string> check(const Job& job, Device device, const Computed& result) {
-  const Job unsaved{.threads = job.threads, .team = job.team};
-  const u64 bbp_limb =
-      std::stoull(far_bbp_digits(unsaved, device, result.far_place, kLimbBits / 4), nullptr, 16);
-  const std::tuple<const char*, bool, std::string> checks[] = {
-      {"bbp", result.far_limb - bbp_limb + 1 <= 2,
-       fmt::format("the value has {:016x} at hex place {}, and BBP gives {:016x}", result.far_limb,
-                   result.far_place, bbp_limb)},
-      {"last_product", result.last_product_holds, "its residue is not that of its factors"},
-      {"conversion", result.conversion_holds, "the digits' residue is not that of the binary value"}};
+  std::vector<Evidence> checks = result.evidence;
+  if (result.far_digits) checks.insert(checks.begin(), bbp_evidence(job, device, *result.far_digits));
   std::vector<std::string> names;
   for (const auto& [name, holds, otherwise] : checks) {
     if (!holds) throw CheckError(fmt::format("the {} check failed: {}", name, otherwise));
@@ -49,8 +56,13 @@ std::vector<std::string> check(const Job& job, Device device, const Computed& re
   return names;
 }
 
+struct Sinks {
+  const DigitSink& integer_part;
+  const DigitSink& places;
+};
+
 // False, with nothing delivered, where the guard digits are too few.
-bool attempt(const Job& job, const Plan& planned, const DigitSink& sink, const ProgressListener& progress,
+bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const ProgressListener& progress,
              Stopwatch& stopwatch, Report& report) {
   Calculator calculator(planned.settings);
   const ProgressListener with_team = [&](std::string_view phase, double done) {
@@ -64,19 +76,23 @@ bool attempt(const Job& job, const Plan& planned, const DigitSink& sink, const P
     monitor.enter(Phase::checks);
     report.checks = check(job, report.device.device, result);
   }
-  if (result.decided && result.digits) {
+  const bool decided = result.truncation != Truncation::needs_more_digits;
+  if (decided && result.digits) {
     monitor.enter(Phase::output);
-    if (result.digits->read(job.digits, sink).hash != result.tally.hash) {
+    if (sinks.integer_part) sinks.integer_part(result.integer_part);
+    if (result.digits->read(job.digits, sinks.places).hash != result.tally.hash) {
       throw CheckError("the conversion check failed: the digits changed on their way out");
     }
   }
   monitor.charge();
 
+  report.integer_part = result.integer_part;
+  report.on_boundary = result.truncation == Truncation::taken_as_boundary;
   report.last_digits = result.last_digits;
   report.digit_counts.assign(result.tally.counts.begin(), result.tally.counts.begin() + job.base);
   report.digit_hash = result.hash.value();
   if (planned.settings.device.kind != DeviceKind::cpu) report.memory.device_peak = calculator.peak_memory();
-  return result.decided;
+  return decided;
 }
 
 Report open_report(const Job& job) {
@@ -121,35 +137,52 @@ Plan plan_on_best_device(const Job& job, Report& report) {
 }  // namespace
 
 JobName name_of(const Job& job) {
+  if (job.constant != nullptr) return JobName::of_formula(job.constant->identity, job.base, job.digits);
   JobName name{JobName::Method::chudnovsky, static_cast<u64>(job.base), 1, job.digits};
   if (job.algorithm == Algorithm::brent_salamin) name.method = JobName::Method::brent_salamin;
   if (job.algorithm == Algorithm::ramanujan) name.method = JobName::Method::ramanujan;
   return name;
 }
 
+// A formula keeps the value of each long step, and of its check. A long series has more sums waiting than
+// pi's.
+u64 most_checkpoint_bytes(const Job& job) {
+  const u64 bytes = most_checkpoint_bytes(name_of(job));
+  if (job.constant == nullptr) return bytes;
+  const auto values =
+      static_cast<double>(job.constant->first.long_steps() + job.constant->second.long_steps() + 2);
+  return static_cast<u64>(std::min(static_cast<double>(bytes) * (3 + values / 8), 0x1p63));
+}
+
 Report dry_run(const Job& job) {
   Report report = open_report(job);
-  report.seconds.total = plan_on_best_device(job, report).seconds;
+  Job guarded = job;
+  guarded.guard_digits = first_guard_digits(job);
+  report.seconds.total = plan_on_best_device(guarded, report).seconds;
   return report;
 }
 
 Report run(const Job& job, const DigitSink& sink, const ProgressListener& progress,
-           const PlanListener& planned) {
+           const PlanListener& planned, const DigitSink& integer_sink) {
   Stopwatch stopwatch;
   Report report = open_report(job);
   report.seconds.startup = stopwatch.lap();
 
-  constexpr int kMostAttempts = 5;  // pi has no run of zeros and nines that would outlast them
+  // Pi has no long run of zeros or nines. Another value may be a boundary, so its second try is its widest.
+  constexpr int kMostAttempts = 5;
+  const u64 least_widened = job.constant != nullptr ? kMostGuardDigits : 0;
   Job widened = job;
+  widened.guard_digits = first_guard_digits(job);
   bool announced = false;
   bool decided = false;
-  for (int count = 0; !decided; ++count, widened.guard_digits *= 4) {
+  for (int count = 0; !decided;
+       ++count, widened.guard_digits = std::max(4 * widened.guard_digits, least_widened)) {
     if (count == kMostAttempts)
       throw CheckError("the truncation check failed: the guard digits never decide it");
     retry_with_less_pinning(widened, [&](const Job& pinning) {
       const Plan plan = plan_on_best_device(pinning, report);
       if (planned && !std::exchange(announced, true)) planned(report);
-      decided = attempt(pinning, plan, sink, progress, stopwatch, report);
+      decided = attempt(pinning, plan, {integer_sink, sink}, progress, stopwatch, report);
     });
   }
 

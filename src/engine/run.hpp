@@ -1,4 +1,4 @@
-// One checked computation of pi, from the plan to the sink.
+// One checked computation of a constant, from the plan to the sink.
 #pragma once
 
 #include <functional>
@@ -15,6 +15,7 @@ namespace pidigits {
 
 class CheckpointFolder;
 class Team;
+struct Constant;
 struct JobName;
 
 // Where a test flips one bit, to show that the checks notice. No option of the program sets it.
@@ -35,6 +36,7 @@ struct Job {
   u64 guard_digits = 24;  // computed beyond the last, to decide the truncation; widened where they do not
   CheckpointFolder* checkpoints = nullptr;  // to resume from and save to; the caller clears it
   Team* team = nullptr;
+  const Constant* constant = nullptr;  // none for pi; another has no use for `algorithm`
 };
 
 struct Report {
@@ -51,15 +53,19 @@ struct Report {
     u64 device_planned = 0, device_peak = 0, host_planned = 0, host_peak = 0;
   } memory;                         // bytes
   std::vector<std::string> checks;  // those that ran; a failed one throws
+  std::string integer_part;         // with its sign
+  bool on_boundary = false;         // the guard digits never decided the truncation, so it is not proven
   std::string last_digits;          // up to 50
-  std::vector<u64> digit_counts;    // one for each digit of the base, without the leading 3
-  u64 digit_hash = 0;               // floor(pi base^digits) mod (2^61 - 1)
+  std::vector<u64> digit_counts;    // one for each digit of the base, without the integer part
+  u64 digit_hash = 0;               // floor(|value| base^digits) mod (2^61 - 1)
   bool resumed = false;             // from a checkpoint
   double saved_share = 0;           // of the job's work, which checkpoints held; `seconds` are of the rest
 };
 
 // What the job's checkpoints belong to.
 JobName name_of(const Job& job);
+// About the most that they take on the disk at one time.
+u64 most_checkpoint_bytes(const Job& job);
 
 // Hears the phase's name and the share of the whole job that is done, on the thread that called `run`.
 // It may throw to cancel the job.
@@ -69,13 +75,17 @@ using ProgressListener = std::function<void(std::string_view phase, double done)
 using PlanListener = std::function<void(const Report&)>;
 
 // Computes places 1 to job.digits, checks them, and only then hands them to the sink. Throws ResourceError
-// before any long work where the job does not fit, and CheckError where a check fails.
+// before any long work where the job does not fit, and CheckError where a check fails. `integer_sink` hears
+// the sign and the integer part, just before the first digits.
 Report run(const Job& job, const DigitSink& sink, const ProgressListener& progress = {},
-           const PlanListener& planned = {});
+           const PlanListener& planned = {}, const DigitSink& integer_sink = {});
 
 // The report that `run` would begin with: the device, the multiplier, the planned memory and the saved
 // share, and a rough estimate in seconds.total. Throws as `run` does before it starts.
 Report dry_run(const Job& job);
+
+// The products' work for so many digits of the job's constant, without the checks, over that for pi.
+double relative_cost(const Job& job);
 
 // The largest job of this kind that the device and the host hold. Ignores job.digits and job.device.
 u64 most_digits(const Job& job, const DeviceInfo& device);

@@ -1,36 +1,70 @@
-// The whole series is a(0) -+ T/Q for the terms from 1 on, so
-//   pi = Q / (a(0) Q -+ T)  times  numerator / sqrt(radicand).
+// The whole series is its first term a, and T/Q for the terms from 1 on, so
+//   pi = Q / (a Q +- T)  times  numerator / sqrt(radicand).
 #include <cmath>
 
 #include "bigint/real/fixed.hpp"
 #include "formula/pi.hpp"
 #include "platform/error.hpp"
-#include "series/ranges.hpp"
 
 namespace pidigits {
 namespace {
 
-Buffer inverse_sum(Calculator& calculator, const Series& series, u64 size, Observer& observer,
-                   Checkpoints& checkpoints, SeriesTeam* team) {
+struct SeriesFormula {
+  Series series;
+  i64 first_term;
+  double bits_per_term;
+  u64 numerator;
+  u64 radicand;
+};
+
+// The series whose terms are (first_term + slope k) times the product of r(j) / (scale j^3) up to j = k.
+SeriesFormula series_formula(i64 first_term, i64 slope, const Polynomial& r, i64 scale, u64 numerator,
+                             u64 radicand) {
+  const Polynomial k = Polynomial::variable();
+  return {Series((first_term + slope * k) * r, scale * pow(k, 3), r), first_term,
+          std::log2(std::abs(static_cast<double>(scale)) / r.leading().get_d()), numerator, radicand};
+}
+
+// D. and G. Chudnovsky's series (1988) gives 14.18 digits a term, and Ramanujan's (1914) 7.98.
+const SeriesFormula& formula_of(Algorithm algorithm) {
+  const Polynomial k = Polynomial::variable();
+  if (algorithm == Algorithm::ramanujan) {
+    static const SeriesFormula kRamanujan = series_formula(
+        1103, 26390, (2 * k - 1) * (4 * k - 1) * (4 * k - 3), i64{396} * 396 * 396 * 396 / 8, 9801, 8);
+    return kRamanujan;
+  }
+  static const SeriesFormula kChudnovsky =
+      series_formula(13591409, 545140134, (2 * k - 1) * (6 * k - 1) * (6 * k - 5),
+                     -i64{640320} * 640320 * 640320 / 24, u64{426880} * 10005, 10005);
+  return kChudnovsky;
+}
+
+// Saved ranges end where this says, so it must stay as it is.
+u64 terms_for(const SeriesFormula& formula, u64 size) {
+  return static_cast<u64>(static_cast<double>(bits_of(size + 1)) / formula.bits_per_term) + 2;
+}
+
+Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u64 size) {
+  auto& [calculator, observer, checkpoints, team] = context;
   if (const auto saved = checkpoints.found(Stage::quotient); !saved.empty()) {
     return std::move(checkpoints.load<1>(saved.front())[0]);
   }
-  const u64 last = terms_for(series, size);
+  const u64 last = terms_for(formula, size);
   if (last > kMostTerms) throw ResourceError("the series would need more than 2^34 terms");
   observer.enter(Phase::series);
-  PartialSum sum = sum_share(calculator, {series, 1, last, size, 0, team != nullptr ? team->size() : 1}, team,
-                             checkpoints, observer);
+  const Segment& segment = formula.series.segments().front();  // there is no other
+  PartialSum sum = sum_share(context, {segment, 1, last, size, 0, context.ranks()});
   observer.produced(sum.t.top(size));
 
   observer.enter(Phase::division);
-  // The power of two that brings a(0) Q near 1.
-  const i64 shift = bits_of(size - 1 + sum.dropped) -
-                    std::llround(log2_q(series, 1, last) - sum.cancelled + std::log2(series.a(0)));
+  // The power of two that brings a Q near 1.
+  const i64 shift = bits_of(size - 1) - static_cast<i64>(calculator.backend().bit_length(sum.q)) -
+                    std::llround(std::log2(formula.first_term));
   const Buffer q = calculator.allocate(size);
   calculator.combine({q, {sum.q, 1, shift}});
   sum.q = {};
   const Buffer divisor = calculator.allocate(size);
-  calculator.combine({divisor, {q, series.a.offset}, {sum.t, series.alternating ? -1 : 1, shift}});
+  calculator.combine({divisor, {q, formula.first_term}, {sum.t, segment.starts_negative ? -1 : 1, shift}});
   sum = {};
   Buffer quotient = fixed::divide(calculator, q, divisor, size);
   observer.produced(quotient);
@@ -40,21 +74,24 @@ Buffer inverse_sum(Calculator& calculator, const Series& series, u64 size, Obser
 
 }  // namespace
 
+const Series& series_of(Algorithm algorithm) { return formula_of(algorithm).series; }
+
 u64 most_digits_by(Algorithm algorithm, int base) {
   if (algorithm == Algorithm::brent_salamin) return UINT64_MAX;
   constexpr u64 kUnit = 1'000'000'000;
-  const double bits = bits_per_term(series_of(algorithm).series) * static_cast<double>(kMostTerms);
+  const double bits = formula_of(algorithm).bits_per_term * static_cast<double>(kMostTerms);
   return static_cast<u64>(bits / std::log2(base)) / kUnit * kUnit;
 }
 
-Factors series_pi(Calculator& calculator, const SeriesFormula& formula, u64 size, Observer& observer,
-                  Checkpoints& checkpoints, SeriesTeam* team) {
-  Buffer quotient = inverse_sum(calculator, formula.series, size, observer, checkpoints, team);
-  observer.enter(Phase::square_root);
+Factors series_pi(const SeriesContext& context, Algorithm algorithm, u64 size) {
+  const SeriesFormula& formula = formula_of(algorithm);
+  Calculator& calculator = context.calculator;
+  Buffer quotient = inverse_sum(context, formula, size);
+  context.observer.enter(Phase::square_root);
   Buffer root =
       fixed::inverse_square_root(calculator, fixed::constant(calculator, formula.radicand, 1), size);
   calculator.combine({root, {root, static_cast<i64>(formula.numerator)}});
-  observer.produced(root);
+  context.observer.produced(root);
   return {std::move(quotient), std::move(root)};
 }
 

@@ -80,6 +80,7 @@ DeviceInfo Ranks::enlist(const Job& job, OpenCl opencl) {
 Seat Ranks::open_own_device(const Job& job, OpenCl opencl) {
   job_ = job;
   job_.checkpoints = nullptr;
+  job_.constant = nullptr;
   job_.team = this;
   sharing_.host = world_.local_size();
   Device device = job.device.value_or(Device{});
@@ -102,7 +103,7 @@ void Ranks::sum_for(int parent, const Share& share) {
   const auto sum = [&](Calculator& calculator) {
     Observer nobody;
     Checkpoints none(nullptr, share.precision, calculator, nobody);
-    return sum_share(calculator, share, this, none, nobody);
+    return sum_share({calculator, nobody, none, this}, share);
   };
   retry_with_less_pinning(job_, [&](const Job& job) {
     const std::optional<Plan> plan = try_plan(job, device_, sum);

@@ -10,10 +10,12 @@ namespace {
 using Shape = std::array<u64, 6>;
 
 Shape shape_of(const PartialSum& sum) {
-  return {sum.first, sum.last, sum.dropped, sum.p.size, sum.q.size, sum.t.size};
+  return {sum.first, sum.last, sum.dropped, sum.r.size, sum.q.size, sum.t.size};
 }
 
-std::array<Limbs, 3> numbers_of(const PartialSum& sum) { return {sum.p, sum.q, sum.t}; }
+std::array<Limbs, kSumNumbers.size()> numbers_of(const PartialSum& sum) {
+  return {sum.r, sum.q, sum.t, sum.dq, sum.dt};
+}
 
 }  // namespace
 

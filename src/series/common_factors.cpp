@@ -3,6 +3,7 @@
 #include <gmp.h>
 
 #include <cmath>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -11,15 +12,21 @@
 namespace pidigits {
 namespace {
 
-constexpr u64 kLinearFactors = 3;  // of p and of q, in which all have the slope 1
-
 // How often the prime divides n! (Legendre).
 u64 in_factorial(u64 prime, u64 n) { return n < prime ? 0 : n / prime + in_factorial(prime, n / prime); }
 
+std::span<const u32> slopes_of(const LinearFactors& factors) {
+  return std::span(factors.slopes).first(factors.count);
+}
+
+u64 factors_holding(const LinearFactors& factors, u64 prime) {
+  return std::ranges::count_if(slopes_of(factors), [&](u32 slope) { return slope % prime != 0; });
+}
+
 // c(l). Twos are left alone, since only an odd divisor has an inverse modulo a power of two.
-u64 factors_holding(const Series& series, u64 prime) {
+u64 factors_holding(const Segment& segment, u64 prime) {
   if (prime == 2) return 0;
-  return std::ranges::count_if(series.p, [&](const Linear& factor) { return factor.slope % prime != 0; });
+  return std::min(factors_holding(segment.r_factors, prime), factors_holding(segment.q_factors, prime));
 }
 
 // By the sieve of Eratosthenes, which holds the odd numbers.
@@ -74,14 +81,14 @@ class Chunks {
   u64 word_ = 1;  // factors that wait to go into it
 };
 
-std::vector<u64> list_factors(const Series& series, const Levels& levels, int level, u64 chunk_count) {
+std::vector<u64> list_factors(const Segment& segment, const Levels& levels, int level, u64 chunk_count) {
   Chunks chunks(chunk_count);
   for (const u64 prime : primes_up_to(levels.terms(level))) {
     u64 lost = 0;  // the prime's exponent in D, for each linear factor
     for (int below = 0; below < level; ++below) {
       lost += levels.dividing[below] ? in_factorial(prime, levels.terms(below)) : lost;
     }
-    const u64 exponent = factors_holding(series, prime) * (in_factorial(prime, levels.terms(level)) - lost);
+    const u64 exponent = factors_holding(segment, prime) * (in_factorial(prime, levels.terms(level)) - lost);
     for (u64 i = 0; i < exponent; ++i) chunks.multiply_by(prime);
   }
   return chunks.finish();
@@ -89,28 +96,32 @@ std::vector<u64> list_factors(const Series& series, const Levels& levels, int le
 
 }  // namespace
 
-// That of (m!)^3, less what the primes in the slopes lack.
-double log2_common_factor(const Series& series, u64 terms) {
-  int sign = 0;
-  double bits = kLinearFactors * lgamma_r(static_cast<double>(terms + 1), &sign) / std::log(2);
-  for (const u64 prime : primes_up_to(std::ranges::max(series.p, {}, &Linear::slope).slope)) {
-    const u64 lacking = (kLinearFactors - factors_holding(series, prime)) * in_factorial(prime, terms);
+// That of (m!)^c for the most that c(l) can be, less what the primes in the slopes lack.
+double log2_common_factor(const Segment& segment, u64 terms) {
+  const auto most = static_cast<u64>(std::min(segment.r_factors.count, segment.q_factors.count));
+  int sign = 0;  // lgamma itself would write to a global
+  double bits = static_cast<double>(most) * lgamma_r(static_cast<double>(terms + 1), &sign) / std::log(2);
+  const u32 largest_slope =
+      std::max(std::ranges::max(segment.r_factors.slopes), std::ranges::max(segment.q_factors.slopes));
+  for (const u64 prime : primes_up_to(largest_slope)) {
+    const u64 lacking = (most - factors_holding(segment, prime)) * in_factorial(prime, terms);
     bits -= static_cast<double>(lacking) * std::log2(prime);
   }
-  return bits;
+  return std::max(bits, 0.0);
 }
 
-u64 zero_limbs_of_q(const Series& series, u64 terms) {
-  return (std::countr_zero(series.scale) * terms + kLinearFactors * in_factorial(2, terms)) / kLimbBits;
+u64 zero_limbs_of_q(const Segment& segment, u64 terms) {
+  const LinearFactors& factors = segment.q_factors;
+  return (factors.twos * terms + factors_holding(factors, 2) * in_factorial(2, terms)) / kLimbBits;
 }
 
-LevelDivisor::LevelDivisor(Calculator& calculator, const Series& series, const Levels& levels, int level,
+LevelDivisor::LevelDivisor(Calculator& calculator, const Segment& segment, const Levels& levels, int level,
                            double bits)
     : bits_(bits) {
   const bool host_is_idle =
       calculator.settings().device.kind != DeviceKind::cpu && !calculator.is_rehearsal();
   chunks_ = std::async(host_is_idle ? std::launch::async | std::launch::deferred : std::launch::deferred,
-                       list_factors, series, levels, level, Chunks::count_for(bits));
+                       list_factors, segment, levels, level, Chunks::count_for(bits));
 }
 
 Buffer LevelDivisor::multiply_out(Calculator& calculator) {

@@ -17,7 +17,7 @@ class TransformTimes {
         batch_(calculator.settings().traits.most_batch_limbs) {}
 
   double operator()(double limbs) {
-    const auto shape = ntt::Shape::holding(static_cast<u64>(limbs) + 1);
+    const auto shape = ntt::Shape::holding(static_cast<u64>(std::max(limbs, 1.0)) + 1);
     double& seconds = known_[shape.stages][shape.leaf - ntt::kLeastLeaf];
     if (seconds == 0) {
       const u64 length = std::min(shape.length(), batch_);  // a longer one is taken to cost as much a point
@@ -43,23 +43,37 @@ class TransformTimes {
   double known_[kLimbBits][ntt::kMostLeaf - ntt::kLeastLeaf + 1] = {};
 };
 
-// The time of a tree with leaves of one length, for any choice of dividing levels. Sizes are in limbs.
+// Later terms are longer and need less precision, so the series is modelled in parts. Sizes are in limbs.
+constexpr u64 kParts = 4;
+struct Part {
+  double q_per_term, r_per_term, precision;
+};
+using Parts = std::array<Part, kParts>;
+
+Parts model_parts(const Segment& segment, u64 first, u64 last, u64 precision) {
+  Parts parts{};
+  for (u64 part = 0; part < kParts; ++part) {
+    const u64 middle = first + (last - first) * (2 * part + 1) / (2 * kParts);
+    const u64 end = first + (last - first - 1) * (part + 1) / kParts;
+    const double r_per_term = log2_at(segment.terms.r, end) / kLimbBits;
+    parts[part] = {std::max(log2_at(segment.terms.q, end) / kLimbBits, r_per_term), r_per_term,
+                   static_cast<double>(precision_after(segment, first, middle, precision))};
+  }
+  return parts;
+}
+
+// The time of a tree with leaves of one length, for any choice of dividing levels.
 class TreeModel {
  public:
-  TreeModel(TransformTimes& times, const Series& series, u64 first, u64 last, u64 precision, u64 leaf_terms)
+  TreeModel(TransformTimes& times, const Segment& segment, const Parts& parts, u64 first, u64 last,
+            u64 leaf_terms)
       : times_(times),
         latency_(times.latency()),
         total_terms_(static_cast<double>(last - first)),
-        q_over_p_(bits_per_term(series) / kLimbBits) {
-    for (u64 part = 0; part < kParts; ++part) {
-      const u64 middle = first + (last - first) * (2 * part + 1) / (2 * kParts);
-      const u64 end = first + (last - first) * (part + 1) / kParts;
-      parts_[part] = {log2_q(series, end, end + 1) / kLimbBits,
-                      static_cast<double>(precision_after(series, first, middle, precision))};
-    }
-    for (u64 terms = leaf_terms; 2 * terms <= last - first; terms *= 2) {
-      levels_.push_back({static_cast<double>(terms), log2_common_factor(series, terms) / kLimbBits,
-                         static_cast<double>(zero_limbs_of_q(series, terms))});
+        parts_(parts) {
+    for (u64 terms = leaf_terms; 2 * terms <= last - first && levels_.size() < Levels::kMost; terms *= 2) {
+      levels_.push_back({static_cast<double>(terms), log2_common_factor(segment, terms) / kLimbBits,
+                         static_cast<double>(zero_limbs_of_q(segment, terms))});
     }
   }
 
@@ -80,11 +94,11 @@ class TreeModel {
       for (const Part& part : parts_) {
         const double q = part.q_per_term * level.terms - lost;
         if (q > part.precision) continue;  // from here on numbers are cut to the precision anyway
-        const double p = q - q_over_p_ * level.terms;
-        total += merges * merge_seconds(2 * p - divisor, 2 * q - divisor);
+        const double r = part.r_per_term * level.terms - lost;
+        total += merges * merge_seconds(2 * r - divisor, 2 * q - divisor);
         if (!dividing[index]) continue;
         const double quotient = q - level.zeros_of_q - divisor;
-        total += merges * 2 * (times_(2 * (p - divisor)) + times_(2 * quotient)) +
+        total += merges * 2 * (times_(2 * (r - divisor)) + times_(2 * quotient)) +
                  setup_seconds(quotient) / kParts;
       }
       lost = 2 * lost + divisor;
@@ -93,29 +107,24 @@ class TreeModel {
   }
 
  private:
-  // Later terms are longer and need less precision, so the series is modelled in parts.
-  static constexpr u64 kParts = 4;
-  struct Part {
-    double q_per_term, precision;
-  };
   struct Level {
     double terms, common_factor, zeros_of_q;
   };
 
-  // P shares a transform with T, or has a length of its own.
-  double merge_seconds(double p, double q) const {
-    return 7 * times_(q) + std::min(2 * times_(q), 3 * times_(p));
+  // R shares a transform with T, or has a length of its own.
+  double merge_seconds(double r, double q) const {
+    return 7 * times_(q) + std::min(2 * times_(q), 3 * times_(r));
   }
 
   // The divisor's product tree, and Newton's steps for its inverse.
   double setup_seconds(double size) const {
     return 24 * times_(size) +
-           3 * latency_ * static_cast<double>(std::bit_width(static_cast<u64>(size) / 64) + 3);
+           3 * latency_ * static_cast<double>(std::bit_width(static_cast<u64>(std::max(size, 0.0)) / 64) + 3);
   }
 
   TransformTimes& times_;
-  double latency_, total_terms_, q_over_p_;
-  std::array<Part, kParts> parts_{};
+  double latency_, total_terms_;
+  Parts parts_;
   std::vector<Level> levels_;
 };
 
@@ -138,17 +147,21 @@ double choose_dividing(const TreeModel& model, int levels, std::bitset<Levels::k
 
 }  // namespace
 
-Levels plan_levels(const Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision) {
+Levels plan_levels(const Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 precision) {
   // Shorter leaves are left out: they would add a level that costs more than the leaves' own work.
-  const u64 most = terms_that_fit(series, last, calculator.settings().traits.leaf_limbs);
+  const u64 most = terms_that_fit(segment, first, last, calculator.settings().traits.leaf_limbs);
+  if (last - first < 4 * most) return {most, {}};
+  constexpr u64 kMostTrials = 6;
+  const Parts parts = model_parts(segment, first, last, precision);
   TransformTimes times(calculator);
   Levels best;
   double least_seconds = HUGE_VAL;
-  for (u64 terms = most; 4 * terms > 3 * most; terms -= 2) {
-    const TreeModel model(times, series, first, last, precision, terms);
+  for (u64 terms = most; 4 * terms > 3 * most; terms -= 2 * ceil_div(most, 8 * kMostTrials)) {
+    const TreeModel model(times, segment, parts, first, last, terms);
     Levels levels{terms, {}};
-    const double seconds =
-        choose_dividing(model, model.levels_within(calculator.batch_limit()), levels.dividing);
+    const int within = model.levels_within(calculator.batch_limit());
+    const bool has_common_factors = !segment.terms.harmonic && log2_common_factor(segment, last - first) > 1;
+    const double seconds = choose_dividing(model, has_common_factors ? within : 0, levels.dividing);
     if (seconds < least_seconds) {
       least_seconds = seconds;
       best = levels;

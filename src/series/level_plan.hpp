@@ -9,6 +9,6 @@
 namespace pidigits {
 
 // For the terms [first, last), summed to that precision.
-Levels plan_levels(const Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision);
+Levels plan_levels(const Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 precision);
 
 }  // namespace pidigits

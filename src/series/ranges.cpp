@@ -17,11 +17,11 @@ constexpr u64 kFewestCutTerms = 3;
 
 // Cuts the terms as the ranks are cut, by the bits of Q: later terms are longer and cost more.
 u64 balanced_point(const Share& share, int left_ranks) {
-  const double wanted = log2_q(share.series, share.first, share.last) * left_ranks / share.ranks;
+  const double wanted = log2_q(share.segment, share.first, share.last).upper * left_ranks / share.ranks;
   u64 low = 1;  // pairs of terms
   for (u64 high = (share.last - share.first - 1) / 2; low < high;) {
     const u64 pairs = (low + high) / 2;
-    if (log2_q(share.series, share.first, share.first + 2 * pairs) < wanted) {
+    if (log2_q(share.segment, share.first, share.first + 2 * pairs).upper < wanted) {
       low = pairs + 1;
     } else {
       high = pairs;
@@ -33,7 +33,7 @@ u64 balanced_point(const Share& share, int left_ranks) {
 std::pair<Share, Share> cut(const Share& share, u64 middle) {
   std::pair parts(share, share);
   parts.first.last = parts.second.first = middle;
-  parts.second.precision = precision_after(share.series, share.first, middle, share.precision);
+  parts.second.precision = precision_after(share.segment, share.first, middle, share.precision);
   return parts;
 }
 
@@ -43,18 +43,17 @@ bool holds(const Share& share, const Piece& piece) {
 
 class Summation {
  public:
-  Summation(Calculator& calculator, const Share& whole, SeriesTeam* team, Checkpoints& checkpoints,
-            Observer& observer)
-      : calculator_(calculator),
-        splitter_(calculator, whole.series, whole.last,
-                  plan_levels(calculator, whole.series, whole.first, whole.last, whole.precision)),
-        team_(team),
-        checkpoints_(checkpoints),
-        observer_(observer),
-        saved_(checkpoints.found(Stage::terms)),
-        piece_terms_(checkpoints.enabled()
-                         ? std::min((whole.last - whole.first) / kFewestPieces, kMostPieceTerms)
-                         : kMostTerms) {}
+  Summation(const SeriesContext& context, const Share& whole)
+      : calculator_(context.calculator),
+        splitter_(calculator_, whole.segment, whole.first, whole.last,
+                  plan_levels(calculator_, whole.segment, whole.first, whole.last, whole.precision)),
+        team_(context.team),
+        checkpoints_(context.checkpoints),
+        observer_(context.observer),
+        saved_(checkpoints_.found(Stage::terms)),
+        piece_terms_(checkpoints_.enabled() ? std::clamp((whole.last - whole.first) / kFewestPieces,
+                                                         kFewestCutTerms, kMostPieceTerms)
+                                            : kMostTerms) {}
 
   PartialSum sum(const Share& share) {
     for (const Piece& piece : saved_) {
@@ -71,7 +70,7 @@ class Summation {
 
  private:
   PartialSum compute(const Share& share) {
-    const auto& [series, first, last, precision, rank, ranks] = share;
+    const auto& [segment, first, last, precision, rank, ranks] = share;
     const bool holds_saved =
         std::ranges::any_of(saved_, [&](const Piece& piece) { return holds(share, piece); });
     if (last - first < kFewestCutTerms || (!holds_saved && ranks == 1 && last - first <= piece_terms_)) {
@@ -103,31 +102,32 @@ class Summation {
   }
 
   PartialSum join(const Share& share, const Share& left_share, const Share& right_share) {
-    const PartialSum left = sum(left_share);
-    waiting_.push_back(&left);
-    const PartialSum right = right_share.rank == share.rank ? sum(right_share) : collect(right_share);
+    const bool right_first =
+        share.ranks == 1 && splitter_.sums_right_first(share.first, share.last, share.precision);
+    const PartialSum earlier = sum(right_first ? right_share : left_share);
+    waiting_.push_back(&earlier);
+    const PartialSum later = right_first                      ? sum(left_share)
+                             : right_share.rank == share.rank ? sum(right_share)
+                                                              : collect(right_share);
     waiting_.pop_back();
-    return splitter_.merge(left, right, share.precision);
+    return right_first ? splitter_.merge(later, earlier, share.precision)
+                       : splitter_.merge(earlier, later, share.precision);
   }
 
   PartialSum collect(const Share& share) {
     PartialSum sum =
-        allocate_standard_sum(calculator_, share.series, share.first, share.last, share.precision);
+        allocate_standard_sum(calculator_, share.segment, share.first, share.last, share.precision);
     if (!calculator_.is_rehearsal()) team_->collect(share, calculator_.backend(), sum);
     return sum;
   }
 
   PartialSum load(const Piece& piece) {
-    auto [p, q, t] = checkpoints_.load<3>(piece);
+    auto [r, q, t, dq, dt] = checkpoints_.load<kSumNumbers.size()>(piece);
     observer_.enter(Phase::series);
     on_disk_.emplace(piece.first, piece.last);
-    return {piece.first,
-            piece.last,
-            std::move(p),
-            std::move(q),
-            std::move(t),
-            piece.scalars[0],
-            std::bit_cast<double>(piece.scalars[1])};
+    return {piece.first,   piece.last,       std::move(r),
+            std::move(q),  std::move(t),     std::move(dq),
+            std::move(dt), piece.scalars[0], std::bit_cast<double>(piece.scalars[1])};
   }
 
   void save(const PartialSum& sum) {
@@ -136,7 +136,8 @@ class Summation {
                       .first = sum.first,
                       .last = sum.last,
                       .scalars = {sum.dropped, std::bit_cast<u64>(sum.cancelled)}};
-    if (checkpoints_.save(piece, {sum.p, sum.q, sum.t})) on_disk_.emplace(sum.first, sum.last);
+    if (checkpoints_.save(piece, {sum.r, sum.q, sum.t, sum.dq, sum.dt}))
+      on_disk_.emplace(sum.first, sum.last);
   }
 
   Calculator& calculator_;
@@ -146,17 +147,16 @@ class Summation {
   Observer& observer_;
   std::vector<Piece> saved_;  // when the run began
   u64 piece_terms_;
-  std::vector<const PartialSum*> waiting_;  // finished ranges whose right neighbours are not
+  std::vector<const PartialSum*> waiting_;  // finished ranges whose neighbours are not
   std::set<std::pair<u64, u64>> on_disk_;
 };
 
 }  // namespace
 
-PartialSum sum_share(Calculator& calculator, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
-                     Observer& observer) {
-  PartialSum sum = Summation(calculator, share, team, checkpoints, observer).sum(share);
+PartialSum sum_share(const SeriesContext& context, const Share& share) {
+  PartialSum sum = Summation(context, share).sum(share);
   return share.rank == 0 ? std::move(sum)
-                         : standard_sum(calculator, share.series, std::move(sum), share.precision);
+                         : standard_sum(context.calculator, share.segment, std::move(sum), share.precision);
 }
 
 }  // namespace pidigits

@@ -8,7 +8,7 @@ namespace pidigits {
 
 // Terms for some consecutive ranks to sum. The first of them ends up with the sum.
 struct Share {
-  Series series;
+  Segment segment;
   u64 first, last;
   u64 precision;
   int rank = 0;
@@ -27,9 +27,17 @@ class SeriesTeam {
   virtual void collect(const Share& share, Backend& backend, const PartialSum& into) = 0;
 };
 
-// The sum, on the share's first rank; on any but rank 0, in the standard form. A share for one rank needs no
-// team.
-PartialSum sum_share(Calculator& calculator, const Share& share, SeriesTeam* team, Checkpoints& checkpoints,
-                     Observer& observer);
+// What a series is summed with.
+struct SeriesContext {
+  Calculator& calculator;
+  Observer& observer;
+  Checkpoints& checkpoints;
+  SeriesTeam* team;  // none for a process that works alone
+
+  int ranks() const { return team != nullptr ? team->size() : 1; }
+};
+
+// The sum, on the share's first rank; on any but rank 0, in the standard form.
+PartialSum sum_share(const SeriesContext& context, const Share& share);
 
 }  // namespace pidigits

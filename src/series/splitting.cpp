@@ -1,6 +1,8 @@
 #include "series/splitting.hpp"
 
 #include <cmath>
+#include <span>
+#include <stdexcept>
 
 #include "bigint/integer/natural.hpp"
 
@@ -12,81 +14,120 @@ namespace {
 constexpr u64 kLeastCutDivisor = 16;
 
 // Q keeps so many limbs beyond the precision: a product's carry limbs, one for a top limb that is nearly
-// empty, and two for the sum of all merges' errors, each scaled by a ratio T/Q below 2^32.
+// empty, and two for the sum of all merges' errors.
 constexpr u64 kGuardLimbs = kCarryLimbs + 3;
 
-constexpr std::array kNumbers{&PartialSum::p, &PartialSum::q, &PartialSum::t};
-
-struct Triple {
-  Limbs p, q, t;
+// Of one side of a merge, or of a batch of merges.
+struct Side {
+  Limbs r, q, t, dq, dt;
 };
 
-// P = P1 P2,  Q = Q1 Q2,  T = T1 Q2 + P1 T2, in the order that transforms Q2 and P1 once.
-void multiply_out(Calculator& calculator, const PartialSum& out, const Triple& left, const Triple& right,
-                  u64 drop) {
-  const auto first = static_cast<i64>(drop);
-  calculator.multiply({{out.q, {{left.q, right.q}}, first},
-                       {out.t, {{left.t, right.q}, {right.t, left.p}}, first},
-                       {out.p, {{right.p, left.p}}, first}});
+Side side_of(const PartialSum& sum, Limbs (Limbs::*part)() const = nullptr) {
+  const auto view = [&](const Limbs& number) { return part != nullptr ? (number.*part)() : number; };
+  return {view(sum.r), view(sum.q), view(sum.t), view(sum.dq), view(sum.dt)};
+}
+
+// Q' = Q1' Q2 + Q1 Q2',  T' = T1' Q2 + R1 T2' + T1 Q2', with the other products that share their operands.
+void multiply_with_derivatives(Calculator& calculator, const PartialSum& out, const Side& left,
+                               const Side& right, i64 drop) {
+  const Buffer third_term = calculator.allocate(out.dt.size, out.dt.count);
+  calculator.multiply({{out.q, {{left.q, right.q}}, drop},
+                       {out.dq, {{left.dq, right.q}, {left.q, right.dq}}, drop},
+                       {third_term, {{left.t, right.dq}}, drop}});
+  calculator.multiply({{out.t, {{right.t, left.r}, {left.t, right.q}}, drop},
+                       {out.dt, {{left.dt, right.q}, {right.dt, left.r}}, drop}});
+  calculator.combine({out.dt, {out.dt}, {third_term}});
+}
+
+// R = R1 R2,  Q = Q1 Q2,  T = T1 Q2 + R1 T2, in the order that transforms Q2 and R1 once.
+void multiply_out(Calculator& calculator, const Segment& segment, const PartialSum& out, const Side& left,
+                  const Side& right, u64 dropped_before) {
+  const auto drop = static_cast<i64>(out.dropped - dropped_before);
+  const Product r{out.r, {{right.r, left.r}}, drop};
+  const Product q{out.q, {{left.q, right.q}}, drop};
+  const Product t{out.t, {{left.t, right.q}, {right.t, left.r}}, drop};
+  if (segment.terms.harmonic) {
+    multiply_with_derivatives(calculator, out, left, right, drop);
+  } else if (!segment.has_constant_r()) {
+    return calculator.multiply({q, t, r});
+  } else if (dropped_before == 0 && segment.terms.r.width == 1 && segment.terms.r.limbs[0] == 1) {
+    calculator.multiply({q, {out.t, {{left.t, right.q}}, drop}});
+    calculator.combine({out.t, {out.t}, {right.t, 1, -bits_of(drop)}});
+  } else {
+    calculator.multiply({q, t});
+  }
+  calculator.multiply({r});
 }
 
 // The limbs that numbers of these sizes can lose in all.
 u64 droppable(const Sizes& sizes, u64 precision) {
-  return sizes.q - std::min(sizes.q, precision + kGuardLimbs);
+  return sizes.least_q - std::min(sizes.least_q, precision + kGuardLimbs);
+}
+
+// Room for `count` sums. Where r is a constant, they share one R.
+void allocate_numbers(Calculator& calculator, const Segment& segment, PartialSum& sum, const Sizes& sizes,
+                      u64 count) {
+  sum.r = calculator.allocate(sizes.r - std::min(sizes.r, sum.dropped), segment.has_constant_r() ? 1 : count);
+  for (const auto number : std::span(kSumNumbers).subspan(1, segment.terms.harmonic ? 4 : 2))
+    sum.*number = calculator.allocate(sizes.q - sum.dropped, count);
 }
 
 // Room for the sums of adjacent ranges of `terms` terms, which end at `last`.
-PartialSum allocate_level(Calculator& calculator, const Series& series, u64 first, u64 last, u64 terms,
+PartialSum allocate_level(Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 terms,
                           double cancelled) {
-  const Sizes sizes(series, last - terms, last, cancelled);
-  const u64 count = (last - first) / terms;
-  return {first,
-          last,
-          calculator.allocate(sizes.p, count),
-          calculator.allocate(sizes.q, count),
-          calculator.allocate(sizes.q, count),
-          0,
-          cancelled};
+  PartialSum level{.first = first, .last = last, .cancelled = cancelled};
+  allocate_numbers(calculator, segment, level, Sizes::of_level(segment, first, last, terms, cancelled),
+                   (last - first) / terms);
+  return level;
 }
 
 // Room for a sum that has lost at least `dropped` limbs, and all that the precision does not need.
-PartialSum allocate_cut(Calculator& calculator, const Series& series, u64 first, u64 last, u64 precision,
+PartialSum allocate_cut(Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 precision,
                         u64 dropped, double cancelled) {
-  const Sizes sizes(series, first, last, cancelled);
-  dropped = std::max(dropped, droppable(sizes, precision));
-  return {first,
-          last,
-          calculator.allocate(sizes.p - std::min(sizes.p, dropped)),
-          calculator.allocate(sizes.q - dropped),
-          calculator.allocate(sizes.q - dropped),
-          dropped,
-          cancelled};
+  const Sizes sizes(segment, first, last, cancelled);
+  PartialSum sum{.first = first,
+                 .last = last,
+                 .dropped = std::max(dropped, droppable(sizes, precision)),
+                 .cancelled = cancelled};
+  allocate_numbers(calculator, segment, sum, sizes, 1);
+  return sum;
 }
 
 }  // namespace
 
-Splitter::Splitter(Calculator& calculator, const Series& series, u64 last, const Levels& levels)
-    : calculator_(calculator), series_(series), levels_(levels) {
+Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u64 last, const Levels& levels)
+    : calculator_(calculator), segment_(segment), levels_(levels) {
   double cancelled = 0;
   for (int level = 0; level < Levels::kMost; cancelled = 2 * cancelled + divisors_[level++].bits) {
     const u64 terms = levels.terms(level);
-    if (!levels.dividing[level] || terms >= last) continue;
+    if (!levels.dividing[level] || terms >= last - first) continue;
     auto& [bits, inverse, pending] = divisors_[level];
-    bits = log2_common_factor(series, terms) - cancelled;
-    const Sizes quotients(series, last - terms, last, cancelled + bits);
-    inverse = calculator.allocate(std::max(quotients.p, quotients.q - zero_limbs_of_q(series, terms)) + 1);
-    pending.emplace(calculator, series, levels, level, bits + 1);
+    bits = log2_common_factor(segment, terms) - cancelled;
+    const Sizes quotients = Sizes::of_level(segment, first, last, terms, cancelled + bits);
+    // Bounds on another range's sizes may be that much looser.
+    const u64 spare =
+        4 + kMostValueLimbs + static_cast<u64>(segment.tolerance * static_cast<double>(terms) / 4);
+    inverse =
+        calculator.allocate(std::max(quotients.r, quotients.q - zero_limbs_of_q(segment, terms)) + spare);
+    pending.emplace(calculator, segment, levels, level, bits + 1);
   }
+}
+
+u64 Splitter::terms_within(u64 last, u64 precision) const {
+  constexpr double kShare = 0.85;  // of the precision, before common factors are cancelled
+  return static_cast<u64>(kShare * static_cast<double>(bits_of(precision)) /
+                          std::max(log2_at(segment_.terms.q, last - 1), 1.0));
+}
+
+bool Splitter::sums_right_first(u64 first, u64 last, u64 precision) const {
+  return terms_within(last, precision) < (last - first) / 6;
 }
 
 // Near the middle, or sooner where the left part would outgrow the precision: each merge that is cut to the
 // precision then has shorter operands. The part has 2, 3 or 4 times a power of two of leaves, and so a short
 // tail or none.
 u64 Splitter::split_point(u64 first, u64 last, u64 precision) const {
-  constexpr double kLeftShare = 0.85;  // of the precision, before common factors are cancelled
-  const double within =
-      kLeftShare * static_cast<double>(bits_of(precision)) / log2_q(series_, last, last + 1);
-  const u64 half = std::clamp(static_cast<u64>(within), ceil_div(last - first, 4), (last - first) / 2);
+  const u64 half = std::clamp(terms_within(last, precision), ceil_div(last - first, 4), (last - first) / 2);
   const u64 leaves = half / levels_.leaf_terms;
   if (leaves < 2) return first + round_up(half, 2);
   const u64 unit = std::bit_floor(leaves) / 2;
@@ -95,26 +136,30 @@ u64 Splitter::split_point(u64 first, u64 last, u64 precision) const {
 
 PartialSum Splitter::merge(const PartialSum& left, const PartialSum& right, u64 precision) {
   const u64 already = left.dropped + right.dropped;
-  PartialSum sum = allocate_cut(calculator_, series_, left.first, right.last, precision, already,
+  PartialSum sum = allocate_cut(calculator_, segment_, left.first, right.last, precision, already,
                                 left.cancelled + right.cancelled);
-  multiply_out(calculator_, sum, {left.p, left.q, left.t}, {right.p, right.q, right.t},
-               sum.dropped - already);
+  multiply_out(calculator_, segment_, sum, side_of(left), side_of(right), already);
   return sum;
 }
 
 PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
-  const Sizes sizes(series_, first, last);
-  if (sizes.q <= std::max(calculator_.batch_limit(), kSeriesLeafLimbs) &&
+  const Sizes sizes(segment_, first, last);
+  const u64 batch_limit = calculator_.batch_limit() / (segment_.terms.harmonic ? 2 : 1);
+  if (sizes.q <= std::max(batch_limit, kSeriesLeafLimbs) &&
       (droppable(sizes, precision) < sizes.q / 2 ||
        sizes.q < calculator_.settings().traits.most_batch_limbs / kLeastCutDivisor)) {
     PartialSum sum = sum_by_levels(first, last);
-    sum.dropped = droppable(Sizes(series_, first, last, sum.cancelled), precision);
-    for (const auto number : kNumbers) (sum.*number).keep((sum.*number).from(sum.dropped));
+    sum.dropped = droppable(Sizes(segment_, first, last, sum.cancelled), precision);
+    for (const auto number : kSumNumbers) (sum.*number).keep((sum.*number).from(sum.dropped));
     return sum;
   }
   const u64 middle = split_point(first, last, precision);
+  const u64 right_precision = precision_after(segment_, first, middle, precision);
+  const bool right_first = sums_right_first(first, last, precision);
+  PartialSum right;
+  if (right_first) right = sum_terms(middle, last, right_precision);
   const PartialSum left = sum_terms(first, middle, precision);
-  const PartialSum right = sum_terms(middle, last, precision_after(series_, first, middle, precision));
+  if (!right_first) right = sum_terms(middle, last, right_precision);
   return merge(left, right, precision);
 }
 
@@ -137,8 +182,9 @@ PartialSum Splitter::sum_by_levels(u64 first, u64 last) {
 }
 
 PartialSum Splitter::sum_leaves(u64 first, u64 last, u64 terms) {
-  PartialSum level = allocate_level(calculator_, series_, first, last, terms, 0);
-  calculator_.backend().sum_leaves({series_, first, terms, level.p, level.q, level.t});
+  PartialSum level = allocate_level(calculator_, segment_, first, last, terms, 0);
+  calculator_.backend().sum_leaves({segment_.terms, value_widths(segment_, first, last), first, terms,
+                                    level.r, level.q, level.t, level.dq, level.dt});
   return level;
 }
 
@@ -148,19 +194,20 @@ PartialSum Splitter::merge_pairs(const PartialSum& level, int index) {
   if (divisor.pending)
     natural::invert_odd(calculator_, divisor.inverse, divisor.pending->multiply_out(calculator_));
   divisor.pending.reset();
-  PartialSum above = allocate_level(calculator_, series_, level.first, level.last, 2 * terms,
+  PartialSum above = allocate_level(calculator_, segment_, level.first, level.last, 2 * terms,
                                     2 * level.cancelled + divisor.bits);
-  Triple left{level.p.evens(), level.q.evens(), level.t.evens()};
-  Triple right{level.p.odds(), level.q.odds(), level.t.odds()};
-  Buffer p, q;
+  Side left = side_of(level, &Limbs::evens);
+  Side right = side_of(level, &Limbs::odds);
+  Buffer r, q;
   if (levels_.dividing[index]) {
-    const Sizes quotients(series_, level.last - terms, level.last, level.cancelled + divisor.bits);
-    p = divide(left.p, divisor, quotients.p, 0);
-    q = divide(right.q, divisor, quotients.q, zero_limbs_of_q(series_, terms));
-    left.p = p;
+    const Sizes quotients =
+        Sizes::of_level(segment_, level.first, level.last, terms, level.cancelled + divisor.bits);
+    r = divide(left.r, divisor, quotients.r, 0);
+    q = divide(right.q, divisor, quotients.q, zero_limbs_of_q(segment_, terms));
+    left.r = r;
     right.q = q;
   }
-  multiply_out(calculator_, above, left, right, 0);
+  multiply_out(calculator_, segment_, above, left, right, 0);
   return above;
 }
 
@@ -168,8 +215,8 @@ PartialSum Splitter::merge_pairs(const PartialSum& level, int index) {
 PartialSum Splitter::detach_last(PartialSum& level, u64 terms) {
   const u64 index = level.q.count - 1;
   PartialSum sum =
-      allocate_level(calculator_, series_, level.last - terms, level.last, terms, level.cancelled);
-  for (const auto number : kNumbers) {
+      allocate_level(calculator_, segment_, level.last - terms, level.last, terms, level.cancelled);
+  for (const auto number : kSumNumbers) {
     calculator_.combine({sum.*number, {(level.*number).items(index, 1)}});
     (level.*number).keep((level.*number).items(0, index));
   }
@@ -181,23 +228,25 @@ PartialSum Splitter::detach_last(PartialSum& level, u64 terms) {
 Buffer Splitter::divide(const Limbs& x, const Divisor& divisor, u64 size, u64 zeros) {
   Buffer quotient = calculator_.allocate(size, x.count);
   calculator_.zero(quotient.low(zeros));
+  if (quotient.from(zeros).size > divisor.inverse.size)
+    throw std::logic_error("a divisor's inverse is too short");
   calculator_.multiply({{quotient.from(zeros), {{x.from(zeros), divisor.inverse}}}});
   return quotient;
 }
 
-PartialSum allocate_standard_sum(Calculator& calculator, const Series& series, u64 first, u64 last,
+PartialSum allocate_standard_sum(Calculator& calculator, const Segment& segment, u64 first, u64 last,
                                  u64 precision) {
-  return allocate_cut(calculator, series, first, last, precision, 0, 0);
+  return allocate_cut(calculator, segment, first, last, precision, 0, 0);
 }
 
 // The numbers are multiplied by about 2^cancelled, as a short factor and a shift.
-PartialSum standard_sum(Calculator& calculator, const Series& series, PartialSum sum, u64 precision) {
+PartialSum standard_sum(Calculator& calculator, const Segment& segment, PartialSum sum, u64 precision) {
   constexpr double kFactorBits = 30;
-  PartialSum scaled = allocate_standard_sum(calculator, series, sum.first, sum.last, precision);
+  PartialSum scaled = allocate_standard_sum(calculator, segment, sum.first, sum.last, precision);
   const double shifted_bits = std::max(std::floor(sum.cancelled) - kFactorBits, 0.0);
   const auto factor = static_cast<i64>(std::exp2(sum.cancelled - shifted_bits));
   const i64 shift = static_cast<i64>(shifted_bits) + bits_of(sum.dropped) - bits_of(scaled.dropped);
-  for (const auto number : kNumbers) {
+  for (const auto number : kSumNumbers) {
     calculator.combine({scaled.*number, {sum.*number, factor, shift}});
     sum.*number = {};
   }

@@ -1,5 +1,5 @@
-// Binary splitting of any range of a series' terms (Haible and Papanikolaou, "Fast multiprecision evaluation
-// of series of rational numbers"). kernels/series/leaf.hpp defines P, Q and T.
+// Binary splitting of any range of a segment's terms (Haible and Papanikolaou, "Fast multiprecision
+// evaluation of series of rational numbers"). kernels/series/terms.hpp defines R, Q and T.
 #pragma once
 
 #include <array>
@@ -10,21 +10,27 @@
 
 namespace pidigits {
 
-// Only the ratios P/Q and T/Q matter, so the three numbers may lose a common factor and the same low limbs.
+// Only the ratios to Q matter, so the numbers may lose a common factor and the same low limbs.
 struct PartialSum {
   u64 first = 0, last = 0;  // the terms
-  Buffer p, q, t;           // p is empty where nothing is left of it
-  u64 dropped = 0;          // limbs: the exponent of B that all three share
+  Buffer r{}, q{}, t{};     // r is empty where nothing is left of it
+  Buffer dq{}, dt{};        // Q' and T', of a harmonic series
+  u64 dropped = 0;          // limbs: the exponent of B that all share
   double cancelled = 0;     // log2 of the common factor
 };
 
-// Sums ranges of one series. It holds the inverses of its levels' divisors.
+// In the order in which they are saved and sent.
+inline constexpr std::array kSumNumbers{&PartialSum::r, &PartialSum::q, &PartialSum::t, &PartialSum::dq,
+                                        &PartialSum::dt};
+
+// Sums ranges of one segment. It holds the inverses of its levels' divisors.
 class Splitter {
  public:
-  // For ranges that end at `last` or before.
-  Splitter(Calculator& calculator, const Series& series, u64 last, const Levels& levels);
+  // For ranges within [first, last).
+  Splitter(Calculator& calculator, const Segment& segment, u64 first, u64 last, const Levels& levels);
 
-  // The terms [first, last), from first >= 1, with P/Q and T/Q right to within B^-precision.
+  // The terms [first, last). With e = B^-precision max(1, R/Q), R/Q is right to within e, and T/Q to within e
+  // times the sum of p/q, or e if that is more.
   PartialSum sum_terms(u64 first, u64 last, u64 precision = kExact);
 
   // Joins adjacent ranges. The left one has an even number of terms.
@@ -33,6 +39,10 @@ class Splitter {
   // Where a range of at least three terms is best cut in two.
   u64 split_point(u64 first, u64 last, u64 precision) const;
 
+  // The half that is summed first waits for the other. In a range far longer than the precision that is the
+  // larger one on the right, so that few sums ever wait.
+  bool sums_right_first(u64 first, u64 last, u64 precision) const;
+
  private:
   struct Divisor {
     double bits = 0;
@@ -40,6 +50,7 @@ class Splitter {
     std::optional<LevelDivisor> pending;  // until the inverse is first needed
   };
 
+  u64 terms_within(u64 last, u64 precision) const;
   PartialSum sum_by_levels(u64 first, u64 last);
   PartialSum sum_leaves(u64 first, u64 last, u64 terms);
   PartialSum merge_pairs(const PartialSum& level, int index);
@@ -47,15 +58,15 @@ class Splitter {
   Buffer divide(const Limbs& x, const Divisor& divisor, u64 size, u64 zeros);
 
   Calculator& calculator_;
-  Series series_;
+  Segment segment_;
   Levels levels_;
   std::array<Divisor, Levels::kMost> divisors_;
 };
 
 // Processes may cancel different factors, so they exchange sums in a form whose sizes follow from the range
 // and the precision alone. These give uninitialised numbers of those sizes, and a sum scaled to them.
-PartialSum allocate_standard_sum(Calculator& calculator, const Series& series, u64 first, u64 last,
+PartialSum allocate_standard_sum(Calculator& calculator, const Segment& segment, u64 first, u64 last,
                                  u64 precision);
-PartialSum standard_sum(Calculator& calculator, const Series& series, PartialSum sum, u64 precision);
+PartialSum standard_sum(Calculator& calculator, const Segment& segment, PartialSum sum, u64 precision);
 
 }  // namespace pidigits

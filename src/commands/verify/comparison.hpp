@@ -1,4 +1,4 @@
-// Compares a stream of pi's digits with a file's, in constant memory.
+// Compares a stream of true digits with a file's, in constant memory.
 #pragma once
 
 #include <string_view>

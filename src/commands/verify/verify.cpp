@@ -6,6 +6,7 @@
 
 #include "commands/verify/bbp_check.hpp"
 #include "commands/verify/comparison.hpp"
+#include "commands/verify/start.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -28,14 +29,18 @@ PlaceRange chosen_range(const DigitFile& file, const VerifyJob& job) {
 void recompute(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress,
                Verification& result) {
   Comparison comparison(file, result.range, 1);
-  const Job pi{
-      .digits = comparison.last_needed(), .base = file.base, .device = job.device, .threads = job.threads};
+  const Job again{.digits = comparison.last_needed(),
+                  .base = file.base,
+                  .device = job.device,
+                  .threads = job.threads,
+                  .constant = job.constant};
   try {
-    result.device = run(
-                        pi, [&](std::string_view digits) { comparison.take(digits); }, progress)
-                        .device;
+    const Report report = run(
+        again, [&](std::string_view digits) { comparison.take(digits); }, progress);
+    result.device = report.device;
+    result.on_boundary = report.on_boundary;
   } catch (const ResourceError& error) {
-    if (file.base == 10 || file.first_place == 1) throw;
+    if (file.base == 10 || file.first_place == 1 || job.constant != nullptr) throw;
     throw ResourceError(fmt::format("{}; --method bbp judges a hex fragment by itself", error.what()));
   }
   result.finding = comparison.finding();
@@ -50,34 +55,37 @@ void check_by_bbp(const BbpCheck& check, const VerifyJob& job, const ProgressLis
   });
 }
 
-std::optional<Difference> wrong_integer(bool negative, const std::string& integer_part, int base,
-                                        const std::string& location) {
+// A file may leave the sign and the integer part out, but not the sign alone.
+std::optional<Difference> wrong_integer(bool negative, const std::string& integer_part,
+                                        const SignedStart& truth, int base, const std::string& location) {
   constexpr std::size_t kShown = 40;
-  if (!negative && (integer_part.empty() || integer_part == "3")) return std::nullopt;
-  const std::string found = fmt::format("{}{}{}", negative ? "-" : "", integer_part.substr(0, kShown),
-                                        integer_part.size() > kShown ? "..." : "");
-  return Difference{base, 0, 0, "3", found, location};
+  const std::string found = (negative ? "-" : "") + integer_part;
+  const bool right =
+      integer_part.empty() ? !negative || truth.integer_part.starts_with('-') : found == truth.integer_part;
+  if (right) return std::nullopt;
+  const auto shown = [](const std::string& text) {
+    return text.substr(0, kShown) + (text.size() > kShown ? "..." : "");
+  };
+  return Difference{base, 0, 0, shown(truth.integer_part), shown(found), location};
 }
 
-// A .ycd header quotes the start of the number, and a file that misquotes it is not pi.
-std::optional<Difference> wrong_quote(const DigitFile& file, const Finding& finding) {
-  std::string pi;
+// A .ycd header quotes the start of the number, and a file that misquotes it is wrong.
+std::optional<Difference> wrong_quote(const DigitFile& file, const Constant* constant, SignedStart truth,
+                                      const Finding& finding) {
   for (const QuotedStart& start : file.quoted_starts) {
     const std::string location = start.file + ", FirstDigits in the header";
-    if (auto difference = wrong_integer(start.negative, start.integer_part, file.base, location))
+    if (auto difference = wrong_integer(start.negative, start.integer_part, truth, file.base, location))
       return difference;
     // The end of a short file may be rounded, and then its quote is too.
     const std::string quoted =
         start.places.substr(0, finding.difference ? finding.difference->place - 1 : start.places.size());
-    if (pi.size() < quoted.size()) {
-      pi.clear();
-      run({.digits = quoted.size(), .base = file.base, .device = Device{}, .threads = 1},
-          [&](std::string_view digits) { pi += digits; });
-    }
-    const u64 agreeing = std::mismatch(quoted.begin(), quoted.end(), pi.begin()).first - quoted.begin();
+    if (truth.places.size() < quoted.size()) truth = start_of(constant, file.base, quoted.size());
+    const u64 agreeing =
+        std::mismatch(quoted.begin(), quoted.end(), truth.places.begin()).first - quoted.begin();
     if (agreeing != quoted.size())
       return Difference{
-          file.base, 1, agreeing + 1, pi.substr(0, agreeing + 1), quoted.substr(0, agreeing + 1), location};
+          file.base, 1, agreeing + 1, truth.places.substr(0, agreeing + 1), quoted.substr(0, agreeing + 1),
+          location};
   }
   return std::nullopt;
 }
@@ -87,12 +95,15 @@ std::optional<Difference> wrong_quote(const DigitFile& file, const Finding& find
 Verification verify(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress) {
   const bool whole = job.from == 0 && job.count == 0;
   const bool bbp = job.method == VerifyMethod::bbp;
-  require_base_of_pi(file);
+  if (bbp && job.constant != nullptr) throw InputError("--method bbp is for pi alone");
+  if (job.constant == nullptr) require_base_of_pi(file);
+  const SignedStart truth =
+      job.constant != nullptr ? start_of(job.constant, file.base, 1) : SignedStart{"3", ""};
   Verification result;
   result.range = whole ? PlaceRange{file.first_place, file.last_place()} : chosen_range(file, job);
   result.range_base = bbp && !whole ? 16 : file.base;
 
-  if (const auto integer = wrong_integer(file.negative, file.integer_part, file.base, file.name);
+  if (const auto integer = wrong_integer(file.negative, file.integer_part, truth, file.base, file.name);
       whole && integer) {
     result.finding = {Verdict::wrong, integer};
   } else if (bbp) {
@@ -101,7 +112,8 @@ Verification verify(const DigitFile& file, const VerifyJob& job, const ProgressL
     recompute(file, job, progress, result);
   }
   if (whole && result.finding.verdict != Verdict::wrong) {
-    if (const auto quote = wrong_quote(file, result.finding)) result.finding = {Verdict::wrong, quote};
+    if (const auto quote = wrong_quote(file, job.constant, truth, result.finding))
+      result.finding = {Verdict::wrong, quote};
   }
 
   const std::optional<Difference>& difference = result.finding.difference;

@@ -21,17 +21,18 @@ std::vector<Line> sample_of(const InputFile& input, Layout layout) {
 }
 
 // Whether a phrase can be the start of the digits, and not "Digits: 1000", "Chapter 1." or "Took 1.5 s".
-bool may_open(const Phrase& phrase) {
+bool may_open(const Phrase& phrase, const Layout& layout) {
   const bool bare = !phrase.captioned && (!phrase.remarked || phrase.trail.size() == 1);
   const bool assigned = has_any(phrase.lead, "=\"'[{") && !phrase.is_round();
-  const bool like_pi = phrase.integer == 1 && phrase.digits[0] == '3';
-  return !phrase.explained && (bare || assigned || like_pi || phrase.digits.size() >= kManyDigits);
+  const bool as_expected =
+      phrase.integer == layout.integer_part.size() && phrase.digits.starts_with(layout.integer_part);
+  return !phrase.explained && (bare || assigned || as_expected || phrase.digits.size() >= kManyDigits);
 }
 
 // Whether a first row is rather a title, if a much longer one follows.
 bool is_like_a_title(const Phrase& phrase, const Layout& layout) {
   const std::size_t count = phrase.digits.size();
-  if (count == phrase.integer || phrase.digits == "3") return false;
+  if (count == phrase.integer || phrase.digits == layout.integer_part) return false;
   if (phrase.remarked || phrase.trail.starts_with("..")) return true;
   if (phrase.integer != 0) return phrase.captioned && count < 9;
   return phrase.captioned || (count < kManyDigits && layout.first_place == 1);
@@ -39,7 +40,9 @@ bool is_like_a_title(const Phrase& phrase, const Layout& layout) {
 
 // The first series of rows that is too long for a title, or else the longest.
 Opening find_opening(std::vector<Line>& sample, const Layout& layout) {
-  const auto weight = [](const Opening& x) { return x.digits.size() + (x.integer == 1 ? kManyDigits : 0); };
+  const auto weight = [&](const Opening& x) {
+    return x.digits.size() + (x.integer == layout.integer_part.size() ? kManyDigits : 0);
+  };
   Opening best;
   Opening rows;
   bool title = false;
@@ -48,15 +51,20 @@ Opening find_opening(std::vector<Line>& sample, const Layout& layout) {
     Labels().erase_lone(line, layout.pattern, place, 0);
     for (std::size_t i = 0; i < line.size();) {
       const Phrase next(line, i, layout.pattern);
-      const bool new_number = next.has_fraction() || (next.integer == 1 && next.digits == "3");
+      const bool new_number =
+          next.has_fraction() || (next.integer == next.digits.size() && next.digits == layout.integer_part);
       const bool outgrows = title && next.digits.size() > 2 * rows.digits.size();
-      const bool row = rows.digits.size() == rows.integer ? may_open(next) : !next.captioned;
+      const bool row = rows.digits.size() == rows.integer ? may_open(next, layout) : !next.captioned;
       const bool damaged = i > 0 && next.lead.size() == 1;
       const bool goes_on = !rows.digits.empty() && !new_number && (damaged || (row && !outgrows));
-      if (!goes_on) rows = may_open(next) ? Opening{next.offset, "", next.integer, next.negative} : Opening{};
-      if (goes_on || may_open(next)) rows.digits += next.digits;
+      if (!goes_on)
+        rows = may_open(next, layout) ? Opening{next.offset, "", next.integer, next.negative} : Opening{};
+      if (goes_on || may_open(next, layout)) rows.digits += next.digits;
       title = !goes_on && is_like_a_title(next, layout);
-      if (rows.digits.size() > (title && rows.integer == 0 ? kLongestChecksum : kLongestInTitle)) return rows;
+      const bool lacks_places = rows.digits == layout.integer_part;
+      if (!lacks_places &&
+          rows.digits.size() > (title && rows.integer == 0 ? kLongestChecksum : kLongestInTitle))
+        return rows;
       if (rows.digits.size() > rows.integer && weight(rows) > weight(best)) best = rows;
       i = next.end;
     }
@@ -64,14 +72,26 @@ Opening find_opening(std::vector<Line>& sample, const Layout& layout) {
   return best;
 }
 
-Layout learn_in_base(int base, const InputFile& input, Layout layout) {
+// The digits begin with the integer part if they follow the number further that way than as places alone.
+std::size_t unpointed_integer(std::string_view digits, const NumberStart& start) {
+  const auto agreeing = [&](std::string_view text) {
+    return std::ranges::mismatch(digits, text).in2 - text.begin();
+  };
+  const bool has_it = digits.starts_with(start.integer_part.substr(0, digits.size())) &&
+                      agreeing(start.integer_part + start.places) > agreeing(start.places);
+  return has_it ? start.integer_part.size() : 0;
+}
+
+Layout learn_in_base(int base, const InputFile& input, const ReadOptions& options, Layout layout) {
+  const NumberStart& start = base == 10 ? options.decimal_start : options.hex_start;
   layout.base = base;
+  layout.integer_part = start.integer_part;
   for (const bool constant : {false, false, true, true})
     layout.labels.learn(sample_of(input, layout), base, constant);
   std::vector<Line> sample = sample_of(input, layout);
   layout.pattern.learn(sample);
   layout.opening = find_opening(sample, layout);
-  layout.three = layout.first_place == 1 && layout.opening.digits.starts_with('3');
+  layout.unpointed_integer = layout.first_place == 1 ? unpointed_integer(layout.opening.digits, start) : 0;
   return layout;
 }
 
@@ -87,10 +107,10 @@ bool looks_hex(const Opening& opening) {
 
 }  // namespace
 
-Layout learn_layout(const InputFile& input, ReadOptions options, Layout earlier) {
+Layout learn_layout(const InputFile& input, const ReadOptions& options, Layout earlier) {
   earlier.first_place = std::max<u64>(options.starts_at, 1);
-  Layout layout = learn_in_base(options.base != 0 ? options.base : 16, input, earlier);
-  return options.base != 0 || looks_hex(layout.opening) ? layout : learn_in_base(10, input, earlier);
+  Layout layout = learn_in_base(options.base != 0 ? options.base : 16, input, options, earlier);
+  return options.base != 0 || looks_hex(layout.opening) ? layout : learn_in_base(10, input, options, earlier);
 }
 
 }  // namespace pidigits::text

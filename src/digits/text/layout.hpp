@@ -1,4 +1,4 @@
-// How a text file is laid out, learnt from its first lines. Nothing here compares digits with pi's.
+// How a text file is laid out, learnt from its first lines. Of the true digits it knows only how they start.
 #pragma once
 
 #include "digits/digit_file.hpp"
@@ -20,10 +20,11 @@ struct Layout {
   Labels labels;
   Pattern pattern;
   Opening opening;
-  bool three = false;  // place 1 is no 3 in either base, so without a point a leading 3 is the integer part
+  std::string integer_part;           // of the number that the file should hold
+  std::size_t unpointed_integer = 0;  // so many leading digits are the integer part, if there is no point
 };
 
 // A short file shows too little of its own, so it starts from `earlier`: how the file before it ended.
-Layout learn_layout(const InputFile& input, ReadOptions options, Layout earlier);
+Layout learn_layout(const InputFile& input, const ReadOptions& options, Layout earlier);
 
 }  // namespace pidigits::text

@@ -28,14 +28,15 @@ Findings measure(Rows& rows, const InputFile& input, bool trust_plain) {
 
 }  // namespace
 
-DigitFile open(const std::shared_ptr<const InputFile>& input, ReadOptions options, Layout& layout) {
+DigitFile open(const std::shared_ptr<const InputFile>& input, const ReadOptions& options, Layout& layout) {
   layout = learn_layout(*input, options, layout);
   if (layout.opening.digits.empty())
     throw InputError(input->name() + " has no digits, or only short numbers among words");
   Rows rows(input, layout);
   Findings found = measure(rows, *input, options.trust_plain);
   // A point after a long number is a full stop.
-  if (found.integers == found.digits && found.digits >= kManyDigits) found.integers = layout.three ? 1 : 0;
+  if (found.integers == found.digits && found.digits >= kManyDigits)
+    found.integers = layout.unpointed_integer;
   found.integers += found.exponent.value_or(0);
   if (found.integers > kFarthestPlace) throw InputError(rows.location() + ": the exponent is too low");
   if (found.integers >= found.digits) throw InputError(rows.location() + " has no digits after the point");

@@ -11,6 +11,6 @@
 namespace pidigits::text {
 
 // Reads the file through once, and turns `layout` from that of the file before it into this one's.
-DigitFile open(const std::shared_ptr<const InputFile>& input, ReadOptions options, Layout& layout);
+DigitFile open(const std::shared_ptr<const InputFile>& input, const ReadOptions& options, Layout& layout);
 
 }  // namespace pidigits::text

@@ -98,7 +98,8 @@ void Rows::require_title(const Phrase& phrase) const {
   if (opening.integer != 0 && places.size() <= kLongestChecksum) return;
   if (opening.digits.find(places.substr(0, places.size() - 1)) <= 1) return;  // a sample, perhaps rounded
   const bool long_enough = places.size() >= (phrase.integer != 0 ? kSeveralDigits : kManyDigits);
-  if (phrase.integer != 0 ? long_enough && phrase.digits[0] == '3' : long_enough || phrase.is_bare())
+  if (phrase.integer != 0 ? long_enough && phrase.digits.starts_with(layout_.integer_part)
+                          : long_enough || phrase.is_bare())
     fail(phrase, "could be a title or the first digits: remove it, or join it to the digits");
 }
 
@@ -127,9 +128,9 @@ void Rows::take(Phrase& phrase) {
   if (found_.exponent) fail(phrase, "follows the exponent, which ends the number");
   if (found_.digits == 0 && phrase.captioned) skip_text(line_.text.substr(0, phrase.offset - line_.offset));
   const bool pointed = phrase.integer != 0 && phrase.offset == layout_.opening.offset + found_.digits;
-  if (found_.digits == 0 && layout_.three && phrase.lead != ".") found_.integers = 1;
+  if (found_.digits == 0 && phrase.lead != ".") found_.integers = layout_.unpointed_integer;
   if (pointed && layout_.first_place == 1) found_.integers = found_.digits + phrase.integer;
-  if (pointed && layout_.first_place > 1 && (phrase.has_fraction() || phrase.digits == "3"))
+  if (pointed && layout_.first_place > 1 && (phrase.has_fraction() || phrase.digits == layout_.integer_part))
     fail(phrase, fmt::format("starts a number, so it cannot stand at place {}", layout_.first_place));
   if (since_ != Since::nothing) {
     if (row_ != 0) widest_gap_ = std::max(widest_gap_, since_);

@@ -1,0 +1,120 @@
+// The iterations here treat each estimate as an exact number, and bound the last step's error from its own
+// residual. So no bound depends on how good an estimate was.
+#include "bigint/real/functions.hpp"
+
+#include <numbers>
+
+#include "bigint/integer/mpz.hpp"
+#include "bigint/real/fixed.hpp"
+
+namespace pidigits::real {
+namespace {
+
+using std::numbers::ln2;
+
+// 2^(whole + fraction), where a small fraction keeps its relative precision.
+Real power_of_two(const RealArithmetic& reals, i64 whole, double fraction) {
+  return reals.add(reals.integer(1), reals.from_double(std::expm1(fraction * ln2))).times_two_to(whole);
+}
+
+// The bounds below hold for a residual under 1/2.
+double log2_of_residual(const RealArithmetic& reals, const Real& residual, const char* otherwise) {
+  if (reals.calculator().is_rehearsal()) return -1;
+  if (residual.log2_upper() > -1) throw PrecisionError(otherwise);
+  return residual.log2_upper();
+}
+
+// With d = 1 - x y^n, the root is y (1 - d)^(-1/n) = y (1 + d / n + t), where |t| < 2 d^2 / n.
+Real improve_root(const RealArithmetic& reals, const Real& x, u64 n, const Real& y) {
+  const Real d = reals.subtract(reals.integer(1), reals.multiply(x, reals.power(y, Mpz(n))));
+  const double log2_d = log2_of_residual(reals, d, "a root's argument is too uncertain");
+  const RealArithmetic half = reals.at_size(reals.size() / 2 + 3);
+  const Real step = half.divide(half.multiply(y, d), reals.integer(static_cast<i64>(n)));
+  return reals.add(y, step).widened(y.log2_upper() + 2 * log2_d + 1 - std::log2(static_cast<double>(n)));
+}
+
+// With d = x - log y, exp x is y exp d = y (1 + d + d^2 / 2 + d^3 / 6 + t), where |t| < d^4 / 16.
+Real improve_exp(const RealArithmetic& reals, const Real& x, const Real& y, const LogConstants& constants) {
+  const Real d = reals.subtract(x, log(reals, y, constants));
+  const double log2_d = log2_of_residual(reals, d, "an exponent is too uncertain");
+  Real sum = reals.integer(1);
+  for (const i64 k : {3, 2, 1})
+    sum = reals.add(reals.integer(1), reals.divide(reals.multiply(sum, d), reals.integer(k)));
+  return reals.multiply(y, sum).widened(y.log2_upper() + 4 * log2_d - 4);
+}
+
+// Until the two agree to half the limbs. A step takes s = log(x / y) to log cosh(s / 2), which is below both
+// s / 2 and s^2 / 8.
+int agm_steps(u64 size, double log2_ratio) {
+  int steps = 0;
+  for (double log2_s = std::log2(log2_ratio * ln2 + 1e-6); log2_s > -static_cast<double>(bits_of(size)) / 2;
+       ++steps)
+    log2_s = std::min(log2_s - 1, 2 * log2_s - 3);
+  return steps;
+}
+
+}  // namespace
+
+// A step doubles the limbs that are right. At the least size, several start from a double.
+Real inverse_root(const RealArithmetic& reals, const Real& x, u64 n) {
+  reals.require_positive(x, "a root's argument");
+  if (reals.size() > fixed::kLeastSize)
+    return improve_root(reals, x, n, inverse_root(reals.at_size(reals.size() / 2 + 3), x, n).midpoint());
+  const auto divisor = static_cast<i64>(n);
+  const double fraction =
+      (static_cast<double>(x.exponent % divisor) + std::log2(x.leading)) / static_cast<double>(n);
+  Real y = power_of_two(reals, -(x.exponent / divisor), -fraction);
+  for (int step = 0; step < 6; ++step) y = improve_root(reals, x, n, y.midpoint());
+  return y;
+}
+
+// The mean lies between (x + y) / 2 and sqrt(x y), which differ by at most (x - y)^2 / (8 min(x, y)).
+Real agm(const RealArithmetic& reals, Real x, Real y, double log2_ratio) {
+  reals.require_positive(x, "an argument of agm");
+  reals.require_positive(y, "an argument of agm");
+  for (int step = agm_steps(reals.size(), log2_ratio); step > 0; --step) {
+    const Real product = reals.multiply(x, y);
+    x = reals.add(x, y).times_two_to(-1);
+    y = {};
+    y = reals.square_root(product);
+  }
+  const double log2_gap =
+      2 * reals.subtract(x, y).log2_upper() - static_cast<double>(std::min(x.exponent, y.exponent)) - 2;
+  return reals.add(x, y).times_two_to(-1).widened(log2_gap);
+}
+
+// For s = x 2^m > 4, log s is within 64 (8 + log s) / s^2 of pi / (2 agm(1, 4 / s)) (J. and P. Borwein, "Pi
+// and the AGM", theorem 7.2). The mean is homogeneous, so that is pi s / (8 agm(s / 4, 1)).
+Real log(const RealArithmetic& reals, const Real& x, const LogConstants& constants) {
+  reals.require_positive(x, "a logarithm's argument");
+  const i64 s_exponent = bits_of(reals.size()) / 2 + 32;
+  const i64 m = s_exponent - x.exponent;
+  const Real quarter = x.times_two_to(m - 2);
+  const auto log2_s = static_cast<double>(s_exponent);
+  const Real mean = agm(reals, quarter, reals.integer(1), log2_s);
+  const Real log_s = reals.divide(reals.multiply(constants.pi, quarter), mean).times_two_to(-1);
+  return reals.subtract(log_s.widened(7 + std::log2(9 + log2_s) - 2 * log2_s),
+                        reals.multiply(reals.integer(m), constants.log_2));
+}
+
+// A step quadruples the limbs that are right, so all of them cost a third more than the last.
+Real exp(const RealArithmetic& reals, const Real& x, const LogConstants& constants) {
+  constexpr i64 kMostExponent = 43;
+  if (reals.size() > fixed::kLeastSize)
+    return improve_exp(reals, x, exp(reals.at_size(reals.size() / 4 + 4), x, constants).midpoint(),
+                       constants);
+  double log2_y = 0;
+  if (!reals.calculator().is_rehearsal()) {
+    if (x.log2_error() > -8) throw PrecisionError("an exponent is too uncertain");
+    if (x.leading != 0 && x.exponent > kMostExponent)
+      throw LimitError("exp takes arguments between -2^44 and 2^44");
+    log2_y = std::ldexp(x.negative ? -x.leading : x.leading,
+                        static_cast<int>(std::clamp<i64>(x.exponent, -999, 999))) /
+             ln2;
+  }
+  Real y = power_of_two(reals, static_cast<i64>(log2_y), log2_y - std::trunc(log2_y));
+  for (int step = 0; step < 4; ++step) y = improve_exp(reals, x, y.midpoint(), constants);
+  return y;
+}
+
+}  // namespace pidigits::real

@@ -1,0 +1,38 @@
+#include "cli/constant_options.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/console.hpp"
+#include "cli/units.hpp"
+#include "engine/compute.hpp"
+#include "formula/located.hpp"
+
+namespace pidigits::cli {
+
+Option ConstantOptions::expression_option() {
+  return text_option("--constant", "EXPRESSION",
+                     "Another number than pi: e, 'sqrt(2)', 'pi^e' (see 'pidigits constants')", expression_);
+}
+
+Option ConstantOptions::file_option() {
+  return text_option("--formula", "FILE", "The same, from a y-cruncher formula file (.cfg)", file_);
+}
+
+std::unique_ptr<const Constant> ConstantOptions::chosen() const {
+  if (!expression_.empty() && !file_.empty())
+    throw InputError("give either --constant or --formula, not both");
+  if (expression_.empty() && file_.empty()) return nullptr;
+  auto constant = std::make_unique<const Constant>(
+      file_.empty() ? at_location("--constant", [&] { return Constant::of_expression(expression_); })
+                    : Constant::of_file(file_));
+  return constant->is_pi() ? nullptr : std::move(constant);
+}
+
+void warn_of_boundary() {
+  complain(
+      fmt::format("the value agrees with a number that ends within these places, for {} more digits. It is "
+                  "taken to be that number, which is not proven",
+                  count_text(kMostGuardDigits)));
+}
+
+}  // namespace pidigits::cli

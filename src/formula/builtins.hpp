@@ -1,0 +1,42 @@
+// The built-in constants and functions. Each has the fastest formula that is known, and an independent second
+// one. docs/constants.md gives their sources.
+#pragma once
+
+#include "formula/value.hpp"
+
+namespace pidigits {
+
+// Functions throw InputError for an argument that is outside their domain, or past their limit.
+class Builtins {
+ public:
+  explicit Builtins(Route route) : route_(route) {}
+
+  // constants.cpp
+  Value pi() const;
+  Value e() const;
+  Value phi() const;
+  Value euler() const;
+  Value catalan() const;
+  Value lemniscate() const;
+  Value zeta(const Value& s) const;
+  Value gamma(const Value& x) const;
+
+  // elementary.cpp
+  Value exp(const Value& x) const;
+  Value log(const Value& x) const;
+  Value power(const Value& x, const Value& y) const;
+  Value atan(const Value& x) const;
+  Value atanh(const Value& x) const;
+
+ private:
+  bool is_first() const { return route_ == Route::first; }
+  Value gamma_below_one(const mpq_class& x) const;
+  Value exp_by_series(const mpq_class& x) const;
+
+  Route route_;
+};
+
+// Throws InputError, which names the function, where x is not rational.
+const mpq_class& rational_argument(const Value& x, const char* function);
+
+}  // namespace pidigits

@@ -1,0 +1,91 @@
+#include "formula/constant.hpp"
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include <cctype>
+
+#include "digits/input_file.hpp"
+#include "formula/expression.hpp"
+#include "formula/formula_file.hpp"
+#include "formula/located.hpp"
+#include "platform/host.hpp"
+
+namespace pidigits {
+namespace {
+
+// The integer part is converted on the host, by GMP.
+void require_room_for_integer_part(const Constant& constant) {
+  constexpr double kBytesPerDigit = 6;
+  constexpr double kMostDigits = 1e10;
+  const double digits = constant.first.log2_upper() * std::log10(2);
+  if (digits < 1e6) return;
+  if (digits > kMostDigits || digits * kBytesPerDigit > static_cast<double>(describe_host().free_memory))
+    throw LimitError(
+        fmt::format("the integer part may have {:.3g} digits, which is more than the memory holds", digits));
+}
+
+Constant constant_of(std::string name, std::string identity,
+                     const std::function<Value(const Builtins&)>& value) {
+  Constant constant{std::move(name), std::move(identity), Formula(value(Builtins(Route::first))),
+                    Formula(value(Builtins(Route::second)))};
+  require_room_for_integer_part(constant);
+  return constant;
+}
+
+std::string lower_case_without_spaces(std::string_view text) {
+  std::string result;
+  for (const unsigned char letter : text) {
+    if (std::isspace(letter) == 0) result += static_cast<char>(std::tolower(letter));
+  }
+  return result;
+}
+
+// Notepad and PowerShell may save text as UTF-16, with a byte-order mark.
+std::string as_utf8(std::string text) {
+  if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) return text;
+  std::string converted(2 * text.size(), '\0');
+  char* from = text.data();
+  char* to = converted.data();
+  std::size_t unread = text.size();
+  std::size_t room = converted.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw InputError("this system cannot read UTF-16");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread != 0) throw InputError("the text begins as UTF-16, and is not");
+  return converted.substr(0, converted.size() - room);
+}
+
+}  // namespace
+
+Constant Constant::of_expression(std::string_view expression) {
+  return constant_of(std::string(expression), lower_case_without_spaces(expression),
+                     [&](const Builtins& builtins) { return parse_expression(expression, builtins); });
+}
+
+Constant Constant::of_file(const std::string& path) {
+  const InputFile file(path);
+  if (file.size() > kMostFileBytes)
+    throw InputError(fmt::format("{} is longer than a formula file may be, 1 MiB", file.name()));
+  std::string text(file.size(), '\0');
+  text.resize(file.read(0, text));
+  const bool json = lower_case_without_spaces(path).ends_with(".json");
+  return at_location(file.name(), [&] {
+    return of_file_text(as_utf8(text), path, json ? ConfigSyntax::json : ConfigSyntax::cfg);
+  });
+}
+
+Constant Constant::of_file_text(std::string_view text, const std::string& name, ConfigSyntax syntax) {
+  const Config file = parse_config(text, syntax);
+  const Config* formula = file.find("Formula");
+  if (formula == nullptr) throw InputError(file.where() + ": expected an object with the key Formula");
+  return constant_of(name, formula->canonical(),
+                     [&](const Builtins& builtins) { return formula_value(*formula, builtins); });
+}
+
+u64 Constant::integer_length(int base) const {
+  return 2 + static_cast<u64>(std::max(first.log2_upper() + 1, 0.0) / std::log2(base));
+}
+
+}  // namespace pidigits

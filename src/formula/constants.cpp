@@ -1,0 +1,151 @@
+#include <fmt/format.h>
+
+#include "formula/builtins.hpp"
+#include "platform/error.hpp"
+
+namespace pidigits {
+namespace {
+
+// The product of slope k - offset, for each offset.
+Polynomial factors(long slope, std::initializer_list<long> offsets) {
+  Polynomial product = 1;
+  for (const long offset : offsets) product = product * (slope * Polynomial::variable() - offset);
+  return product;
+}
+
+// From the highest coefficient down, as polynomials are usually written.
+Polynomial descending(std::initializer_list<long> coefficients) {
+  return Polynomial(std::vector<mpz_class>(std::rbegin(coefficients), std::rend(coefficients)));
+}
+
+// Zuniga's series 2023-vi and 2023-v.
+Value zeta_3(Route route) {
+  const Polynomial k = Polynomial::variable();
+  const Polynomial shared = factors(9, {1, 2, 4, 5, 7, 8}) * factors(10, {1, 3, 7, 9});
+  if (route == Route::first) {
+    return series(descending({1565994397644288, -6719460725627136, 12632254526031264, -13684352515879536,
+                              9451223531851808, -4348596587040104, 1352700034136826, -282805786014979,
+                              38721705264979, -3292502315430, 156286859400, -3143448000}),
+                  270 * shared * factors(12, {1, 5, 7, 11}),
+                  -pow(k, 5) * pow(2 * k - 1, 3) * factors(3, {1, 2}) * factors(4, {1, 3}) *
+                      factors(6, {1, 5})) /
+           48;
+  }
+  return series(
+             descending({250765325100000, -1087318449630000, 2067749814046250, -2269551612681475,
+                         1592180015776565, -746938801646725, 238210943593421, -51452348050672, 7352050259484,
+                         -660416507568, 33552610560, -731566080}),
+             288 * shared * factors(8, {1, 3, 5, 7}),
+             pow(k, 5) * (2 * k - 1) * factors(3, {1, 2}) * factors(4, {1, 3}) * factors(5, {1, 2, 3, 4})) /
+         24;
+}
+
+// Zhi-Wei Sun's series, and Y. Zhao's. Both may be unproved, so their agreement is the evidence.
+Value zeta_5(Route route, const Value& pi) {
+  const Polynomial k = Polynomial::variable();
+  if (route == Route::first) {
+    const Polynomial shared = pow(k, 3) * pow(2 * k - 1, 4);
+    const Value sum =
+        series(descending({560, -640, 408, -136, 17}), -3 * shared * factors(3, {1, 2}), shared * k * k);
+    return (3 * sum + 56 * (pi * pi * zeta_3(route))) / 540;
+  }
+  return series(descending({5532, -5600, 2275, -425, 30}), 5 * pow(2 * k - 1, 5) * factors(5, {1, 2, 3, 4}),
+                -32768 * pow(k, 9)) *
+         mpq_class(8, 93);
+}
+
+// Guillera's series (2023), and Brown's (2011).
+Value gamma_of_a_third(Route route, const Value& pi) {
+  const Polynomial k = Polynomial::variable();
+  if (route == Route::first) {
+    const Value sum = series(k * k * (9108 * k - 8829), 1024000 * k * k, -factors(12, {7, 11}));
+    return root(pi * root(810, 4) / (3200 * sum), 3);
+  }
+  const Value sum = series(k * k * descending({4097152, -4097536, 1024535}),
+                           4195483730944 * pow(k * (2 * k - 1), 2), factors(24, {5, 11, 17, 23}));
+  return root(49158912 * (pi * pi * root(54648, -6) * sum), 3);
+}
+
+// x (x + 1) ... (x + count - 1)
+mpq_class rising_product(const mpq_class& x, long count) {
+  if (count <= 1) return count == 0 ? 1 : x;
+  return rising_product(x, count / 2) * rising_product(x + count / 2, count - count / 2);
+}
+
+}  // namespace
+
+const mpq_class& rational_argument(const Value& x, const char* function) {
+  if (x.rational() == nullptr) throw InputError(fmt::format("{} takes only a rational argument", function));
+  return *x.rational();
+}
+
+Value Builtins::pi() const { return Value({.operation = Operation::pi, .route = route_}); }
+
+Value Builtins::e() const { return exp_by_series(1); }
+
+Value Builtins::phi() const { return is_first() ? (1 + sqrt(Value(5))) / 2 : (5 + sqrt(Value(125))) / 10; }
+
+Value Builtins::euler() const {
+  const Value log_5 = log(5);
+  // Both routes' formulas for log 5 and log 10 share their series.
+  return Value({.operation = Operation::euler, .operands = {log(10) - log_5, log_5}, .route = route_});
+}
+
+// Pilehrood's series (2010), and Zuniga's (2023).
+Value Builtins::catalan() const {
+  const Polynomial k = Polynomial::variable();
+  const Polynomial shared = pow(k, 3) * (2 * k - 1);
+  if (is_first()) return series(descending({580, -184, 15}), 9 * pow(factors(6, {1, 5}), 2), 32 * shared) / 2;
+  return series(descending({43203456, -92809152, 76613904, -30494304, 6004944, -536620, 17325}),
+                5 * factors(10, {1, 3, 7, 9}) * factors(12, {1, 5, 7, 11}),
+                -128 * shared * factors(3, {1, 2}) * factors(6, {1, 5})) /
+         6;
+}
+
+// Zuniga's series 2023-x, and Ebisu's (2016).
+Value Builtins::lemniscate() const {
+  const Polynomial k = Polynomial::variable();
+  if (is_first())
+    return root(1043320250, -4) / series(32 * k * k * (1728 * k - 1673), 1658944 * k * k, factors(8, {3, 7}));
+  return pi() * root(1288, -4) *
+         series(66357760 * k * k * descending({6636032, -6636192, 1659109}),
+                11008380780544 * pow(k * (2 * k - 1), 2), factors(16, {3, 7, 11, 15}));
+}
+
+Value Builtins::zeta(const Value& s) const {
+  if (s.rational() != nullptr && *s.rational() == 3) return zeta_3(route_);
+  if (s.rational() != nullptr && *s.rational() == 5) return zeta_5(route_, pi());
+  throw InputError("zeta takes only 3 and 5");
+}
+
+// Thirds, quarters and sixths follow from two values, by the reflection and duplication formulas.
+Value Builtins::gamma_below_one(const mpq_class& x) const {
+  const auto gamma_of = [&](long numerator, long denominator) {
+    return gamma_below_one({numerator, denominator});
+  };
+  if (x == mpq_class(1, 2)) return sqrt(pi());
+  if (x == mpq_class(1, 3)) return gamma_of_a_third(route_, pi());
+  if (x == mpq_class(2, 3)) return 2 * pi() / (sqrt(Value(3)) * gamma_of(1, 3));
+  if (x == mpq_class(1, 4)) return sqrt(lemniscate() * sqrt(2 * pi()));
+  if (x == mpq_class(3, 4)) return sqrt(Value(2)) * pi() / gamma_of(1, 4);
+  if (x == mpq_class(1, 6)) return pow(gamma_of(1, 3), 2) * sqrt(3 / pi()) * root(2, -3);
+  if (x == mpq_class(5, 6)) return 2 * pi() / gamma_of(1, 6);
+  return Value(
+      {.operation = Operation::gamma, .operands = {exp_by_series(-1)}, .number = x, .route = route_});
+}
+
+Value Builtins::gamma(const Value& x) const {
+  constexpr long kLargest = 100'000;
+  const mpq_class& argument = rational_argument(x, "gamma");
+  if (abs(argument) > kLargest || bit_length(argument.get_den()) >= kLimbBits)
+    throw InputError("gamma takes arguments between -100000 and 100000, with a denominator below 2^63");
+  mpz_class whole;
+  mpz_fdiv_q(whole.get_mpz_t(), argument.get_num_mpz_t(), argument.get_den_mpz_t());
+  const mpq_class fraction = argument - whole;
+  if (fraction == 0 && whole <= 0) throw InputError("gamma has a pole there");
+  if (fraction == 0) return rising_product(1, whole.get_si() - 1);
+  return whole >= 0 ? gamma_below_one(fraction) * rising_product(fraction, whole.get_si())
+                    : gamma_below_one(fraction) / rising_product(argument, -whole.get_si());
+}
+
+}  // namespace pidigits

@@ -1,0 +1,69 @@
+// Rational arguments have series of their own. Others go through the arithmetic-geometric mean.
+#include "formula/builtins.hpp"
+#include "formula/logarithm.hpp"
+#include "platform/error.hpp"
+
+namespace pidigits {
+namespace {
+
+// Euler's series, which gains at least a bit a term for |x| <= 1.
+Value atan_by_series(const mpq_class& x) {
+  const Polynomial k = Polynomial::variable();
+  const mpz_class& p = x.get_num();
+  const mpz_class& q = x.get_den();
+  return series(1, mpz_class(p * p + q * q) * (2 * k - 1), mpz_class(2 * p * p) * k) * mpz_class(p * q);
+}
+
+}  // namespace
+
+// Taylor's series, of x or of -x.
+Value Builtins::exp_by_series(const mpq_class& x) const {
+  const mpz_class p = is_first() ? x.get_num() : mpz_class(-x.get_num());
+  // With the sign in q, r is 1 for e.
+  const Value sum = 1 + series(mpz_class(abs(p)), mpz_class(sgn(p) * x.get_den()) * Polynomial::variable(),
+                               mpz_class(abs(p)));
+  return is_first() ? sum : 1 / sum;
+}
+
+Value Builtins::exp(const Value& x) const {
+  const mpq_class* rational = x.rational();
+  if (rational == nullptr || !is_short(*rational)) return Value({Operation::exp, {x, pi(), log(2)}});
+  const mpz_class whole = rational->get_num() / rational->get_den();
+  const mpq_class fraction = *rational - whole;
+  const Value power = whole == 0 ? 1 : pow(exp_by_series(sgn(whole)), abs(whole));
+  return fraction == 0 ? power : power * exp_by_series(fraction);
+}
+
+Value Builtins::log(const Value& x) const {
+  if (const mpq_class* rational = x.rational()) {
+    if (*rational <= 0)
+      throw InputError(*rational == 0 ? "a logarithm's argument is zero"
+                                      : "a logarithm's argument is negative");
+    if (const std::optional<Value> sum = log_by_series(*rational, route_)) return *sum;
+  }
+  return Value({Operation::log, {x, pi(), log(2)}});
+}
+
+Value Builtins::power(const Value& x, const Value& y) const {
+  if (y.rational() != nullptr && is_short(*y.rational())) return pow(x, *y.rational());
+  return exp(y * log(x));
+}
+
+// The second route splits the angle: atan x = atan(x / 2) + atan(x / (2 + x^2)).
+Value Builtins::atan(const Value& x) const {
+  constexpr u64 kMostBits = 200;
+  const mpq_class& t = rational_argument(x, "atan");
+  if (std::max(bit_length(t.get_num()), bit_length(t.get_den())) > kMostBits)
+    throw InputError("atan takes a numerator and a denominator of up to 60 digits");
+  if (t == 0) return 0;
+  if (abs(t) == 1) return pi() * mpq_class(t / 4);
+  if (abs(t) > 1) return pi() * mpq_class(sgn(t), 2) - atan(mpq_class(1 / t));
+  return is_first() ? atan_by_series(t) : atan_by_series(t / 2) + atan_by_series(t / (2 + t * t));
+}
+
+Value Builtins::atanh(const Value& x) const {
+  if (abs(rational_argument(x, "atanh")) >= 1) throw InputError("atanh takes an argument between -1 and 1");
+  return log((1 + x) / (1 - x)) / 2;
+}
+
+}  // namespace pidigits

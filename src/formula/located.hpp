@@ -1,0 +1,35 @@
+// Errors that say where in the user's text their cause stands.
+#pragma once
+
+#include <string>
+
+#include "bigint/real/real.hpp"
+#include "formula/value.hpp"
+#include "platform/error.hpp"
+
+namespace pidigits {
+
+// How deep brackets, and a formula file's objects and arrays, may be nested.
+inline constexpr int kMostNesting = 200;
+
+// Calls `work`, and puts `where` before the message of any error in the input or the limits.
+template <class Work>
+auto at_location(const std::string& where, const Work& work) {
+  try {
+    return work();
+  } catch (const PrecisionError& error) {
+    throw PrecisionError(where + ": " + error.what());
+  } catch (const InputError& error) {
+    throw InputError(where + ": " + error.what());
+  } catch (const LimitError& error) {
+    throw LimitError(where + ": " + error.what());
+  }
+}
+
+// A value that `make` builds, whose nodes remember the place too.
+template <class Make>
+Value make_at(const std::string& where, const Make& make) {
+  return at_location(where, [&] { return Value(make()).located(where); });
+}
+
+}  // namespace pidigits

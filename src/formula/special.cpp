@@ -1,0 +1,83 @@
+#include "formula/special.hpp"
+
+#include <numbers>
+
+#include "bigint/real/functions.hpp"
+
+namespace pidigits {
+namespace {
+
+using std::numbers::ln2;
+
+// 2^twos 5^fives, whose logarithm is at hand.
+struct SmoothNumber {
+  i64 twos, fives;
+  u64 value;
+};
+
+SmoothNumber smooth_number_from(double least) {
+  SmoothNumber best{0, 0, UINT64_MAX};
+  for (SmoothNumber odd{0, 0, 1}; odd.fives <= 12; ++odd.fives, odd.value *= 5) {
+    SmoothNumber n = odd;
+    for (; static_cast<double>(n.value) < least; n.value *= 2) ++n.twos;
+    if (n.value < best.value) best = n;
+  }
+  return best;
+}
+
+}  // namespace
+
+// Brent and McMillan, "Some new algorithms for high-precision computation of Euler's constant". With the
+// harmonic numbers h(k), and sums from k = 0,
+//   A = sum h(k) (n^k / k!)^2,   B = sum (n^k / k!)^2,   C = sum over k < 2n of (2k)!^3 / (k!^4 (16n)^2k) /
+//   4n.
+// A / B - log n is within pi e^-4n of the constant. Less C / B^2 it is within 24 e^-8n (Brent and Johansson,
+// "A bound for the error term in the Brent-McMillan algorithm").
+Real euler_constant(const EulerContexts& contexts, Route route, const Real& log_2, const Real& log_5,
+                    u64 size) {
+  const RealArithmetic reals(contexts.main.calculator, size);
+  const double nats_per_n = route == Route::first ? 8 : 4;
+  const SmoothNumber smooth = smooth_number_from(static_cast<double>(bits_of(size)) * ln2 / nats_per_n);
+  const mpz_class n = smooth.value;
+  const Polynomial k = Polynomial::variable();
+  const Polynomial n_squared = mpz_class(n * n);
+  auto [b, a] =
+      sum_harmonic_series(contexts.main, Series(n_squared, k * k, n_squared, {.harmonic = true}), size);
+  b = reals.add(b, reals.integer(1));
+  Real value = reals.divide(std::exchange(a, {}), b);
+  if (route == Route::first) {
+    // C / B^2 is about e^-4n, so half the limbs suffice.
+    const RealArithmetic half = reals.at_size(size / 2 + 2);
+    const Real b_squared = half.multiply(b, b);
+    b = {};
+    const Polynomial r = pow(2 * k - 1, 3);
+    const Real c = sum_series(contexts.correction,
+                              Series(r, 32 * n_squared * k, r, {.end = 2 * smooth.value}), half.size());
+    const Real divisor = half.multiply(b_squared, half.integer(static_cast<i64>(4 * smooth.value)));
+    value = reals.subtract(value, half.divide(half.add(c, half.integer(1)), divisor));
+  }
+  const Real log_n = reals.add(reals.multiply(log_2, reals.integer(smooth.twos)),
+                               reals.multiply(log_5, reals.integer(smooth.fives)));
+  return reals.subtract(value, log_n)
+      .widened(std::log2(24) - nats_per_n * static_cast<double>(smooth.value) / ln2);
+}
+
+// The integral of t^(x - 1) e^-t up to N is N^x e^-N times the sum over k >= 0 of N^k / (x (x + 1) ... (x +
+// k)). The rest is below e^-N. The routes differ in N.
+Real gamma_function(const SeriesContext& context, Route route, const mpq_class& x, const Real& inverse_e,
+                    u64 size) {
+  const RealArithmetic reals(context.calculator, size);
+  const double least = static_cast<double>(bits_of(size)) * ln2;
+  const mpz_class n(route == Route::first ? least : 1.01 * least + 1);
+  const mpz_class& p = x.get_num();
+  const mpz_class& q = x.get_den();
+  const Real sum =
+      sum_series(context, Series(q, p + q * (Polynomial::variable() - 1), mpz_class(n * q)), size);
+  const Real n_real = reals.integer(n.get_mpz_t());
+  const Real n_to_x = reals.multiply(
+      n_real, reals.power(real::inverse_root(reals, n_real, q.get_ui()), mpz_class(q - p).get_mpz_t()));
+  return reals.multiply(reals.multiply(sum, n_to_x), reals.power(inverse_e, n.get_mpz_t()))
+      .widened(-n.get_d() / ln2);
+}
+
+}  // namespace pidigits

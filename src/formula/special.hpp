@@ -1,0 +1,22 @@
+// Values whose series depend on the precision, and so are not known until it is.
+#pragma once
+
+#include "formula/value.hpp"
+#include "series/sum.hpp"
+
+namespace pidigits {
+
+// The main series, and the short one that only the first route adds. Each needs checkpoints of its own.
+struct EulerContexts {
+  const SeriesContext& main;
+  const SeriesContext& correction;
+};
+
+Real euler_constant(const EulerContexts& contexts, Route route, const Real& log_2, const Real& log_5,
+                    u64 size);
+
+// For x in (0, 1), whose denominator is below 2^63.
+Real gamma_function(const SeriesContext& context, Route route, const mpq_class& x, const Real& inverse_e,
+                    u64 size);
+
+}  // namespace pidigits

@@ -1,0 +1,21 @@
+// One operation of a formula, on reals.
+#pragma once
+
+#include "checkpoint/checkpoints.hpp"
+#include "formula/formula.hpp"
+
+namespace pidigits {
+
+struct StepOperand {
+  Real value;
+  double log2_surveyed;  // known to a rehearsal too
+};
+
+// `checkpoints` are the step's own.
+Real compute_step(const FormulaStep& step, const std::vector<StepOperand>& operands,
+                  const FormulaContext& context, Checkpoints& checkpoints, u64 size);
+
+// Whether the operation takes many products, so that its result is worth saving.
+bool is_long(Operation operation);
+
+}  // namespace pidigits

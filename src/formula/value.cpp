@@ -1,0 +1,104 @@
+#include "formula/value.hpp"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "platform/error.hpp"
+
+namespace pidigits {
+namespace {
+
+bool equals(const Value& x, int number) { return x.rational() != nullptr && *x.rational() == number; }
+
+bool are_exact(const Value& x, const Value& y) {
+  return x.rational() != nullptr && y.rational() != nullptr &&
+         bit_length(*x.rational()) + bit_length(*y.rational()) <= Value::kMostExactBits;
+}
+
+std::optional<mpz_class> exact_root(const mpz_class& x, u64 n) {
+  mpz_class root;
+  if (abs(x) > 1 && n > bit_length(x)) return std::nullopt;
+  return mpz_root(root.get_mpz_t(), x.get_mpz_t(), n) != 0 ? std::optional(root) : std::nullopt;
+}
+
+std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& exponent) {
+  const u64 n = exponent.get_den().get_ui();
+  if (x < 0 && n % 2 == 0) throw InputError("a root's argument is negative");
+  if (x == 0 && exponent < 0) throw InputError("division by zero");
+  auto numerator = exact_root(x.get_num(), n);
+  auto denominator = exact_root(x.get_den(), n);
+  if (!numerator || !denominator) return std::nullopt;
+  const u64 power = exponent.get_num().get_ui();  // its absolute value
+  const double bits = (x == 0 ? 0 : log2_of(*numerator)) + log2_of(*denominator);
+  if (bits * static_cast<double>(power) > Value::kMostExactBits) return std::nullopt;
+  mpq_class result;
+  mpz_pow_ui(result.get_num_mpz_t(), numerator->get_mpz_t(), power);
+  mpz_pow_ui(result.get_den_mpz_t(), denominator->get_mpz_t(), power);
+  return exponent < 0 ? mpq_class(1 / result) : result;
+}
+
+}  // namespace
+
+Value::Value(Node node) {
+  for (const Value& operand : node.operands) node.depth = std::max(node.depth, operand.node().depth + 1);
+  if (node.depth > kMostDepth)
+    throw InputError(fmt::format("over {} operations depend on one another", kMostDepth));
+  node_ = std::make_shared<const Node>(std::move(node));
+}
+
+const Value& Value::located(const std::string& where) const {
+  if (!node_->where.empty()) return *this;
+  node_->where = where;
+  for (const Value& operand : node_->operands) operand.located(where);
+  return *this;
+}
+
+Value operator+(const Value& x, const Value& y) {
+  if (are_exact(x, y)) return mpq_class(*x.rational() + *y.rational());
+  if (equals(x, 0) || equals(y, 0)) return equals(x, 0) ? y : x;
+  return Value({Operation::add, {x, y}});
+}
+
+// Zero times x is kept, since x may be undefined.
+Value operator*(const Value& x, const Value& y) {
+  if (are_exact(x, y)) return mpq_class(*x.rational() * *y.rational());
+  if (x.rational() == nullptr && y.rational() == nullptr) return Value({Operation::multiply, {x, y}});
+  if (y.rational() == nullptr) return y * x;
+  return equals(y, 1) ? x : Value({Operation::scale, {x}, *y.rational()});
+}
+
+Value operator/(const Value& x, const Value& y) {
+  if (equals(y, 0)) throw InputError("division by zero");
+  if (y.rational() != nullptr) return x * mpq_class(1 / *y.rational());
+  return Value({Operation::divide, {x, y}});
+}
+
+bool is_short(const mpq_class& x) {
+  return std::max(bit_length(x.get_num()), bit_length(x.get_den())) < kLimbBits;
+}
+
+Value pow(const Value& x, const mpq_class& exponent) {
+  if (!is_short(exponent)) throw InputError("the exponent is too long");
+  if (x.rational() != nullptr) {
+    if (const std::optional<mpq_class> exact = exact_power(*x.rational(), exponent)) return *exact;
+  }
+  if (exponent == 0) return 0 * x + 1;
+  return exponent == 1 ? x : Value({Operation::power, {x}, exponent});
+}
+
+Value agm(const Value& x, const Value& y) {
+  for (const Value& argument : {x, y}) {
+    if (argument.rational() != nullptr && *argument.rational() < 0)
+      throw InputError("an argument of agm is negative");
+  }
+  if (equals(x, 0) || equals(y, 0)) return x * y;
+  if (are_exact(x, y) && *x.rational() == *y.rational()) return x;
+  return Value({Operation::agm, {x, y}});
+}
+
+Value series(const Polynomial& p, const Polynomial& q, const Polynomial& r) {
+  return Value({.operation = Operation::series, .polynomials = {p, q, r}});
+}
+
+}  // namespace pidigits

@@ -1,0 +1,90 @@
+// A formula as data: a tree of operations on reals. The operators below build it, so that a constant's
+// definition reads like its mathematics. Rationals are worked out at once, and exactly.
+#pragma once
+
+#include <memory>
+
+#include "series/polynomial.hpp"
+
+namespace pidigits {
+
+// Each constant has two independent formulas. The second checks the first.
+enum class Route { first, second };
+
+enum class Operation {
+  rational,  // the number
+  pi,
+  series,  // of the polynomials p, q and r: see series/series.hpp
+  euler,   // from log 2 and log 5
+  gamma,   // of the number, which is in (0, 1), from 1/e
+  add,
+  multiply,
+  divide,
+  scale,  // times the number
+  power,  // to the number
+  agm,
+  log,  // of the first operand, from pi and log 2
+  exp,  // likewise
+};
+
+class Value;
+
+struct Node {
+  Operation operation;
+  std::vector<Value> operands = {};
+  mpq_class number = 0;
+  std::vector<Polynomial> polynomials = {};
+  Route route = Route::first;  // for pi, euler and gamma
+
+  int depth = 1;
+  mutable std::string where = {};  // in the user's text, for messages: "column 7"
+};
+
+// All of these throw InputError where a rational argument is outside the operation's domain.
+class Value {
+ public:
+  static constexpr int kMostDepth = 2000;
+  // Arithmetic with longer rationals than this is done with reals.
+  static constexpr u64 kMostExactBits = u64{1} << 22;
+
+  explicit Value(Node node);
+  Value(const mpq_class& number) : Value(Node{.operation = Operation::rational, .number = number}) {}
+  Value(const mpz_class& number) : Value(mpq_class(number)) {}
+  template <std::integral Integer>
+  Value(Integer number) : Value(mpq_class(number)) {}
+
+  const Node& node() const { return *node_; }
+  // None where the value is not known to be rational.
+  const mpq_class* rational() const {
+    return node_->operation == Operation::rational ? &node_->number : nullptr;
+  }
+
+  // Gives this place to all the nodes that have none yet.
+  const Value& located(const std::string& where) const;
+
+ private:
+  std::shared_ptr<const Node> node_;
+};
+
+Value operator+(const Value& x, const Value& y);
+Value operator*(const Value& x, const Value& y);
+Value operator/(const Value& x, const Value& y);
+inline Value operator-(const Value& x) { return x * -1; }
+inline Value operator-(const Value& x, const Value& y) { return x + -y; }
+
+// Whether pow takes this exponent: its numerator and denominator are below 2^63.
+bool is_short(const mpq_class& x);
+// An odd root of a negative number is negative.
+Value pow(const Value& x, const mpq_class& exponent);
+inline Value root(const Value& x, long n) { return pow(x, mpq_class(1) / n); }
+inline Value sqrt(const Value& x) { return root(x, 2); }
+
+Value agm(const Value& x, const Value& y);
+
+// The sum over k >= 1 of p(k) / q(k) times the product over j < k of r(j) / q(j).
+Value series(const Polynomial& p, const Polynomial& q, const Polynomial& r);
+
+// Of the numerator and the denominator together.
+inline u64 bit_length(const mpq_class& x) { return bit_length(x.get_num()) + bit_length(x.get_den()); }
+
+}  // namespace pidigits
