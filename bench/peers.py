@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times other programs for pi, and prints JSON like `pidigits bench pi --json`.
+"""Times other programs for pi or another constant, and prints JSON like `pidigits bench pi --json`.
 
 A peer's time is its whole process, writing to a pipe. Its digits are compared with this program's.
 `scripts/setup bench` installs the peers; one that is missing is named and left out. Distributions build FLINT
@@ -26,7 +26,7 @@ LONG_SECONDS = 3  # longer work is timed once, as in `pidigits bench`
 @dataclass
 class Peer:
     name: str
-    command: Callable[[int], list[str]]  # prints "3." and at least so many digits
+    command: Callable[[int], list[str]]  # prints the integer part, a point and at least so many digits
     threads: int = 1
     growth: float = 1.25  # its time grows as this power of the digits
     version: str = ""
@@ -57,13 +57,15 @@ def flint_choices(prefix: Path | None) -> list[list[str]]:
     return [[f"-I{root}/include", f"{lib}/libflint.so", f"-Wl,-rpath,{lib}", "-lgmp"] for lib in folders]
 
 
-def installed_peers(folder: Path, threads: int, flint: Path | None) -> Iterator[Peer]:
-    if mpfr := compiled("mpfr", folder, ["-lmpfr", "-lgmp"]):
-        yield Peer("mpfr", lambda digits: [mpfr, str(digits)])
+def installed_peers(folder: Path, threads: int, flint: Path | None, constant: str) -> Iterator[Peer]:
     if arb := compiled("arb", folder, *flint_choices(flint)):
         version = output_of(arb).decode().strip()
         say(f"arb: {version}")
-        yield Peer("arb", lambda digits: [arb, str(digits), str(threads)], threads, version=version)
+        yield Peer("arb", lambda digits: [arb, str(digits), str(threads), constant], threads, version=version)
+    if constant != "pi":
+        return
+    if mpfr := compiled("mpfr", folder, ["-lmpfr", "-lgmp"]):
+        yield Peer("mpfr", lambda digits: [mpfr, str(digits)])
     if boost := compiled("boost", folder, []):
         yield Peer("boost", lambda digits: [boost, str(digits)], growth=2)
     if cln := shutil.which("pi"):
@@ -89,13 +91,13 @@ def measure(command: list[str], expected: bytes) -> tuple[list[float], bool]:
     return times[1:], agrees
 
 
-def rows_of(peer: Peer, sizes: list[int], pi: bytes, patience: float) -> Iterator[dict[str, object]]:
+def rows_of(peer: Peer, sizes: list[int], expected: bytes, patience: float) -> Iterator[dict[str, object]]:
     last_size, seconds = 1, 0.0
     for size in sizes:
         if seconds > 0.01 and seconds * (size / last_size) ** peer.growth > patience:
             say(f"{peer.name}: {size:,} digits would take over {patience:g} s")
             return
-        times, agrees = measure(peer.command(size), pi[: 2 + size])
+        times, agrees = measure(peer.command(size), expected[: 2 + size])
         last_size, seconds = size, statistics.median(times)
         say(f"{peer.name}: {size:,} digits in {seconds:.3g} s{'' if agrees else ', and they differ'}")
         row: dict[str, object] = {"size": size, "engine": peer.name, "threads": peer.threads}
@@ -115,17 +117,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default=str(HERE.parent / "build" / "pidigits"))
     parser.add_argument("--sizes", type=counts, default="1e4,1e5,1e6,1e7", help="digits (%(default)s)")
+    parser.add_argument("--constant", default="pi", help="another is for Arb alone: see peers/arb.cpp")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for Arb")
     parser.add_argument("--flint", type=Path, metavar="PREFIX", help="an installed FLINT 3, for Arb")
     parser.add_argument("--patience", type=float, default=60, help="seconds for one run (%(default)s)")
     options = parser.parse_args()
 
     try:
-        pi = output_of(options.program, str(options.sizes[-1]), "--quiet")
+        expected = output_of(options.program, str(options.sizes[-1]), "--constant", options.constant, "-q")
         cpu = json.loads(output_of(options.program, "devices", "--device", "cpu", "--json"))["devices"][0]
         with tempfile.TemporaryDirectory() as folder:
-            peers = list(installed_peers(Path(folder), options.threads, options.flint))
-            rows = [row for peer in peers for row in rows_of(peer, options.sizes, pi, options.patience)]
+            peers = list(installed_peers(Path(folder), options.threads, options.flint, options.constant))
+            rows = [row for peer in peers for row in rows_of(peer, options.sizes, expected, options.patience)]
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"peers.py: {error}")
     print(json.dumps({"device": {"kind": "cpu", "name": cpu["name"]}, "rows": rows}, indent=2))

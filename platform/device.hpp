@@ -38,8 +38,7 @@ struct DeviceInfo {
   std::string name;
   u64 memory = 0;           // bytes
   u64 free_memory = 0;      // bytes that a job may take now
-  int multiprocessors = 0;  // of a CUDA card,
-  u64 shared_memory = 0;    // and the bytes that each of them has
+  int multiprocessors = 0;  // of a CUDA card
   bool integrated = false;  // a GPU whose memory is the host's
   int capability = 0;       // of a CUDA card: 90 for sm_90
 };

@@ -1,12 +1,15 @@
 find_package(Catch2 REQUIRED)
 find_path(BOOST_MULTIPRECISION_INCLUDE_DIR boost/multiprecision/cpp_int.hpp REQUIRED)
+find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
 
 pidigits_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "^(fuzz|preload)/")
 add_executable(pidigits-tests ${sources})
 target_include_directories(pidigits-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(pidigits-tests SYSTEM PRIVATE ${BOOST_MULTIPRECISION_INCLUDE_DIR})
-target_link_libraries(pidigits-tests PRIVATE pidigits_cli pidigits_library Catch2::Catch2 pidigits_warnings)
+target_include_directories(pidigits-tests SYSTEM PRIVATE ${BOOST_MULTIPRECISION_INCLUDE_DIR} ${MPFR_INCLUDE_DIR})
+target_link_libraries(pidigits-tests PRIVATE pidigits_cli pidigits_library Catch2::Catch2 ${MPFR_LIBRARY}
+                                             pidigits_warnings)
 target_compile_definitions(pidigits-tests PRIVATE PIDIGITS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 add_dependencies(pidigits-tests pidigits pidigits-faulty-disk)
 # The work is in the libraries, and optimising the tests would triple their build.
@@ -47,7 +50,7 @@ target_link_options(pidigits-faulty-disk PRIVATE -fno-sanitize=all)
 set_target_properties(pidigits-faulty-disk PROPERTIES CXX_VISIBILITY_PRESET default UNITY_BUILD OFF)
 
 # scripts/fuzz builds and runs the fuzz targets with clang. Here they are only kept compiling.
-add_library(pidigits-fuzz-targets OBJECT fuzz/text_fuzzer.cpp fuzz/ycd_fuzzer.cpp)
+add_library(pidigits-fuzz-targets OBJECT fuzz/text_fuzzer.cpp fuzz/ycd_fuzzer.cpp fuzz/formula_fuzzer.cpp)
 target_include_directories(pidigits-fuzz-targets PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(pidigits-fuzz-targets PRIVATE pidigits_digits pidigits_warnings)
 target_compile_options(pidigits-fuzz-targets PRIVATE -O0)

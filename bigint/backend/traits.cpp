@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "kernels/limbs/column.hpp"
-#include "kernels/series/leaf.hpp"
 
 namespace pidigits {
 namespace {
@@ -12,7 +11,6 @@ BackendTraits cpu_traits(int threads) {
   constexpr u64 kProgramBytes = 8 << 20;
   constexpr u64 kThreadBytes = 64 << 10;  // of its stack, as far as that is touched
   return {.fixed_bytes = kProgramBytes + threads * kThreadBytes,
-          .leaf_limbs = kSeriesLeafLimbs / 2,
           // Enough for every thread, and no more: a short batch is still in the cache at its next level.
           .most_batch_limbs = std::bit_ceil(std::clamp<u64>(threads, 4, 256)) << 16,
           .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; },
@@ -21,16 +19,12 @@ BackendTraits cpu_traits(int threads) {
 }
 
 BackendTraits gpu_traits(const DeviceInfo& card) {
-  // A warp keeps its leaves' Q and T in shared memory, and a multiprocessor needs four warps to keep busy.
-  constexpr u64 kSharedBytesForFullLeaves = 4 * 32 * 2 * kSeriesLeafLimbs * sizeof(u64);
   const double slowness = slowness_of(card);
-  return {
-      .fixed_bytes = 4 << 20,
-      .leaf_limbs = card.shared_memory < kSharedBytesForFullLeaves ? kSeriesLeafLimbs / 2 : kSeriesLeafLimbs,
-      .most_batch_limbs = u64{1} << 25,
-      .combination_scratch = carry_scratch,
-      .remainder_costs = {600e-6, 27e-12 * slowness, 15e-12 * slowness, 0.3e-12 * slowness, 14e-12 * slowness,
-                          1}};
+  return {.fixed_bytes = 4 << 20,
+          .most_batch_limbs = u64{1} << 25,
+          .combination_scratch = carry_scratch,
+          .remainder_costs = {600e-6, 27e-12 * slowness, 15e-12 * slowness, 0.3e-12 * slowness,
+                              14e-12 * slowness, 1}};
 }
 
 }  // namespace

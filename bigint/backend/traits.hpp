@@ -19,8 +19,6 @@ struct RemainderCosts {
 struct BackendTraits {
   // Outside the arena: a GPU's tables and counters, or the host's code and stacks.
   u64 fixed_bytes;
-  // Of a series' leaves: at most kSeriesLeafLimbs, and a power of two.
-  u64 leaf_limbs;
   // A tree of up to so many limbs a level is worked on level by level, each level as one batch.
   u64 most_batch_limbs;
   // The limbs of scratch for a Combination with this result.

@@ -8,8 +8,8 @@
 
 namespace pidigits {
 
-// Of a leaf's Q and T, or half as many with their derivatives. It bounds a thread's shared memory.
-inline constexpr u64 kSeriesLeafLimbs = 64;
+// Of a leaf's Q and T. Longer ones cost more than the level of products that they would save.
+inline constexpr u64 kSeriesLeafLimbs = 32;
 
 // The limbs of the values of p and q, with a bit to spare, and those of r.
 struct ValueWidths {

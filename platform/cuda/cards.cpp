@@ -59,7 +59,6 @@ DeviceInfo open_card(int index) {
           .memory = total,
           .free_memory = free,
           .multiprocessors = card.multiProcessorCount,
-          .shared_memory = card.sharedMemPerMultiprocessor,
           .integrated = card.integrated != 0,
           .capability = 10 * card.major + card.minor};
 }

@@ -72,7 +72,6 @@ Exit search_digits(const SearchOptions& options) {
   std::optional<DigitFile> file;
   if (!options.files.empty())
     file = open_and_tell(options.files, expecting(job.constant, reading), options.quiet);
-  if (file && !constant) require_base_of_pi(*file);
   if (reading.base != 0) job.base = reading.base;
   const std::string pattern = parse_pattern(options.text, file ? file->base : job.base);
 
@@ -83,7 +82,7 @@ Exit search_digits(const SearchOptions& options) {
     return options.all;
   };
   if (file) {
-    search(*file, pattern, listener, progress.listener());
+    search(*file, pattern, listener, progress.listener(), job.constant);
   } else if (options.all) {
     search(job, pattern, listener, progress.listener());
   } else if (const std::optional<u64> first = find_first(job, pattern, progress.listener())) {

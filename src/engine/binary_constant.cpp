@@ -1,6 +1,6 @@
 // Other constants have no BBP, and residues cannot follow truncated products. A root or a quotient of
-// rationals is multiplied back. Any other value is computed again: by its parts' second formulas, and at
-// another size, so that no long number of the first computation recurs.
+// rationals is multiplied back. Any other value is computed again, by its parts' second formulas. That is
+// done at another size, so that it never loads the first computation's checkpoints.
 #include "bigint/radix/digits.hpp"
 #include "checks/power.hpp"
 #include "engine/binary_value.hpp"

@@ -9,6 +9,7 @@
 #include "checkpoint/checksum.hpp"
 #include "formula/located.hpp"
 #include "formula/step.hpp"
+#include "platform/host.hpp"
 
 namespace pidigits {
 namespace {

@@ -58,8 +58,9 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
 
   observer.enter(Phase::division);
   // The power of two that brings a Q near 1.
-  const i64 shift = bits_of(size - 1) - static_cast<i64>(calculator.backend().bit_length(sum.q)) -
-                    std::llround(std::log2(formula.first_term));
+  const Limbs top = sum.q.top(sum.q.size / 64 + 64);  // Q's size was known far better than that
+  const i64 q_bits = bits_of(sum.q.size - top.size) + static_cast<i64>(calculator.backend().bit_length(top));
+  const i64 shift = bits_of(size - 1) - q_bits - std::llround(std::log2(formula.first_term));
   const Buffer q = calculator.allocate(size);
   calculator.combine({q, {sum.q, 1, shift}});
   sum.q = {};

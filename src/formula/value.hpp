@@ -62,6 +62,9 @@ class Value {
   // Gives this place to all the nodes that have none yet.
   const Value& located(const std::string& where) const;
 
+  // An odd root of a negative number is negative.
+  friend Value pow(const Value& x, const mpq_class& exponent);
+
  private:
   std::shared_ptr<const Node> node_;
 };
@@ -74,8 +77,6 @@ inline Value operator-(const Value& x, const Value& y) { return x + -y; }
 
 // Whether pow takes this exponent: its numerator and denominator are below 2^63.
 bool is_short(const mpq_class& x);
-// An odd root of a negative number is negative.
-Value pow(const Value& x, const mpq_class& exponent);
 inline Value root(const Value& x, long n) { return pow(x, mpq_class(1) / n); }
 inline Value sqrt(const Value& x) { return root(x, 2); }
 

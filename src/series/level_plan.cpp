@@ -16,15 +16,13 @@ class TransformTimes {
       : multiplier_(*calculator.settings().multiplier),
         batch_(calculator.settings().traits.most_batch_limbs) {}
 
+  // There are four lengths an octave: 5 to 8 times a power of two.
   double operator()(double limbs) {
-    const auto shape = ntt::Shape::holding(static_cast<u64>(std::max(limbs, 1.0)) + 1);
-    double& seconds = known_[shape.stages][shape.leaf - ntt::kLeastLeaf];
-    if (seconds == 0) {
-      const u64 length = std::min(shape.length(), batch_);  // a longer one is taken to cost as much a point
-      const u64 count = batch_ / length;
-      seconds = product_seconds(length, count) / 3 * static_cast<double>(shape.length()) /
-                static_cast<double>(length * count);
-    }
+    const auto points = static_cast<u64>(static_cast<i64>(std::max(limbs, 8.0)));
+    const int stages = static_cast<int>(std::bit_width(points)) - 3;
+    const u64 leaf = (points >> stages) + 1;
+    double& seconds = known_[stages][leaf - ntt::kLeastLeaf];
+    if (seconds == 0) seconds = transform_seconds(leaf << stages);
     return seconds;
   }
 
@@ -32,6 +30,14 @@ class TransformTimes {
   double latency() const { return product_seconds(kSeriesLeafLimbs, 1); }
 
  private:
+  // One that is longer than a batch is taken to cost as much a point.
+  double transform_seconds(u64 points) const {
+    const u64 length = std::min(points, batch_);
+    const u64 count = batch_ / length;
+    return product_seconds(length, count) / 3 * static_cast<double>(points) /
+           static_cast<double>(length * count);
+  }
+
   double product_seconds(u64 length, u64 count) const {
     const Limbs batch{nullptr, length, count, static_cast<i64>(length)};
     const Product product{batch, {{batch.low(length / 2), batch.low(length / 2 - 1)}}};
@@ -130,29 +136,31 @@ class TreeModel {
 
 // Local search: a step adds a dividing level, removes one, or moves one up or down. Returns the seconds.
 double choose_dividing(const TreeModel& model, int levels, std::bitset<Levels::kMost>& dividing) {
-  for (double best = model.seconds(dividing);;) {
-    const auto start = dividing;
-    for (int level = 0; level < levels; ++level) {
-      for (const u64 flips : {u64{1} << level, u64{3} << level >> 1}) {
-        const auto trial = start ^ std::bitset<Levels::kMost>(flips);
-        if (const double seconds = model.seconds(trial); seconds < best) {
-          best = seconds;
-          dividing = trial;
-        }
+  double best = model.seconds(dividing);
+  for (int level = 0, in_vain = 0; in_vain < levels; level = (level + 1) % levels, ++in_vain) {
+    const auto try_flipping = [&](u64 flips) {
+      const auto trial = dividing ^ std::bitset<Levels::kMost>(flips);
+      if (const double seconds = model.seconds(trial); seconds < best) {
+        best = seconds;
+        dividing = trial;
+        in_vain = 0;
       }
-    }
-    if (dividing == start) return best;
+    };
+    if (level != 0 && dividing[level] != dividing[level - 1]) try_flipping(u64{3} << (level - 1));
+    try_flipping(u64{1} << level);
   }
+  return best;
 }
 
 }  // namespace
 
 Levels plan_levels(const Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 precision) {
   // Shorter leaves are left out: they would add a level that costs more than the leaves' own work.
-  const u64 most = terms_that_fit(segment, first, last, calculator.settings().traits.leaf_limbs);
+  const u64 most = terms_that_fit(segment, first, last);
   if (last - first < 4 * most) return {most, {}};
   constexpr u64 kMostTrials = 6;
   const Parts parts = model_parts(segment, first, last, precision);
+  const bool has_common_factors = !segment.terms.harmonic && log2_common_factor(segment, last - first) > 1;
   TransformTimes times(calculator);
   Levels best;
   double least_seconds = HUGE_VAL;
@@ -160,7 +168,6 @@ Levels plan_levels(const Calculator& calculator, const Segment& segment, u64 fir
     const TreeModel model(times, segment, parts, first, last, terms);
     Levels levels{terms, {}};
     const int within = model.levels_within(calculator.batch_limit());
-    const bool has_common_factors = !segment.terms.harmonic && log2_common_factor(segment, last - first) > 1;
     const double seconds = choose_dividing(model, has_common_factors ? within : 0, levels.dividing);
     if (seconds < least_seconds) {
       least_seconds = seconds;

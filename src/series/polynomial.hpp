@@ -34,6 +34,7 @@ class Polynomial {
 
   friend Polynomial operator+(const Polynomial& f, const Polynomial& g);
   friend Polynomial operator*(const Polynomial& f, const Polynomial& g);
+  friend Polynomial pow(const Polynomial& f, int exponent);
   friend Polynomial operator-(const Polynomial& f) { return f * -1; }
   friend Polynomial operator-(const Polynomial& f, const Polynomial& g) { return f + -g; }
 
@@ -44,8 +45,6 @@ class Polynomial {
  private:
   std::vector<mpz_class> coefficients_;
 };
-
-Polynomial pow(const Polynomial& f, int exponent);
 
 // Every integer k > after at which f(k) has another sign than f(k - 1), in order. Zero is a sign of its own.
 std::vector<mpz_class> sign_changes(const Polynomial& f, const mpz_class& after);

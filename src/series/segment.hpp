@@ -23,6 +23,7 @@ struct Segment {
   SeriesTerms terms;
   u64 first = 1, last = 1;
   bool growing = false;          // whether r >= q throughout; otherwise r <= q
+  bool lengthening = true;       // whether neither q nor r falls
   bool starts_negative = false;  // the sign of p / q
   double tolerance = 0;          // in bits a term, for the bounds on products
   LinearFactors q_factors{}, r_factors{};

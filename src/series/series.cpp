@@ -64,6 +64,8 @@ void settle_signs(Segment& segment, const Polynomial& p, const Polynomial& q, co
   segment.terms.q = (sign_of(q) * q).packed();
   segment.terms.r = (sign_of(r) * r).packed();
   segment.growing = abs(r(k)) > abs(q(k));
+  const auto falls = [&](const Polynomial& f) { return abs(f(segment.last - 1)) < abs(f(k)); };
+  segment.lengthening = !falls(q) && !falls(r);
   segment.starts_negative = sign_of(p) != sign_of(q);
   const bool first_outweighs = sign_of(p * q.shifted(1) + r * p.shifted(1)) == sign_of(p) * sign_of(q);
   segment.terms.signs = sign_of(r) == sign_of(q) ? Signs::positive

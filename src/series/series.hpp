@@ -3,6 +3,8 @@
 // Its first terms may grow, change sign or vanish. This finds out what they do, and how many matter.
 #pragma once
 
+#include <cmath>
+
 #include "series/polynomial.hpp"
 #include "series/sizes.hpp"
 

@@ -117,8 +117,7 @@ Sizes::Sizes(const Segment& segment, u64 first, u64 last, double cancelled) {
 // where the other two fall.
 Sizes Sizes::of_level(const Segment& segment, u64 first, u64 last, u64 terms, double cancelled) {
   Sizes sizes(segment, last - terms, last, cancelled);
-  const auto falls = [&](const PackedPolynomial& f) { return log2_at(f, first) > log2_at(f, last - 1); };
-  if (!falls(segment.terms.q) && !falls(segment.terms.r)) return sizes;
+  if (segment.lengthening) return sizes;
   const Sizes earliest(segment, first, first + terms, cancelled);
   const double longer_p = log2_most_p(segment, last) - log2_most_p(segment, first + terms);
   sizes.r = std::max(sizes.r, earliest.r);
@@ -137,9 +136,9 @@ ValueWidths value_widths(const Segment& segment, u64 first, u64 last) {
 }
 
 // T's bound has one term's worth of p in place of the larger factor.
-u64 terms_that_fit(const Segment& segment, u64 first, u64 last, u64 limbs) {
+u64 terms_that_fit(const Segment& segment, u64 first, u64 last) {
   const double factor = std::max(log2_most(larger_factor(segment), first, last), 1.0);
-  const auto room = static_cast<double>(bits_of(segment.terms.harmonic ? limbs / 2 : limbs)) - 3;
+  const auto room = static_cast<double>(bits_of(kSeriesLeafLimbs)) - 3;
   const double excess =
       log2_t_excess(segment, static_cast<u64>(room / factor), log2_most_p(segment, last), factor);
   return 2 * static_cast<u64>(std::max((room - excess) / factor / 2, 1.0));

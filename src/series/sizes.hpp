@@ -38,8 +38,8 @@ struct Sizes {
 // Of the terms [first, last). Throws InputError where the leaves' kernels cannot take them.
 ValueWidths value_widths(const Segment& segment, u64 first, u64 last);
 
-// An even number of terms, at least 2, whose sum fits so many limbs anywhere in [first, last).
-u64 terms_that_fit(const Segment& segment, u64 first, u64 last, u64 limbs);
+// An even number of terms, at least 2, whose sum fits a leaf anywhere in [first, last).
+u64 terms_that_fit(const Segment& segment, u64 first, u64 last);
 
 // The precision that the terms from `middle` on need, in a sum from `first` that needs `precision`.
 u64 precision_after(const Segment& segment, u64 first, u64 middle, u64 precision);

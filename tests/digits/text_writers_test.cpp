@@ -20,7 +20,7 @@ std::string written(WriterMaker make, Excerpt excerpt, std::string_view digits, 
 }
 
 TEST_CASE("each text format has its layout") {
-  const Excerpt later{.first = 1001, .with_three = false};
+  const Excerpt later{.first = 1001, .with_integer_part = false};
   CHECK(written(plain_writer, {}, kDigits) == "3." + kDigits + "\n");
   CHECK(written(plain_writer, later, kDigits) == kDigits + "\n");
   CHECK(written(grouped_writer, {}, kDigits) ==

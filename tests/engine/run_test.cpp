@@ -142,7 +142,7 @@ TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][en
 
     Calculator tight(rehearsal.planned_settings());
     const Computed result = compute(tight, job, nobody);
-    REQUIRE((result.last_product_holds && result.conversion_holds));
+    REQUIRE(std::ranges::count(result.evidence, true, &Evidence::holds) == 2);
     REQUIRE(tight.memory().peak().device == planned.device);
     REQUIRE(tight.memory().peak().spill == planned.spill);
     std::string found;

@@ -15,14 +15,14 @@ namespace pidigits::test {
 namespace {
 
 using boost::multiprecision::cpp_int;
-using Real =
+using BoostFloat =
     boost::multiprecision::number<boost::multiprecision::cpp_bin_float<6000>, boost::multiprecision::et_off>;
 
 cpp_int to_cpp_int(Calculator& calculator, const Limbs& x) {
   return pidigits::to_cpp_int(Integer::from_limbs(download(calculator, x), false));
 }
 
-const Real& reference_pi() { return boost::math::constants::pi<Real>(); }
+const BoostFloat& reference_pi() { return boost::math::constants::pi<BoostFloat>(); }
 
 }  // namespace
 
@@ -35,7 +35,7 @@ TEST_CASE("Each formula is within its error bound of Boost's pi", "[device][boos
     CAPTURE(algorithm, size);
     Observer nobody;
     Checkpoints none(nullptr, size, calculator, nobody);
-    const Factors factors = pi_factors(calculator, algorithm, size, nobody, none, nullptr);
+    const Factors factors = pi_factors({calculator, nobody, none, nullptr}, algorithm, size);
     const auto point = static_cast<int>(bits_of(size - 1));
     const cpp_int found = to_cpp_int(calculator, factors.x) * to_cpp_int(calculator, factors.y) >> point;
     const cpp_int error = abs(found - static_cast<cpp_int>(ldexp(reference_pi(), point)));

@@ -244,15 +244,15 @@ TEST_CASE("Every length has kernels for its passes, and wastes at most a fifth",
 
 TEST_CASE("A merge of binary splitting transforms six operands, in six slots", "[ntt]") {
   u64 memory[6];
-  const auto operand = [&](int i) { return Limbs{&memory[i], 64, 10, 64}; };
-  const Limbs out{nullptr, 128, 10, 128};
+  const auto operand = [&](int i) { return Limbs{&memory[i], 128, 10, 128}; };
+  const Limbs out{nullptr, 256, 10, 256};
   const Product products[] = {{out, {{operand(0), operand(1)}}},
                               {out, {{operand(2), operand(1)}, {operand(3), operand(4)}}},
                               {out, {{operand(5), operand(4)}}}};
   const NttPlan plan(products);
   REQUIRE(plan.schedule.steps.size() == 6);
   REQUIRE(plan.schedule.slots.size() == 6);
-  REQUIRE(plan.shape.length() == 128);
+  REQUIRE(plan.shape.length() == 256);
 }
 
 TEST_CASE("Balanced words add up to their number", "[fft]") {

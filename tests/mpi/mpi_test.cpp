@@ -29,7 +29,8 @@ std::string with_second_rank(const std::string& prefix, const std::string& argum
 
 TEST_CASE("any number of ranks gives the digits of one process, once", "[mpi]") {
   const int ranks = GENERATE(1, 2, 3);
-  for (const std::string job : {"1", "300000", "50000 --hex --algorithm ramanujan", "bbp --from 3e6"}) {
+  for (const std::string job : {"1", "300000", "50000 --hex --algorithm ramanujan", "bbp --from 3e6",
+                                "20000 --constant euler+catalan"}) {
     CAPTURE(ranks, job);
     const Outcome outcome = shell(on_ranks(ranks, job));
     CHECK(outcome.status == 0);

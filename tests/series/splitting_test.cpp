@@ -1,77 +1,139 @@
 #include "series/splitting.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "formula/pi.hpp"
 #include "series/level_plan.hpp"
-#include "support/numbers.hpp"
+#include "support/reference.hpp"
 #include "support/test.hpp"
 #include "support/worst_multiplier.hpp"
 
 namespace pidigits::test {
 namespace {
 
+mpz_class value_at(const PackedPolynomial& f, u64 k) {
+  u64 limbs[kMostValueLimbs];
+  f.evaluate(limbs, kMostValueLimbs, k);
+  mpz_class value;
+  mpz_import(value.get_mpz_t(), kMostValueLimbs, -1, sizeof(u64), 0, 0, limbs);
+  return value;
+}
+
 struct Exact {
-  Mpz p{1}, q{1}, t{0};
+  mpz_class r = 1, q = 1, t = 0, dq = 0, dt = 0;
 
   // Term by term, from the definition.
-  Exact(const Series& series, u64 first, u64 last) {
+  Exact(const Segment& segment, u64 first, u64 last) {
+    const SeriesTerms& terms = segment.terms;
     for (u64 k = first; k < last; ++k) {
-      const Mpz q_of_k = Mpz(series.scale) * Mpz(k) * Mpz(k) * Mpz(k);
-      p = p * (Mpz(series.p[0](k)) * Mpz(series.p[1](k)) * Mpz(series.p[2](k)));
-      q = q * q_of_k;
-      const Mpz term = Mpz(series.a(k)) * p;
-      t = series.alternating && (k - first) % 2 != 0 ? t * q_of_k - term : t * q_of_k + term;
+      const mpz_class q_of_k = value_at(terms.q, k);
+      const int sign = segment.alternates() && (k - first) % 2 != 0 ? -1 : 1;
+      dt = dt * q_of_k + t * (q_of_k / k);
+      dq = dq * q_of_k + q * (q_of_k / k);
+      t = t * q_of_k + sign * r * value_at(terms.p, k);
+      r *= value_at(terms.r, k);
+      q *= q_of_k;
     }
+    t = abs(t);
   }
 };
 
-// Whether x/y is within B^-precision of X/Y.
-bool ratio_agrees(const Mpz& x, const Mpz& y, const Mpz& exact_x, const Mpz& exact_y, u64 precision) {
-  return mpz_cmpabs(shifted(x * exact_y - exact_x * y, bits_of(precision)), y * exact_y) < 0;
+mpz_class integer_of(Calculator& calculator, const Limbs& x) {
+  return mpz_class(to_mpz(calculator, x).get());
 }
 
-double log2_of(const Mpz& x) {
-  long exponent = 0;
-  const double mantissa = mpz_get_d_2exp(&exponent, x);
-  return std::log2(mantissa) + static_cast<double>(exponent);
+// Whether x/y is within B^-precision of X/Y.
+bool ratio_agrees(const mpz_class& x, const mpz_class& y, const mpz_class& exact_x, const mpz_class& exact_y,
+                  u64 precision) {
+  return abs(x * exact_y - exact_x * y) << bits_of(precision) < y * exact_y;
 }
 
 // Leaves of a random length, and about every third level dividing.
-Levels random_levels(Numbers& numbers, const Series& series, u64 last, u64 leaf_limbs = kSeriesLeafLimbs) {
-  Levels levels{2 * numbers.between(1, terms_that_fit(series, last, leaf_limbs) / 2), {}};
-  for (int level = 0; levels.terms(level) < 1000; ++level)
+Levels random_levels(Numbers& numbers, const Segment& segment, u64 first, u64 last) {
+  Levels levels{2 * numbers.between(1, terms_that_fit(segment, first, last) / 2), {}};
+  for (int level = 0; levels.terms(level) < 1000 && !segment.has_constant_r(); ++level)
     levels.dividing[level] = numbers.between(0, 2) == 0;
   return levels;
 }
 
+// Returns the bits that were cancelled.
+double try_exact_range(Calculator& calculator, Numbers& numbers, const Segment& segment, u64 first,
+                       u64 last) {
+  const Levels levels = random_levels(numbers, segment, first, last);
+  CAPTURE(first, last, levels.leaf_terms, levels.dividing);
+  const PartialSum sum = Splitter(calculator, segment, first, last, levels).sum_terms(first, last);
+  const Exact exact(segment, first, last);
+  const mpz_class factor = exact.q / integer_of(calculator, sum.q);
+  REQUIRE(sum.dropped == 0);
+  REQUIRE((integer_of(calculator, sum.r) * factor == exact.r));
+  REQUIRE((integer_of(calculator, sum.q) * factor == exact.q));
+  REQUIRE((integer_of(calculator, sum.t) * factor == exact.t));
+  if (segment.terms.harmonic) {
+    REQUIRE((integer_of(calculator, sum.dq) == exact.dq));
+    REQUIRE((integer_of(calculator, sum.dt) == exact.dt));
+  }
+  REQUIRE(log2_of(factor) == Approx(sum.cancelled).margin(1e-3));
+  const LogBounds q_bits = log2_q(segment, first, last);
+  REQUIRE((q_bits.lower <= log2_of(exact.q) && log2_of(exact.q) <= q_bits.upper));
+  return sum.cancelled;
+}
+
+const Segment& pi_segment(Algorithm algorithm) {
+  REQUIRE(series_of(algorithm).segments().size() == 1);
+  return series_of(algorithm).segments().front();
+}
+
 }  // namespace
 
-TEST_CASE("Any range of terms is summed exactly, but for a common factor of the stated size",
+TEST_CASE("Any range of pi's terms is summed exactly, but for a common factor of the stated size",
           "[device][series]") {
   Calculator calculator(settings());
-  const u64 leaf_limbs = kSeriesLeafLimbs / GENERATE(1, 2);
-  const Series series = GENERATE(kChudnovsky.series, kRamanujan.series);
+  const Segment& segment = pi_segment(GENERATE(Algorithm::chudnovsky, Algorithm::ramanujan));
   Numbers numbers(21);
   double most_cancelled = 0;
   for (int trial = 0; trial < 60; ++trial) {
     const u64 terms = trial < 4 ? trial + 1 : numbers.size(1500);
     const u64 first = trial % 3 == 0 ? 1 : trial % 3 == 1 ? kMostTerms - terms : numbers.size(kMostTerms / 2);
-    const u64 last = first + terms;
-    const Levels levels = random_levels(numbers, series, last, leaf_limbs);
-    CAPTURE(series.scale, first, terms, levels.leaf_terms, levels.dividing);
-    const PartialSum sum = Splitter(calculator, series, last, levels).sum_terms(first, last);
-    const Exact exact(series, first, last);
-    Mpz factor;
-    mpz_tdiv_q(factor, exact.q, to_mpz(calculator, sum.q));
-    REQUIRE(sum.dropped == 0);
-    REQUIRE(to_mpz(calculator, sum.p) * factor == exact.p);
-    REQUIRE(to_mpz(calculator, sum.q) * factor == exact.q);
-    REQUIRE(to_mpz(calculator, sum.t) * factor == exact.t);
-    REQUIRE(log2_of(factor) == Approx(sum.cancelled).margin(1e-3));
-    most_cancelled = std::max(most_cancelled, sum.cancelled / static_cast<double>(terms));
+    const double cancelled = try_exact_range(calculator, numbers, segment, first, first + terms);
+    most_cancelled = std::max(most_cancelled, cancelled / static_cast<double>(terms));
   }
   CHECK(most_cancelled > 5);
+}
+
+TEST_CASE("So is any range within a segment of a random series", "[device][series]") {
+  Calculator calculator(settings());
+  Numbers numbers(23);
+  std::set<std::pair<Signs, bool>> kinds;
+  for (int trial = 0; trial < 60; ++trial) {
+    const RandomSeries random(numbers);
+    CAPTURE(random.p.text(), random.q.text(), random.r.text());
+    const Series series(random.p, random.q, random.r);
+    for (const Segment& segment : series.segments()) {
+      const u64 first =
+          segment.first + numbers.size(std::min(segment.last - segment.first, kMostTerms / 2)) - 1;
+      u64 terms = std::min(numbers.between(1, 400), segment.last - first);
+      if (segment.terms.signs == Signs::last_positive && terms > 1) terms -= terms % 2;
+      try_exact_range(calculator, numbers, segment, first, first + terms);
+      if (terms > 8) kinds.emplace(segment.terms.signs, segment.growing);
+    }
+  }
+  CHECK(kinds.size() >= 5);
+}
+
+TEST_CASE("The widest values, a constant r and the derivatives are summed exactly too", "[device][series]") {
+  Calculator calculator(settings());
+  Numbers numbers(24);
+  const Polynomial k = Polynomial::variable();
+  for (const Series& series :
+       {Series(pow(k, 24) * INT64_MAX, pow(k + 1, 24) * INT64_MIN, pow(k, 24) * (INT64_MAX / 2)),
+        Series(1, k, 1), Series(1, 2, 1), Series(250'000, k * k, 250'000, {.harmonic = true})}) {
+    for (const Segment& segment : series.segments()) {
+      for (const u64 first : {segment.first, std::min(segment.last, kMostTerms) - 1 -
+                                                 std::min<u64>(segment.last - segment.first - 1, 300)})
+        try_exact_range(calculator, numbers, segment, first, std::min(first + 301, segment.last));
+    }
+  }
 }
 
 TEST_CASE("A long series is planned with dividing levels, and a short one without", "[series]") {
@@ -79,41 +141,32 @@ TEST_CASE("A long series is planned with dividing levels, and a short one withou
   const Calculator calculator(CalculatorSettings::of(card, MultiplierChoice::ntt, 1, u64{80} << 30),
                               Calculator::Mode::rehearsal);
   const auto dividing_levels = [&](u64 precision) {
-    const Series series = kChudnovsky.series;
-    return plan_levels(calculator, series, 1, terms_for(series, precision), precision).dividing.count();
+    const Segment segment = series_of(Algorithm::chudnovsky).plan(precision).parts.front().segment;
+    return plan_levels(calculator, segment, 1, segment.last, precision).dividing.count();
   };
   CHECK(dividing_levels(50'000'000) >= 3);
   CHECK(dividing_levels(50'000) == 0);
 }
 
-TEST_CASE("A card with little shared memory gets smaller leaves", "[series]") {
-  const auto leaf_limbs = [](u64 kibibytes) {
-    const DeviceInfo card{.device = {DeviceKind::cuda}, .name = "", .shared_memory = kibibytes << 10};
-    return BackendTraits::of(card, 1).leaf_limbs;
-  };
-  REQUIRE(leaf_limbs(100) == 32);
-  REQUIRE(leaf_limbs(164) == 64);
-}
-
 TEST_CASE("Ranges that are cut to a precision merge to that precision", "[device][series]") {
   Calculator calculator(GENERATE(from_range(best_and_worst())));
   CAPTURE(calculator.settings().multiplier->name());
-  const Series series = GENERATE(kChudnovsky.series, kRamanujan.series);
+  const Segment& segment = pi_segment(GENERATE(Algorithm::chudnovsky, Algorithm::ramanujan));
   Numbers numbers(22);
   for (int trial = 0; trial < 30; ++trial) {
     const u64 first = numbers.size(1'000'000'000);
     const u64 middle = first + 2 * numbers.size(400);
     const u64 last = middle + numbers.size(800);
     const u64 precision = numbers.size(2000);
-    CAPTURE(series.scale, first, middle, last, precision);
-    Splitter splitter(calculator, series, last, random_levels(numbers, series, last));
+    CAPTURE(first, middle, last, precision);
+    Splitter splitter(calculator, segment, first, last, random_levels(numbers, segment, first, last));
     PartialSum right = splitter.sum_terms(middle, last, precision);
-    if (trial % 2 == 0) right = standard_sum(calculator, series, std::move(right), precision);
+    if (trial % 2 == 0) right = standard_sum(calculator, segment, std::move(right), precision);
     const PartialSum sum = splitter.merge(splitter.sum_terms(first, middle, precision), right, precision);
-    const Exact exact(series, first, last);
-    const Mpz q = to_mpz(calculator, sum.q);
-    REQUIRE(ratio_agrees(to_mpz(calculator, sum.t), q, exact.t, exact.q, precision));
-    REQUIRE(ratio_agrees(to_mpz(calculator, sum.p), q, exact.p, exact.q, precision));
+    const Exact exact(segment, first, last);
+    const mpz_class q = integer_of(calculator, sum.q);
+    REQUIRE(ratio_agrees(integer_of(calculator, sum.t), q, exact.t, exact.q, precision));
+    REQUIRE(ratio_agrees(integer_of(calculator, sum.r), q, exact.r, exact.q, precision));
   }
 }
 

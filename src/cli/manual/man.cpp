@@ -9,6 +9,7 @@ constexpr const char* kDescription = R"(.SH DESCRIPTION
 writes "3.", exactly
 .I N
 truncated digits of pi, and a newline.
+With \fB\-\-constant\fR or \fB\-\-formula\fR it writes another number, with its sign and its whole integer part.
 Place 1 is the first digit after the point, in either base.
 The digits are checked before they are written, and an output file appears whole or not at all.
 .PP

@@ -39,7 +39,8 @@ void search(const Job& job, const std::string& pattern, const MatchListener& lis
 }
 
 void search(const DigitFile& file, const std::string& pattern, const MatchListener& listener,
-            const ProgressListener& progress) {
+            const ProgressListener& progress, const Constant* constant) {
+  if (constant == nullptr) require_base_of_pi(file);
   Matcher matcher(pattern, file.first_place, listener);
   PlaceReader reader(file);
   for (u64 done = 0, shown = 0; done < file.places;) {

@@ -16,8 +16,8 @@ std::optional<u64> find_first(Job job, const std::string& pattern, const Progres
 void search(const Job& job, const std::string& pattern, const MatchListener& listener,
             const ProgressListener& progress = {});
 
-// The file's digits are taken as they are, right or wrong.
+// The file's digits are taken as they are, right or wrong. Those of pi must at least be of their base.
 void search(const DigitFile& file, const std::string& pattern, const MatchListener& listener,
-            const ProgressListener& progress = {});
+            const ProgressListener& progress = {}, const Constant* constant = nullptr);
 
 }  // namespace pidigits

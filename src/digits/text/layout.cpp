@@ -74,6 +74,7 @@ Opening find_opening(std::vector<Line>& sample, const Layout& layout) {
 
 // The digits begin with the integer part if they follow the number further that way than as places alone.
 std::size_t unpointed_integer(std::string_view digits, const NumberStart& start) {
+  if (!start.places.empty()) digits = digits.substr(0, start.places.size());
   const auto agreeing = [&](std::string_view text) {
     return std::ranges::mismatch(digits, text).in2 - text.begin();
   };

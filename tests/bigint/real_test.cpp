@@ -1,0 +1,83 @@
+#include "bigint/real/functions.hpp"
+#include "support/reference.hpp"
+#include "support/worst_multiplier.hpp"
+
+namespace pidigits::test {
+namespace {
+
+// A ball, and a point at its very edge.
+struct Ball {
+  Real real;
+  Reference truth;
+};
+
+Ball random_ball(Numbers& numbers, const RealArithmetic& reals, i64 most_exponent) {
+  const Mpz limbs = numbers.number(numbers.size(reals.size() + 2), numbers.pattern()) + Mpz(1);
+  Real x = reals.integer(limbs.get()).midpoint();
+  x = x.times_two_to(static_cast<i64>(numbers.between(0, 2 * most_exponent)) - most_exponent - x.exponent);
+  const Reference middle(reals.calculator(), x);
+  if (numbers.between(0, 1) == 0) return {x, middle};
+  const i64 error = x.exponent - static_cast<i64>(numbers.between(20, bits_of(reals.size())));
+  const Reference edge = Reference::of(mpfr_mul_2si, Reference(numbers.between(0, 1) == 0 ? 1 : -1), error);
+  return {x.widened(static_cast<double>(error)), Reference::of(mpfr_add, middle, edge)};
+}
+
+Real real_of(const RealArithmetic& reals, const Reference& x) {
+  Mpz limbs;
+  const i64 exponent = mpfr_get_z_2exp(limbs, x);
+  return reals.integer(limbs.get()).times_two_to(exponent);
+}
+
+}  // namespace
+
+TEST_CASE("Every operation on reals encloses the truth, and closely", "[device][real]") {
+  Calculator calculator(GENERATE(from_range(best_and_worst())));
+  const Reference pi = Reference::of(mpfr_const_pi);
+  const Reference log_2 = Reference::of(mpfr_const_log2);
+  Numbers numbers(51);
+  for (int trial = 0; trial < 40; ++trial) {
+    const RealArithmetic reals(calculator, trial % 8 == 0 ? 300 : numbers.between(8, 60));
+    const Ball x = random_ball(numbers, reals, 8);
+    const Ball y = random_ball(numbers, reals, trial % 3 == 0 ? 5000 : 2);
+    const u64 n = numbers.size(trial % 2 == 0 ? 20 : INT64_MAX);
+    CAPTURE(trial, reals.size(), n);
+    const double inherited =
+        std::max({x.real.error, y.real.error, -static_cast<double>(bits_of(reals.size() - 2))});
+    const auto holds = [&](const Real& result, const Reference& truth, double log2_scale) {
+      return encloses(calculator, result, truth) && result.log2_error() < log2_scale + inherited + 16;
+    };
+    const auto holds_relatively = [&](const Real& result, const Reference& truth) {
+      return holds(result, truth, truth.log2());
+    };
+    const double larger = std::max(x.truth.log2(), y.truth.log2());
+    REQUIRE(holds(reals.add(x.real, y.real), Reference::of(mpfr_add, x.truth, y.truth), larger));
+    REQUIRE(holds(reals.subtract(x.real, y.real), Reference::of(mpfr_sub, x.truth, y.truth), larger));
+    REQUIRE(holds_relatively(reals.multiply(x.real, y.real), Reference::of(mpfr_mul, x.truth, y.truth)));
+    REQUIRE(holds_relatively(-reals.divide(x.real, -y.real), Reference::of(mpfr_div, x.truth, y.truth)));
+    REQUIRE(holds_relatively(reals.square_root(y.real), Reference::of(mpfr_sqrt, y.truth)));
+    REQUIRE(holds_relatively(reals.power(x.real, Mpz(n % 1000 + 1)),
+                             Reference::of(mpfr_pow_ui, x.truth, n % 1000 + 1)));
+    const Reference root = Reference::of(mpfr_pow, y.truth, Reference(mpq_class(-1, n)));
+    REQUIRE(holds_relatively(real::inverse_root(reals, y.real, n), root));
+    const double log2_ratio = std::abs(x.real.log2_value() - y.real.log2_value());
+    REQUIRE(holds_relatively(real::agm(reals, x.real, y.real, log2_ratio),
+                             Reference::of(mpfr_agm, x.truth, y.truth)));
+    const real::LogConstants constants{real_of(reals, pi), real_of(reals, log_2)};
+    REQUIRE(holds(real::log(reals, y.real, constants), Reference::of(mpfr_log, y.truth), 8));
+    REQUIRE(holds_relatively(real::exp(reals, x.real, constants), Reference::of(mpfr_exp, x.truth)));
+  }
+}
+
+TEST_CASE("A real that may be zero is no divisor, and a negative one has no root", "[real]") {
+  Calculator calculator(settings());
+  const RealArithmetic reals(calculator, 8);
+  const Real third = reals.divide(reals.integer(1), reals.integer(3));
+  const Real nothing = reals.subtract(reals.multiply(third, reals.integer(3)), reals.integer(1));
+  CHECK(nothing.may_be_zero());
+  CHECK(!third.may_be_zero());
+  CHECK_THROWS_AS(reals.divide(third, nothing), PrecisionError);
+  CHECK_THROWS_WITH(reals.square_root(-third), "a square root's argument is negative");
+  CHECK_THROWS_AS(reals.power(third, Mpz(INT64_MAX)), LimitError);
+}
+
+}  // namespace pidigits::test

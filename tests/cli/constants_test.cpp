@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include "support/program.hpp"
+#include "support/test.hpp"
+
+namespace pidigits::test {
+
+TEST_CASE("Any constant is written in any format, and verified from it", "[cli]") {
+  const Scratch scratch;
+  for (const char* constant : {"log(10)", "-pi^e", "catalan", "1e40*e", "log(pi)", "-1/3", "1/4", "10/9"}) {
+    for (const char* options :
+         {"", "--format grouped", "--format ycd", "--from 1", "--hex", "--hex --format grouped"}) {
+      CAPTURE(constant, options);
+      const Outcome outcome = scratch.shell(fmt::format(
+          "pidigits 333 -q --constant='{0}' {1} -o value && pidigits verify value -q --constant='{0}' {2}",
+          constant, options, has(options, "hex") ? "--base 16" : ""));
+      CHECK(outcome.err.empty());
+      CHECK(outcome.out == fmt::format("correct: 333 {} places\n", has(options, "hex") ? "hex" : "decimal"));
+    }
+  }
+}
+
+TEST_CASE("A file is judged as the constant that is named, and otherwise as pi", "[cli]") {
+  const Scratch scratch;
+  scratch.write("e", "2.71828182845904523536");
+  scratch.write("unpointed", "2245915771836104547342");
+  scratch.write("unsigned", "0.6666");
+  const Outcome as_pi = scratch.shell("pidigits verify e");
+  CHECK(as_pi.status == 1);
+  CHECK(has(as_pi.out, "Add --constant 'e'"));
+  CHECK(scratch.shell("pidigits verify e --constant e").status == 0);
+  CHECK(scratch.shell("pidigits verify e --constant e+1").status == 1);
+  CHECK(scratch.shell("pidigits verify e --constant e --method bbp").status == 2);
+  CHECK(scratch.shell("pidigits verify unpointed --constant pi^e").out == "correct: 20 decimal places\n");
+  CHECK(scratch.shell("pidigits verify unsigned --constant=-2/3").status == 1);
+  CHECK(scratch.shell("pidigits search 5904 --digits 100 --constant e").out == "11\n");
+  CHECK(scratch.shell("pidigits search 5904 --file e --constant e").out == "11\n");
+}
+
+TEST_CASE("The report names the constant, and -q does not hide an undecided truncation", "[cli]") {
+  const Scratch scratch;
+  const Outcome outcome = scratch.shell("pidigits 3 -q --constant 'sqrt(2)^2' --report report");
+  CHECK(outcome.status == 0);
+  CHECK(outcome.out == "2.000\n");
+  CHECK(has(outcome.err, "not proven"));
+  CHECK(has(scratch.read("report"), R"x("constant": "sqrt(2)^2")x"));
+  CHECK(has(scratch.read("report"), R"("truncation": "undecided")"));
+  CHECK(has(shell("pidigits 3 -q --constant ' (Pi)' --algorithm ramanujan --report -").out,
+            R"("name": "bbp")"));
+  CHECK(shell("pidigits 20 -q --from 18 --constant e").out == "536\n");
+  CHECK(has(shell("pidigits constants --json").out, R"x("expression": "zeta(3)")x"));
+}
+
+TEST_CASE("Bad constants get their exit codes before any work", "[cli]") {
+  for (const auto& [arguments, status] : {std::pair{"1e6 --constant e --algorithm chudnovsky", 2},
+                                          {"1e6 --constant e --formula x", 2},
+                                          {"1e6 --constant 'log(0)'", 2},
+                                          {"1e6 --formula missing.cfg", 4},
+                                          {"9 --constant 1e70000 --format ycd -o x", 2},
+                                          {"9 --constant 10^10^15", 3},
+                                          {"1e8 --constant e --host-memory 30MiB --device cpu", 3}}) {
+    CAPTURE(arguments);
+    const Outcome outcome = shell(std::string("pidigits ") + arguments);
+    CHECK(outcome.status == status);
+    CHECK(outcome.out.empty());
+  }
+}
+
+}  // namespace pidigits::test
