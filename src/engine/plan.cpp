@@ -59,12 +59,13 @@ u64 spill_limit(const Job& job, const DeviceInfo& device) {
 }
 
 // A rehearsal goes through every batch. A long job takes longer ones, so that it is planned or refused at
-// once.
-CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int threads, u64 bytes) {
-  constexpr u64 kMostDigitsPerBatchLimb = 2048;
+// once. Other constants have far longer series than pi, so a search for what fits takes longer ones still.
+CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int threads, u64 bytes,
+                                bool searching = false) {
+  const u64 most_digits_per_batch_limb = job.constant == nullptr ? 2048 : searching ? 16 : 512;
   auto settings = CalculatorSettings::of(device, job.multiplier, threads, bytes);
   u64& batch = settings.traits.most_batch_limbs;
-  batch = std::max(batch, std::bit_ceil(job.digits / kMostDigitsPerBatchLimb));
+  batch = std::max(batch, std::bit_ceil(job.digits / most_digits_per_batch_limb));
   return settings;
 }
 
@@ -127,18 +128,18 @@ std::optional<Plan> plan_on_cpu(const Job& job, const DeviceInfo& host, const Wo
   const u64 limit = device_limit(job, host);
   std::optional<Plan> best;
   for (int threads = thread_count(job.threads); threads != 0 && !(best && any); threads /= 2) {
-    auto settings = settings_for(job, host, threads, limit);
+    auto settings = settings_for(job, host, threads, limit, any);
     threads = settings.threads;
     u64& most = settings.memory.most.device;
     const u64 all = most;
-    const u64 comfortable = threads * kComfortableThreadBytes +
-                            (job.constant != nullptr ? 2 : 1) * kComfortableBytesPerDigit * job.digits;
+    const u64 comfortable = threads * kComfortableThreadBytes + kComfortableBytesPerDigit * job.digits;
     const bool ample = most > comfortable;
     most = std::min(most, comfortable);
     std::optional<Plan> plan = rehearse(work, settings);
-    if (!plan && ample) {  // a formula may hold any number of values at once
+    if (job.constant != nullptr && ample && !is_roomy(plan)) {  // a formula may hold any number of values
       most = all;
-      plan = rehearse(work, settings);
+      const std::optional<Plan> larger = rehearse(work, settings);
+      if (!plan || (larger && larger->seconds < 0.95 * plan->seconds)) plan = larger;
     }
     if (plan) plan->seconds *= std::max(static_cast<double>(threads) / thread_count(0), 1.0);
     keep_faster(best, plan);
@@ -149,7 +150,7 @@ std::optional<Plan> plan_on_cpu(const Job& job, const DeviceInfo& host, const Wo
 
 // The plan that keeps everything on the card, and those that spill.
 std::optional<Plan> plan_on_card(const Job& job, const DeviceInfo& card, const Work& work, bool any) {
-  auto settings = settings_for(job, card, job.threads, device_limit(job, card));
+  auto settings = settings_for(job, card, job.threads, device_limit(job, card), any);
   std::optional<Plan> best = rehearse(work, settings);
   if (is_roomy(best)) return best;
   MemoryLimits& memory = settings.memory;
@@ -200,7 +201,7 @@ double needed_bytes(const Job& job, const DeviceInfo& device, double room) {
   const double usual =
       (job.constant == nullptr ? kUsualBytesPerDigit : kFormulaBytesPerDigit) * working_digits(job);
   if (usual > 2 * room && usual > 1 << 30) return usual;
-  auto settings = settings_for(job, device, 1, 0);
+  auto settings = settings_for(job, device, 1, 0, true);
   for (double bytes = std::max({1.05 * room, usual, 1e6});; bytes *= 1.05) {
     settings.memory.most.device =
         static_cast<u64>(std::max(bytes - static_cast<double>(settings.fixed_bytes()), 0.0));

@@ -46,6 +46,9 @@ Value Builtins::log(const Value& x) const {
 
 Value Builtins::power(const Value& x, const Value& y) const {
   if (y.rational() != nullptr && is_short(*y.rational())) return pow(x, *y.rational());
+  if (x.rational() != nullptr && *x.rational() == 0) return 0 * log(y);  // which needs y > 0
+  if (x.rational() != nullptr && *x.rational() < 0 && y.rational() != nullptr && y.rational()->get_den() == 1)
+    return (y.rational()->get_num() % 2 == 0 ? 1 : -1) * power(-x, y);
   return exp(y * log(x));
 }
 

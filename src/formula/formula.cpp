@@ -16,6 +16,7 @@ namespace {
 
 // The survey's sizes. The last tells from zero whatever is above about 10^-20000.
 constexpr u64 kSurveySizes[] = {fixed::kLeastSize, 32, 128, 1100};
+constexpr u64 kMostSurveyTerms = u64{1} << 27;  // more would take minutes
 // For the error that grows with the number of steps in an iteration.
 constexpr u64 kSpareLimbs = 2;
 
@@ -47,8 +48,11 @@ class StepList {
   void append(FormulaStep& step) {
     if (steps_.size() == Formula::kMostSteps)
       throw InputError(fmt::format("the formula has over {} operations", Formula::kMostSteps));
-    if (const std::vector<Polynomial>& pqr = step.value.node().polynomials; !pqr.empty())
+    if (const std::vector<Polynomial>& pqr = step.value.node().polynomials; !pqr.empty()) {
       step.series = std::make_shared<const Series>(pqr[0], pqr[1], pqr[2]);
+      if (step.series->plan(kSurveySizes[0]).parts.back().segment.last > kMostSurveyTerms)
+        throw LimitError("the series needs more than 2^27 terms for its first 150 digits");
+    }
     steps_.push_back(std::move(step));
   }
 

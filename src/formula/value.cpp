@@ -47,6 +47,12 @@ Value::Value(Node node) {
   node_ = std::make_shared<const Node>(std::move(node));
 }
 
+Value::Value(const mpq_class& number) : Value(Node{.operation = Operation::rational, .number = number}) {}
+
+const mpq_class* Value::rational() const {
+  return node_->operation == Operation::rational ? &node_->number : nullptr;
+}
+
 const Value& Value::located(const std::string& where) const {
   if (!node_->where.empty()) return *this;
   node_->where = where;

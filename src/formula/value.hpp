@@ -27,7 +27,34 @@ enum class Operation {
   exp,  // likewise
 };
 
-class Value;
+struct Node;
+
+// All of these throw InputError where a rational argument is outside the operation's domain.
+class Value {
+ public:
+  static constexpr int kMostDepth = 2000;
+  // Arithmetic with longer rationals than this is done with reals.
+  static constexpr u64 kMostExactBits = u64{1} << 22;
+
+  explicit Value(Node node);
+  Value(const mpq_class& number);
+  Value(const mpz_class& number) : Value(mpq_class(number)) {}
+  template <std::integral Integer>
+  Value(Integer number) : Value(mpq_class(number)) {}
+
+  const Node& node() const { return *node_; }
+  // None where the value is not known to be rational.
+  const mpq_class* rational() const;
+
+  // Gives this place to all the nodes that have none yet.
+  const Value& located(const std::string& where) const;
+
+  // An odd root of a negative number is negative.
+  friend Value pow(const Value& x, const mpq_class& exponent);
+
+ private:
+  std::shared_ptr<const Node> node_;
+};
 
 struct Node {
   Operation operation;
@@ -38,35 +65,6 @@ struct Node {
 
   int depth = 1;
   mutable std::string where = {};  // in the user's text, for messages: "column 7"
-};
-
-// All of these throw InputError where a rational argument is outside the operation's domain.
-class Value {
- public:
-  static constexpr int kMostDepth = 2000;
-  // Arithmetic with longer rationals than this is done with reals.
-  static constexpr u64 kMostExactBits = u64{1} << 22;
-
-  explicit Value(Node node);
-  Value(const mpq_class& number) : Value(Node{.operation = Operation::rational, .number = number}) {}
-  Value(const mpz_class& number) : Value(mpq_class(number)) {}
-  template <std::integral Integer>
-  Value(Integer number) : Value(mpq_class(number)) {}
-
-  const Node& node() const { return *node_; }
-  // None where the value is not known to be rational.
-  const mpq_class* rational() const {
-    return node_->operation == Operation::rational ? &node_->number : nullptr;
-  }
-
-  // Gives this place to all the nodes that have none yet.
-  const Value& located(const std::string& where) const;
-
-  // An odd root of a negative number is negative.
-  friend Value pow(const Value& x, const mpq_class& exponent);
-
- private:
-  std::shared_ptr<const Node> node_;
 };
 
 Value operator+(const Value& x, const Value& y);

@@ -134,12 +134,13 @@ double Series::log2_tail(u64 last) const {
          (terms.harmonic ? kHarmonicBits : 0);
 }
 
-// Where the last term decides the sign, a merge needs an even number of terms on its right too.
+// A cut segment keeps an even number of terms, so that its saved sums can be extended by a run that cuts it
+// later. Where the last term decides the sign, a merge needs an even number of terms on its right too.
 std::vector<Segment> Series::segments_before(u64 last) const {
   std::vector<Segment> before;
   for (Segment segment : segments_) {
     if (segment.first >= last) break;
-    segment.last = std::min(segment.last, last);
+    segment.last = std::min(segment.last, last + (last - segment.first) % 2);
     if (const u64 count = segment.last - segment.first;
         segment.terms.signs == Signs::last_positive && count % 2 != 0 && count > 1) {
       before.push_back(segment);

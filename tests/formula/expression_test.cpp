@@ -134,6 +134,7 @@ TEST_CASE("Expressions are read as mathematics is", "[formula]") {
            {"-exp(-1e6)", "-0.000"},
            {"\tLN( 1 )\n", "0.000"},
            {"agm(3, 3)", "3.000"},
+           {"0^pi + (-1)^(1e30 + 1) / 3", "-0.333"},
            {"(1 + 1e-30)^1e30", "2.718"},
            {"1e-3000 / (sqrt(1 + 1e-3000) - 1) / 3", "0.666"}}) {
     CAPTURE(expression);

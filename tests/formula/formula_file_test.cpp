@@ -95,6 +95,9 @@ TEST_CASE("A bad formula file is refused with its line", "[formula]") {
   CHECK(file_refusal(descent + "}}}") == "line 2: SeriesHyperdescent lacks the parameter PolynomialQ");
   CHECK(file_refusal(descent + "PolynomialQ:[-3 1]}}}") ==
         "line 2: the series has a pole: Q is zero at k = 3");
+  CHECK_THROWS_WITH(of_formula(std::string("{SeriesHypergeometric:{") + kUnscaled +
+                               "PolynomialP:[1] PolynomialQ:[1000000] PolynomialR:[999999]}}"),
+                    "line 1: the series needs more than 2^27 terms for its first 150 digits");
   CHECK(file_refusal(std::string(300, '[')) == "line 1: the file is nested more than 200 deep");
 }
 

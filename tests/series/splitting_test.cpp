@@ -46,7 +46,7 @@ mpz_class integer_of(Calculator& calculator, const Limbs& x) {
 // Whether x/y is within B^-precision of X/Y.
 bool ratio_agrees(const mpz_class& x, const mpz_class& y, const mpz_class& exact_x, const mpz_class& exact_y,
                   u64 precision) {
-  return abs(x * exact_y - exact_x * y) << bits_of(precision) < y * exact_y;
+  return (abs(x * exact_y - exact_x * y) << bits_of(precision)) < y * exact_y;
 }
 
 // Leaves of a random length, and about every third level dividing.
@@ -105,10 +105,13 @@ TEST_CASE("So is any range within a segment of a random series", "[device][serie
   Calculator calculator(settings());
   Numbers numbers(23);
   std::set<std::pair<Signs, bool>> kinds;
-  for (int trial = 0; trial < 60; ++trial) {
+  const Polynomial k = Polynomial::variable();
+  // In these p outweighs r / q, which is rare by chance.
+  const Series rare[] = {Series(pow(k, 24), -10, 9), Series(pow(k - 200, 24), k + 1000, -1200)};
+  for (int trial = 0; trial < 70; ++trial) {
     const RandomSeries random(numbers);
-    CAPTURE(random.p.text(), random.q.text(), random.r.text());
-    const Series series(random.p, random.q, random.r);
+    CAPTURE(trial, random.p.text(), random.q.text(), random.r.text());
+    const Series series = trial < 10 ? rare[trial % 2] : Series(random.p, random.q, random.r);
     for (const Segment& segment : series.segments()) {
       const u64 first =
           segment.first + numbers.size(std::min(segment.last - segment.first, kMostTerms / 2)) - 1;
@@ -118,7 +121,7 @@ TEST_CASE("So is any range within a segment of a random series", "[device][serie
       if (terms > 8) kinds.emplace(segment.terms.signs, segment.growing);
     }
   }
-  CHECK(kinds.size() >= 5);
+  CHECK(kinds.size() == 6);
 }
 
 TEST_CASE("The widest values, a constant r and the derivatives are summed exactly too", "[device][series]") {
