@@ -2,6 +2,7 @@
 //   pi = Q / (a Q +- T)  times  numerator / sqrt(radicand).
 #include <cmath>
 
+#include "bigint/integer/mpz.hpp"
 #include "bigint/real/fixed.hpp"
 #include "formula/pi.hpp"
 #include "platform/error.hpp"
@@ -58,8 +59,9 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
 
   observer.enter(Phase::division);
   // The power of two that brings a Q near 1.
-  const Limbs top = sum.q.top(sum.q.size / 64 + 64);  // Q's size was known far better than that
-  const i64 q_bits = bits_of(sum.q.size - top.size) + static_cast<i64>(calculator.backend().bit_length(top));
+  const u64 below_top = Sizes(segment, 1, last, sum.cancelled).least_q - sum.dropped - 2;
+  const i64 q_bits =
+      bits_of(below_top) + static_cast<i64>(mpz_sizeinbase(to_mpz(calculator, sum.q.from(below_top)), 2));
   const i64 shift = bits_of(size - 1) - q_bits - std::llround(std::log2(formula.first_term));
   const Buffer q = calculator.allocate(size);
   calculator.combine({q, {sum.q, 1, shift}});

@@ -68,6 +68,13 @@ Parts model_parts(const Segment& segment, u64 first, u64 last, u64 precision) {
   return parts;
 }
 
+// The levels that divide, up to some level, and what the tree has cost and lost by then.
+struct Choice {
+  u64 dividing = 0;  // a bit for each
+  double seconds = 0;
+  double lost = 0;  // D, in limbs
+};
+
 // The time of a tree with leaves of one length, for any choice of dividing levels.
 class TreeModel {
  public:
@@ -90,26 +97,26 @@ class TreeModel {
     }));
   }
 
-  double seconds(const std::bitset<Levels::kMost>& dividing) const {
-    double total = 0;
-    double lost = 0;  // D
-    for (std::size_t index = 0; index < levels_.size(); ++index) {
-      const Level& level = levels_[index];
-      const double divisor = dividing[index] ? level.common_factor - lost : 0;
-      const double merges = total_terms_ / kParts / (2 * level.terms);
-      for (const Part& part : parts_) {
-        const double q = part.q_per_term * level.terms - lost;
-        if (q > part.precision) continue;  // from here on numbers are cut to the precision anyway
-        const double r = part.r_per_term * level.terms - lost;
-        total += merges * merge_seconds(2 * r - divisor, 2 * q - divisor);
-        if (!dividing[index]) continue;
-        const double quotient = q - level.zeros_of_q - divisor;
-        total += merges * 2 * (times_(2 * (r - divisor)) + times_(2 * quotient)) +
-                 setup_seconds(quotient) / kParts;
-      }
-      lost = 2 * lost + divisor;
+  int levels() const { return static_cast<int>(levels_.size()); }
+
+  // The choice, extended by the next level.
+  Choice after(Choice choice, int index, bool divides) const {
+    const Level& level = levels_[index];
+    const double divisor = divides ? level.common_factor - choice.lost : 0;
+    const double merges = total_terms_ / kParts / (2 * level.terms);
+    for (const Part& part : parts_) {
+      const double q = part.q_per_term * level.terms - choice.lost;
+      if (q > part.precision) continue;  // from here on numbers are cut to the precision anyway
+      const double r = part.r_per_term * level.terms - choice.lost;
+      choice.seconds += merges * merge_seconds(2 * r - divisor, 2 * q - divisor);
+      if (!divides) continue;
+      const double quotient = q - level.zeros_of_q - divisor;
+      choice.seconds +=
+          merges * 2 * (times_(2 * (r - divisor)) + times_(2 * quotient)) + setup_seconds(quotient) / kParts;
     }
-    return total;
+    choice.dividing |= u64{divides} << index;
+    choice.lost = 2 * choice.lost + divisor;
+    return choice;
   }
 
  private:
@@ -134,22 +141,24 @@ class TreeModel {
   std::vector<Level> levels_;
 };
 
-// Local search: a step adds a dividing level, removes one, or moves one up or down. Returns the seconds.
-double choose_dividing(const TreeModel& model, int levels, std::bitset<Levels::kMost>& dividing) {
-  double best = model.seconds(dividing);
-  for (int level = 0, in_vain = 0; in_vain < levels; level = (level + 1) % levels, ++in_vain) {
-    const auto try_flipping = [&](u64 flips) {
-      const auto trial = dividing ^ std::bitset<Levels::kMost>(flips);
-      if (const double seconds = model.seconds(trial); seconds < best) {
-        best = seconds;
-        dividing = trial;
-        in_vain = 0;
+// Dynamic programming, level by level. Each division halves the effect of those before it, so of the choices
+// that agree in their last two, only the cheapest goes on. The first `within` levels may divide.
+Choice choose_dividing(const TreeModel& model, int within) {
+  std::vector<Choice> choices(1);
+  for (int level = 0; level < model.levels(); ++level) {
+    std::vector<Choice> divided(level < within ? level + 1 : 0,
+                                {.seconds = HUGE_VAL});  // by the division before
+    for (Choice& choice : choices) {
+      if (level < within) {
+        const Choice trial = model.after(choice, level, true);
+        if (Choice& best = divided[std::bit_width(choice.dividing)]; trial.seconds < best.seconds)
+          best = trial;
       }
-    };
-    if (level != 0 && dividing[level] != dividing[level - 1]) try_flipping(u64{3} << (level - 1));
-    try_flipping(u64{1} << level);
+      choice = model.after(choice, level, false);
+    }
+    choices.insert(choices.end(), divided.begin(), divided.end());
   }
-  return best;
+  return std::ranges::min(choices, {}, &Choice::seconds);
 }
 
 }  // namespace
@@ -166,12 +175,11 @@ Levels plan_levels(const Calculator& calculator, const Segment& segment, u64 fir
   double least_seconds = HUGE_VAL;
   for (u64 terms = most; 4 * terms > 3 * most; terms -= 2 * ceil_div(most, 8 * kMostTrials)) {
     const TreeModel model(times, segment, parts, first, last, terms);
-    Levels levels{terms, {}};
-    const int within = model.levels_within(calculator.batch_limit());
-    const double seconds = choose_dividing(model, has_common_factors ? within : 0, levels.dividing);
-    if (seconds < least_seconds) {
-      least_seconds = seconds;
-      best = levels;
+    const Choice choice =
+        choose_dividing(model, has_common_factors ? model.levels_within(calculator.batch_limit()) : 0);
+    if (choice.seconds < least_seconds) {
+      least_seconds = choice.seconds;
+      best = {terms, choice.dividing};
     }
   }
   return best;
