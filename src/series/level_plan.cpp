@@ -129,10 +129,10 @@ class TreeModel {
     return 7 * times_(q) + std::min(2 * times_(q), 3 * times_(r));
   }
 
-  // The divisor's product tree, and Newton's steps for its inverse.
+  // The divisor's product tree, and Newton's steps for its inverse. Both also wait for the host.
   double setup_seconds(double size) const {
     return 24 * times_(size) +
-           3 * latency_ * static_cast<double>(std::bit_width(static_cast<u64>(std::max(size, 0.0)) / 64) + 3);
+           6 * latency_ * static_cast<double>(std::bit_width(static_cast<u64>(std::max(size, 0.0)) / 64) + 3);
   }
 
   TransformTimes& times_;

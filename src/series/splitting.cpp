@@ -11,7 +11,7 @@ namespace {
 
 // In a tree under this share of a full batch, cutting to the precision saves less than its further calls
 // cost.
-constexpr u64 kLeastCutDivisor = 16;
+constexpr u64 kLeastCutDivisor = 4;
 
 // Q keeps so many limbs beyond the precision: a product's carry limbs, one for a top limb that is nearly
 // empty, and two for the sum of all merges' errors.
