@@ -92,7 +92,9 @@ Exit verify_files(const VerifyOptions& options) {
   progress.finish();
 
   const bool wrong = result.finding.verdict == Verdict::wrong;
-  const std::optional<std::string> other = wrong && !constant ? recognise_constant(file) : std::nullopt;
+  const bool wrong_at_once = result.first_wrong && *result.first_wrong <= kChanceAgreement;
+  const std::optional<std::string> other =
+      wrong_at_once && !constant ? recognise_constant(file) : std::nullopt;
   const std::string caveat =
       other ? fmt::format("The file starts like {0}, and was judged as pi. Add --constant '{0}'.", *other)
       : wrong || result.spot_checks.empty() ? ""
@@ -108,7 +110,7 @@ Exit verify_files(const VerifyOptions& options) {
   }
   if (options.quiet) return wrong ? Exit::wrong : Exit::done;
 
-  if (!other && result.first_wrong && *result.first_wrong <= kChanceAgreement && file.integer_part.empty()) {
+  if (!other && wrong_at_once && file.integer_part.empty()) {
     note("If the file is a fragment, give its first place with --starts-at.");
   }
   if (result.device) {

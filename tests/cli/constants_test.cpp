@@ -33,6 +33,12 @@ TEST_CASE("A file is judged as the constant that is named, and otherwise as pi",
   CHECK(scratch.shell("pidigits verify e --constant e --method bbp").status == 2);
   CHECK(scratch.shell("pidigits verify unpointed --constant pi^e").out == "correct: 20 decimal places\n");
   CHECK(scratch.shell("pidigits verify unsigned --constant=-2/3").status == 1);
+  // Only the whole length tells this one from 2.
+  CHECK(
+      scratch
+          .shell(
+              "c=--constant=2-pi/1e11000; pidigits 12000 $c --format ycd -o near && pidigits verify near $c")
+          .status == 0);
   CHECK(scratch.shell("pidigits search 5904 --digits 100 --constant e").out == "11\n");
   CHECK(scratch.shell("pidigits search 5904 --file e --constant e").out == "11\n");
 }

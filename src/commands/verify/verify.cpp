@@ -26,17 +26,24 @@ PlaceRange chosen_range(const DigitFile& file, const VerifyJob& job) {
   return {first, job.count != 0 ? first + job.count - 1 : held.last};
 }
 
-void recompute(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress,
-               Verification& result) {
+// Returns how the number starts. A shorter run might take it for a boundary that it only comes close to.
+SignedStart recompute(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress,
+                      Verification& result) {
+  constexpr std::size_t kStartPlaces = 100;
   Comparison comparison(file, result.range, 1);
+  SignedStart start;
+  const auto take = [&](std::string_view digits) {
+    start.places += digits.substr(0, kStartPlaces - start.places.size());
+    comparison.take(digits);
+  };
   const Job again{.digits = comparison.last_needed(),
                   .base = file.base,
                   .device = job.device,
                   .threads = job.threads,
                   .constant = job.constant};
   try {
-    const Report report = run(
-        again, [&](std::string_view digits) { comparison.take(digits); }, progress);
+    const Report report = run(again, take, progress);
+    start.integer_part = report.integer_part;
     result.device = report.device;
     result.on_boundary = report.on_boundary;
   } catch (const ResourceError& error) {
@@ -44,6 +51,7 @@ void recompute(const DigitFile& file, const VerifyJob& job, const ProgressListen
     throw ResourceError(fmt::format("{}; --method bbp judges a hex fragment by itself", error.what()));
   }
   result.finding = comparison.finding();
+  return start;
 }
 
 void check_by_bbp(const BbpCheck& check, const VerifyJob& job, const ProgressListener& progress,
@@ -97,19 +105,19 @@ Verification verify(const DigitFile& file, const VerifyJob& job, const ProgressL
   const bool bbp = job.method == VerifyMethod::bbp;
   if (bbp && job.constant != nullptr) throw InputError("--method bbp is for pi alone");
   if (job.constant == nullptr) require_base_of_pi(file);
-  const SignedStart truth =
-      job.constant != nullptr ? start_of(job.constant, file.base, 1) : SignedStart{"3", ""};
   Verification result;
   result.range = whole ? PlaceRange{file.first_place, file.last_place()} : chosen_range(file, job);
   result.range_base = bbp && !whole ? 16 : file.base;
 
+  SignedStart truth{"3", ""};  // only pi's integer part is known beforehand
+  if (job.constant != nullptr) truth = recompute(file, job, progress, result);
   if (const auto integer = wrong_integer(file.negative, file.integer_part, truth, file.base, file.name);
       whole && integer) {
     result.finding = {Verdict::wrong, integer};
   } else if (bbp) {
     check_by_bbp(BbpCheck(file, whole ? std::nullopt : std::optional(result.range)), job, progress, result);
-  } else {
-    recompute(file, job, progress, result);
+  } else if (job.constant == nullptr) {
+    truth = recompute(file, job, progress, result);
   }
   if (whole && result.finding.verdict != Verdict::wrong) {
     if (const auto quote = wrong_quote(file, job.constant, truth, result.finding))
