@@ -16,13 +16,10 @@ class TransformTimes {
       : multiplier_(*calculator.settings().multiplier),
         batch_(calculator.settings().traits.most_batch_limbs) {}
 
-  // There are four lengths an octave: 5 to 8 times a power of two.
   double operator()(double limbs) {
-    const auto points = static_cast<u64>(static_cast<i64>(std::max(limbs, 8.0)));
-    const int stages = static_cast<int>(std::bit_width(points)) - 3;
-    const u64 leaf = (points >> stages) + 1;
-    double& seconds = known_[stages][leaf - ntt::kLeastLeaf];
-    if (seconds == 0) seconds = transform_seconds(leaf << stages);
+    const auto shape = ntt::Shape::holding(static_cast<u64>(std::max(limbs, 8.0)) + 1);
+    double& seconds = known_[shape.stages][shape.leaf - ntt::kLeastLeaf];
+    if (seconds == 0) seconds = transform_seconds(shape.length());
     return seconds;
   }
 
