@@ -51,7 +51,7 @@ struct DigitFile {
 // How the number that a file should hold begins. That tells its integer part from its places where there is
 // no point, and from a title.
 struct NumberStart {
-  std::string integer_part = "3";  // without a sign
+  std::string integer_part = "3";  // with its sign
   std::string places = {};         // needed only if they begin as the integer part does
 };
 

@@ -8,18 +8,13 @@ namespace pidigits {
 ReadOptions expecting(const Constant* constant, ReadOptions options) {
   constexpr u64 kPlaces = 64;
   if (constant == nullptr) return options;
-  for (const int base : {10, 16}) {
-    SignedStart start = start_of(constant, base, kPlaces);
-    std::erase(start.integer_part, '-');
-    NumberStart& expected = base == 10 ? options.decimal_start : options.hex_start;
-    expected.integer_part = start.integer_part;
-    expected.places = start.places;
-  }
+  options.decimal_start = start_of(constant, 10, kPlaces);
+  options.hex_start = start_of(constant, 16, kPlaces);
   return options;
 }
 
-SignedStart start_of(const Constant* constant, int base, u64 places) {
-  SignedStart start;
+NumberStart start_of(const Constant* constant, int base, u64 places) {
+  NumberStart start;
   const Job job{.digits = places, .base = base, .device = Device{}, .threads = 1, .constant = constant};
   start.integer_part = run(job, [&](std::string_view digits) { start.places += digits; }).integer_part;
   return start;

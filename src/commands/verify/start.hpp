@@ -12,11 +12,7 @@ namespace pidigits {
 ReadOptions expecting(const Constant* constant, ReadOptions options);
 
 // The sign and the integer part, and so many places.
-struct SignedStart {
-  std::string integer_part;
-  std::string places;
-};
-SignedStart start_of(const Constant* constant, int base, u64 places);
+NumberStart start_of(const Constant* constant, int base, u64 places);
 
 // The built-in constant that the file begins as, if any.
 std::optional<std::string> recognise_constant(const DigitFile& file);

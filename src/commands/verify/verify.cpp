@@ -27,11 +27,11 @@ PlaceRange chosen_range(const DigitFile& file, const VerifyJob& job) {
 }
 
 // Returns how the number starts. A shorter run might take it for a boundary that it only comes close to.
-SignedStart recompute(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress,
+NumberStart recompute(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress,
                       Verification& result) {
   constexpr std::size_t kStartPlaces = 100;
   Comparison comparison(file, result.range, 1);
-  SignedStart start;
+  NumberStart start;
   const auto take = [&](std::string_view digits) {
     start.places += digits.substr(0, kStartPlaces - start.places.size());
     comparison.take(digits);
@@ -65,7 +65,7 @@ void check_by_bbp(const BbpCheck& check, const VerifyJob& job, const ProgressLis
 
 // A file may leave the sign and the integer part out, but not the sign alone.
 std::optional<Difference> wrong_integer(bool negative, const std::string& integer_part,
-                                        const SignedStart& truth, int base, const std::string& location) {
+                                        const NumberStart& truth, int base, const std::string& location) {
   constexpr std::size_t kShown = 40;
   const std::string found = (negative ? "-" : "") + integer_part;
   const bool right =
@@ -78,7 +78,7 @@ std::optional<Difference> wrong_integer(bool negative, const std::string& intege
 }
 
 // A .ycd header quotes the start of the number, and a file that misquotes it is wrong.
-std::optional<Difference> wrong_quote(const DigitFile& file, const Constant* constant, SignedStart truth,
+std::optional<Difference> wrong_quote(const DigitFile& file, const Constant* constant, NumberStart truth,
                                       const Finding& finding) {
   for (const QuotedStart& start : file.quoted_starts) {
     const std::string location = start.file + ", FirstDigits in the header";
@@ -109,7 +109,7 @@ Verification verify(const DigitFile& file, const VerifyJob& job, const ProgressL
   result.range = whole ? PlaceRange{file.first_place, file.last_place()} : chosen_range(file, job);
   result.range_base = bbp && !whole ? 16 : file.base;
 
-  SignedStart truth{"3", ""};  // only pi's integer part is known beforehand
+  NumberStart truth;  // only pi's integer part is known beforehand
   if (job.constant != nullptr) truth = recompute(file, job, progress, result);
   if (const auto integer = wrong_integer(file.negative, file.integer_part, truth, file.base, file.name);
       whole && integer) {

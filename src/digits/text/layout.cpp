@@ -84,7 +84,8 @@ std::size_t unpointed_integer(std::string_view digits, const NumberStart& start)
 }
 
 Layout learn_in_base(int base, const InputFile& input, const ReadOptions& options, Layout layout) {
-  const NumberStart& start = base == 10 ? options.decimal_start : options.hex_start;
+  NumberStart start = base == 10 ? options.decimal_start : options.hex_start;
+  std::erase(start.integer_part, '-');
   layout.base = base;
   layout.integer_part = start.integer_part;
   for (const bool constant : {false, false, true, true})
