@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "digits/text/characters.hpp"
 #include "platform/portable.hpp"
 
 namespace pidigits::cli {
@@ -26,6 +27,6 @@ std::string count_text(u64 count);          // 10,000,000
 std::string size_text(u64 bytes);           // 1.5 GiB
 std::string duration_text(double seconds);  // 12.3 ms, 4.56 s, 7 min 8 s
 
-std::string lower_case(std::string_view text);
+using text::lower_case;
 
 }  // namespace pidigits::cli

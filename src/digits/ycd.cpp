@@ -66,8 +66,7 @@ class Header {
 };
 
 QuotedStart quoted_start(const Header& header, const DigitFile& block) {
-  std::string quoted(header.value("FirstDigits"));
-  std::transform(quoted.begin(), quoted.end(), quoted.begin(), text::to_lower);
+  const std::string quoted = text::lower_case(header.value("FirstDigits"));
   const bool negative = quoted.starts_with('-');
   const std::string_view number = std::string_view(quoted).substr(negative ? 1 : 0);
   const std::size_t point = text::span_digits(number, block.base);

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "digits/input_file.hpp"
+#include "digits/text/characters.hpp"
 #include "formula/expression.hpp"
 #include "formula/formula_file.hpp"
 #include "formula/located.hpp"
@@ -27,18 +28,11 @@ void require_room_for_integer_part(const Constant& constant) {
 
 Constant constant_of(std::string name, std::string identity,
                      const std::function<Value(const Builtins&)>& value) {
-  Constant constant{std::move(name), std::move(identity), Formula(value(Builtins(Route::first))),
-                    Formula(value(Builtins(Route::second)))};
+  Formula first(value(Builtins(Route::first)));
+  Formula second(value(Builtins(Route::second)), &first);
+  Constant constant{std::move(name), std::move(identity), std::move(first), std::move(second)};
   require_room_for_integer_part(constant);
   return constant;
-}
-
-std::string lower_case_without_spaces(std::string_view text) {
-  std::string result;
-  for (const unsigned char letter : text) {
-    if (std::isspace(letter) == 0) result += static_cast<char>(std::tolower(letter));
-  }
-  return result;
 }
 
 // Notepad and PowerShell may save text as UTF-16, with a byte-order mark.
@@ -60,7 +54,9 @@ std::string as_utf8(std::string text) {
 }  // namespace
 
 Constant Constant::of_expression(std::string_view expression) {
-  return constant_of(std::string(expression), lower_case_without_spaces(expression),
+  std::string identity = text::lower_case(expression);
+  std::erase_if(identity, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return constant_of(std::string(expression), std::move(identity),
                      [&](const Builtins& builtins) { return parse_expression(expression, builtins); });
 }
 
@@ -70,7 +66,7 @@ Constant Constant::of_file(const std::string& path) {
     throw InputError(fmt::format("{} is longer than a formula file may be, 1 MiB", file.name()));
   std::string text(file.size(), '\0');
   text.resize(file.read(0, text));
-  const bool json = lower_case_without_spaces(path).ends_with(".json");
+  const bool json = text::lower_case(path).ends_with(".json");
   return at_location(file.name(), [&] {
     return of_file_text(as_utf8(text), path, json ? ConfigSyntax::json : ConfigSyntax::cfg);
   });

@@ -8,6 +8,7 @@
 
 #include <cctype>
 
+#include "digits/text/characters.hpp"
 #include "formula/located.hpp"
 #include "formula/names.hpp"
 
@@ -99,8 +100,7 @@ class ExpressionParser {
 
   Value call() {
     const std::string where = column();
-    std::string word = run_of(std::isalnum);
-    for (char& letter : word) letter = static_cast<char>(std::tolower(letter));
+    const std::string word = text::lower_case(run_of(std::isalnum));
     const auto name = std::ranges::find(names(), word, &Name::name);
     if (name == names().end())
       throw InputError(

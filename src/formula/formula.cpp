@@ -37,7 +37,10 @@ class StepList {
     const auto [entry, is_new] = by_content_.emplace(std::pair(own, step.operands), steps_.size());
     if (is_new) {
       step.hash = hash_of(std::as_bytes(std::span(deep)));
-      at_location(node.where, [&] { append(step); });
+      if (steps_.size() == Formula::kMostSteps)
+        throw InputError(
+            fmt::format("{}: the formula has over {} operations", node.where, Formula::kMostSteps));
+      steps_.push_back(std::move(step));
     }
     return by_node_[&node] = entry->second;
   }
@@ -45,21 +48,17 @@ class StepList {
   std::vector<FormulaStep> finish() { return std::move(steps_); }
 
  private:
-  void append(FormulaStep& step) {
-    if (steps_.size() == Formula::kMostSteps)
-      throw InputError(fmt::format("the formula has over {} operations", Formula::kMostSteps));
-    if (const std::vector<Polynomial>& pqr = step.value.node().polynomials; !pqr.empty()) {
-      step.series = std::make_shared<const Series>(pqr[0], pqr[1], pqr[2]);
-      if (step.series->plan(kSurveySizes[0]).parts.back().segment.last > kMostSurveyTerms)
-        throw LimitError("the series needs more than 2^27 terms for its first 150 digits");
-    }
-    steps_.push_back(std::move(step));
-  }
-
   std::vector<FormulaStep> steps_;
   std::map<const Node*, std::size_t> by_node_;
   std::map<std::pair<std::string, std::vector<std::size_t>>, std::size_t> by_content_;
 };
+
+std::shared_ptr<const Series> analyse_series(const std::vector<Polynomial>& pqr) {
+  auto series = std::make_shared<const Series>(pqr[0], pqr[1], pqr[2]);
+  if (series->plan(kSurveySizes[0]).parts.back().segment.last > kMostSurveyTerms)
+    throw LimitError("the series needs more than 2^27 terms for its first 150 digits");
+  return series;
+}
 
 Real load_real(Checkpoints& checkpoints, const Piece& piece) {
   return {std::make_shared<const Buffer>(std::move(checkpoints.load<1>(piece)[0])),
@@ -114,10 +113,18 @@ Real run_steps(const std::vector<FormulaStep>& steps, const FormulaContext& cont
 
 }  // namespace
 
-Formula::Formula(const Value& value) {
+Formula::Formula(const Value& value, const Formula* other) {
   StepList list;
   list.add(value);
   steps_ = list.finish();
+  if (other != nullptr && other->hash() == hash()) {
+    *this = *other;
+    return;
+  }
+  for (FormulaStep& step : steps_) {
+    if (const Node& node = step.value.node(); node.operation == Operation::series)
+      step.series = at_location(node.where, [&] { return analyse_series(node.polynomials); });
+  }
   survey();
 }
 

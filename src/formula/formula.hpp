@@ -33,8 +33,9 @@ class Formula {
  public:
   static constexpr std::size_t kMostSteps = 10'000;
 
-  // Throws InputError or LimitError, with the place.
-  explicit Formula(const Value& value);
+  // Throws InputError or LimitError, with the place. Where `other` is the same formula, what it found out is
+  // taken over.
+  explicit Formula(const Value& value, const Formula* other = nullptr);
 
   const Node& root() const { return steps_.back().value.node(); }
   u64 hash() const { return steps_.back().hash; }

@@ -16,6 +16,12 @@ constexpr bool is_letter(char c) { return is_alpha(c) || (c & 0x80) != 0; }  // 
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r') || c == '\x1a'; }
 constexpr char to_lower(char c) { return is_alpha(c) ? static_cast<char>(c | 0x20) : c; }
 
+inline std::string lower_case(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), to_lower);
+  return result;
+}
+
 constexpr bool has_any(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
