@@ -17,6 +17,11 @@ struct SwapError : FileError {
   using FileError::FileError;
 };
 
+// A value is so close to a number that ends within the wanted places that its last digit cannot be proven.
+struct BoundaryError : InputError {
+  using InputError::InputError;
+};
+
 // A value or a series is beyond a limit that no amount of memory lifts.
 struct LimitError : ResourceError {
   using ResourceError::ResourceError;
