@@ -25,6 +25,8 @@ foreach(source IN LISTS sources)
   string(REPLACE _test.cpp "" name ${source})
   add_test(NAME ${name} COMMAND pidigits-tests --device cpu --filenames-as-tags
                                  "[#${stem}]~[cuda]~[.]${PIDIGITS_TEST_FILTER}")
+  # A file may have no case for the CPU. Catch2 2 would call that a success, and Catch2 3 a failure.
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No test cases matched")
   # Tests run side by side, so a waiting thread must not keep its core.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()

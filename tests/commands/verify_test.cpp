@@ -126,8 +126,8 @@ TEST_CASE("under random wrappings, a planted wrong digit is never correct") {
 TEST_CASE("a sign, a false header and another base are not pi") {
   CHECK(judge("-3.14159").first_wrong == 0);
   CHECK(judge("13.14159").first_wrong == 0);
-  CHECK_THROWS_WITH(judge("11." + std::string(31, '0') + std::string(31, '1')), Catch::Contains("base 2"));
-  CHECK_THROWS_WITH(judge("3." + pi(1001), {}, {.base = 16}), Catch::Contains("not hex"));
+  CHECK_THROWS_WITH(judge("11." + std::string(31, '0') + std::string(31, '1')), ContainsSubstring("base 2"));
+  CHECK_THROWS_WITH(judge("3." + pi(1001), {}, {.base = 16}), ContainsSubstring("not hex"));
   CHECK_THROWS_AS(DigitSearch(file_with("3." + pi(1001), {.base = 16})), InputError);
 
   std::string ycd;
