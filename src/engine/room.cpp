@@ -9,8 +9,20 @@ namespace {
 // Left free on a card for the driver, which loads kernels and cuFFT's tables as they are first used.
 constexpr u64 kDriverBytes = 256 << 20;
 
-// Without a budget, the ranks that use one memory get equal parts of it.
-u64 within(u64 budget, u64 free, int ranks) { return budget == 0 ? free / ranks : std::min(budget, free); }
+// Without a budget, the ranks that use one memory get equal parts of what is free.
+u64 within(u64 budget, u64 free, u64 max, int ranks) {
+  return budget == 0 ? free / ranks : std::min(budget, max);
+}
+
+// The host's free figure leaves out caches that would give way: MemAvailable leaves out ZFS's, and an
+// integrated card's figure the page cache. So a stated budget may take up to nine tenths of all there is.
+u64 max_host_budget(u64 free, u64 total) { return std::max(free, total / 10 * 9); }
+
+// The tighter of the two budgets, for a device whose memory is the host's. 0 where neither is stated.
+u64 joint_budget(const Job& job) {
+  const auto [low, high] = std::minmax(job.device_memory, job.host_memory);
+  return low != 0 ? low : high;
+}
 
 Team::Sharing sharing(const Job& job) { return job.team != nullptr ? job.team->sharing() : Team::Sharing{}; }
 
@@ -18,17 +30,21 @@ Team::Sharing sharing(const Job& job) { return job.team != nullptr ? job.team->s
 
 u64 device_limit(const Job& job, const DeviceInfo& device) {
   const int ranks = sharing(job).device;
-  const u64 free = device.free_memory;
-  if (device.device.kind == DeviceKind::cpu)
-    return within(job.device_memory, within(job.host_memory, free, ranks), 1);
-  const u64 limit = within(job.device_memory, free - std::min(free, ranks * kDriverBytes), ranks);
-  return device.integrated ? within(job.host_memory, limit, 1) : limit;
+  const bool is_cpu = device.device.kind == DeviceKind::cpu;
+  const auto usable = [&](u64 bytes) {
+    return is_cpu ? bytes : bytes - std::min(bytes, ranks * kDriverBytes);
+  };
+  const u64 free = usable(device.free_memory);
+  if (!is_cpu && !device.integrated) return within(job.device_memory, free, free, ranks);
+  return within(joint_budget(job), free, usable(max_host_budget(device.free_memory, device.memory)), ranks);
 }
 
 // Pinned memory cannot be reclaimed, so the system keeps a tenth of what is free.
 u64 spill_limit(const Job& job, const DeviceInfo& device) {
   if (device.device.kind == DeviceKind::cpu || device.integrated) return 0;
-  const u64 limit = within(job.host_memory, describe_host().free_memory / 10 * 9, sharing(job).host);
+  const DeviceInfo host = describe_host();
+  const u64 free = host.free_memory / 10 * 9;
+  const u64 limit = within(job.host_memory, free, max_host_budget(free, host.memory), sharing(job).host);
   const u64 fixed = choose_multiplier(device, job.multiplier, 1)->host_bytes();
   return std::min(limit - std::min(limit, fixed), job.most_pinned);
 }

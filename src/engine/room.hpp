@@ -1,4 +1,4 @@
-// The memory that a job may take: what is free, within its budgets, and shared fairly among ranks.
+// The memory that a job may take: its budgets, or else what is free, shared fairly among ranks.
 #pragma once
 
 #include "engine/run.hpp"

@@ -89,6 +89,19 @@ TEST_CASE("The library throws where memory ends, and works on", "[long]") {
   CHECK((Integer(6) * 7).to_string() == "42");
 }
 
+TEST_CASE("A stated budget may exceed the host's free figure, but not its memory") {
+  const auto fits = [](u64 digits, u64 host_budget, u64 device_budget = 0) {
+    const DeviceInfo host{.device = {}, .name = "CPU", .memory = 1 << 30, .free_memory = 16 << 20};
+    const Job job{.digits = digits, .threads = 1, .device_memory = device_budget, .host_memory = host_budget};
+    return try_plan(job, host).has_value();
+  };
+  CHECK(!fits(10'000'000, 0));
+  CHECK(fits(10'000'000, 256 << 20));
+  CHECK(fits(10'000'000, 0, 256 << 20));
+  CHECK(!fits(10'000'000, 16 << 20, 256 << 20));
+  CHECK(!fits(1'000'000'000, u64{1} << 40));
+}
+
 TEST_CASE("Many threads in a tight budget do little more work than one") {
   const auto work = [](int threads) {
     const Job job{.digits = 10'000'000, .threads = threads, .host_memory = 48 << 20};
