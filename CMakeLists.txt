@@ -28,7 +28,7 @@ include(cmake/opencl.cmake)
 include(cmake/rooms.cmake)
 
 find_package(fmt REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
@@ -38,7 +38,7 @@ find_path(NETTLE_INCLUDE_DIR nettle/sha2.h REQUIRED)
 find_library(NETTLE_LIBRARY nettle REQUIRED)
 
 # Each room uses only those above it in this list. scripts/check-includes holds the sources to that.
-pidigits_room(platform platform fmt::fmt-header-only OpenMP::OpenMP_CXX)
+pidigits_room(platform platform fmt::fmt-header-only Threads::Threads)
 pidigits_room(kernels kernels pidigits_platform ${GMP_LIBRARY})
 pidigits_room(bigint bigint pidigits_kernels)
 pidigits_room(checkpoint src/checkpoint pidigits_bigint)

@@ -14,7 +14,7 @@ RUN cmake -S . -B build -DPIDIGITS_CUDA=ON -DPIDIGITS_ALL_CARDS=ON -DPIDIGITS_TE
 # The runtime image has cuFFT, which `--multiply cufft` and the stress test use.
 FROM nvidia/cuda:${CUDA}-runtime-ubuntu24.04
 RUN apt-get update \
- && apt-get install -y --no-install-recommends libgmp10 libgomp1 libnettle8t64 \
+ && apt-get install -y --no-install-recommends libgmp10 libnettle8t64 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /installed /usr/local
 RUN ldconfig

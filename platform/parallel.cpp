@@ -1,7 +1,6 @@
-// A product is a handful of short loops, and a run makes thousands of them. OpenMP ends each loop at a
-// barrier for all its threads, so one that is waiting for a core holds up the others: beside a busy program a
-// run took ten times as long. Here the caller starts on the tasks at once, and waits only for helpers that
-// have taken one.
+// A product is a handful of short loops, and a run makes thousands of them. A barrier for all threads after
+// each, as OpenMP has, lets one that is waiting for a core hold up the others: ten times slower beside a busy
+// program. Here the caller starts on the tasks at once, and waits only for helpers that have taken one.
 #include "platform/parallel.hpp"
 
 #include <pthread.h>
@@ -18,7 +17,6 @@
 #include <utility>
 
 #include "platform/pages.hpp"
-#include "platform/threads.hpp"
 
 namespace pidigits {
 namespace {
@@ -156,9 +154,12 @@ class Helpers {
   }
 
  private:
+  // Address space that the threads' stacks must leave to the rest of the program.
+  static constexpr u64 kBytesBesideStacks = 16 << 20;
+
   void start_up_to(int threads) {
     most_wanted_ = threads;
-    const std::optional<Pages> room = Pages::try_map(kRoomBesideStacks);
+    const std::optional<Pages> room = Pages::try_map(kBytesBesideStacks);
     try {
       for (; room && started_ + 1 < threads; ++started_) std::thread(help, board_, started_ + 1).detach();
     } catch (const std::system_error&) {

@@ -1,6 +1,7 @@
 // Loops on several CPU threads.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "platform/portable.hpp"
@@ -18,6 +19,15 @@ template <class Task>
 void parallel_for(int threads, u64 count, const Task& task) {
   if (threads > 1 && count > 1) return run_tasks(threads, count, std::cref(task));
   for (u64 index = 0; index < count; ++index) task(index, 0);
+}
+
+// The same for work that is too fine for a task each: calls task(first, last) for ranges that cover
+// [0, count). All but the last are `length` long.
+template <class Task>
+void parallel_ranges(int threads, u64 count, u64 length, const Task& task) {
+  parallel_for(threads, ceil_div(count, length), [&](u64 index, int /*worker*/) {
+    task(index * length, std::min(count, (index + 1) * length));
+  });
 }
 
 }  // namespace pidigits

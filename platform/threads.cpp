@@ -1,64 +1,36 @@
 #include "platform/threads.hpp"
 
-#include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
-#include <cctype>
+#include <atomic>
 #include <cstdlib>
-#include <mutex>
-#include <vector>
+#include <thread>
 
 #include "platform/host.hpp"
-#include "platform/pages.hpp"
 
 namespace pidigits {
 namespace {
 
-// OMP_STACKSIZE is a number with the unit B, K, M or G; K by default. 0 leaves the size to the system.
-u64 openmp_stack_bytes() {
-  const char* text = std::getenv("OMP_STACKSIZE");
-  if (text == nullptr) return 0;
-  char* unit = nullptr;
-  const u64 number = std::strtoull(text, &unit, 10);
-  while (*unit == ' ') ++unit;
-  const std::size_t power = std::string_view("BKMG").find(static_cast<char>(std::toupper(*unit)));
-  return number << 10 * (power == std::string_view::npos ? 1 : power);
+std::atomic<int> default_thread_limit = kMostThreads;
+
+// The mask cannot be read on a machine with more cores than it has bits.
+int cores_in_affinity_mask() {
+  cpu_set_t mask;
+  if (sched_getaffinity(0, sizeof mask, &mask) == 0) return CPU_COUNT(&mask);
+  return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
 }
 
-// OpenMP ends the process where it cannot start a thread, for lack of address space or under a limit on
-// processes. So up to `wanted` threads are first started on trial, and counted.
-int startable_threads(int wanted) {
-  const std::optional<Pages> room = Pages::try_map(kRoomBesideStacks);
-  pthread_attr_t attributes;
-  if (!room || pthread_attr_init(&attributes) != 0) return 0;
-  if (const u64 bytes = openmp_stack_bytes(); bytes != 0) pthread_attr_setstacksize(&attributes, bytes);
-  const auto wait_at_gate = [](void* gate) -> void* {
-    const std::scoped_lock passing(*static_cast<std::mutex*>(gate));
-    return nullptr;
-  };
-  std::vector<pthread_t> trials(wanted);
-  std::mutex gate;
-  int started = 0;
-  gate.lock();
-  while (started < wanted && pthread_create(&trials[started], &attributes, wait_at_gate, &gate) == 0)
-    ++started;
-  gate.unlock();
-  for (int i = 0; i < started; ++i) pthread_join(trials[i], nullptr);
-  pthread_attr_destroy(&attributes);
-  return started;
+// OpenMP's variable is a list, of which the first number counts. 0 where it is unset or not a count.
+int threads_from_environment() {
+  const char* text = std::getenv("OMP_NUM_THREADS");
+  return text == nullptr
+             ? 0
+             : static_cast<int>(std::clamp<i64>(std::strtoll(text, nullptr, 10), 0, kMostThreads));
 }
 
 }  // namespace
-
-// OpenMP keeps the threads of each calling thread's last team, so only a larger team needs a trial.
-int team_size(int wanted) {
-  thread_local int last_wanted = 1;
-  thread_local int size = 1;
-  if (wanted != last_wanted) size = wanted <= size ? wanted : size + startable_threads(wanted - size);
-  last_wanted = wanted;
-  return size;
-}
 
 // An arena has 64 MiB, and twice as much for a moment while it is aligned.
 u64 thread_address_bytes(bool allocates) {
@@ -71,8 +43,13 @@ u64 thread_address_bytes(bool allocates) {
 }
 
 int thread_count(int requested) {
-  static const int all = std::min(omp_get_max_threads(), read_host_limits().cores);
-  return std::min(requested > 0 ? requested : all, kMostThreads);
+  if (requested > 0) return std::min(requested, kMostThreads);
+  static const int asked = threads_from_environment();
+  static const int cores = cores_in_affinity_mask();
+  static const int quota = read_host_limits().cores;
+  return std::min(asked != 0 ? asked : std::min<int>(cores, default_thread_limit), quota);
 }
+
+void limit_default_threads(int threads) { default_thread_limit = std::clamp(threads, 1, kMostThreads); }
 
 }  // namespace pidigits

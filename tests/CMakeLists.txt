@@ -27,8 +27,6 @@ foreach(source IN LISTS sources)
                                  "[#${stem}]~[cuda]~[.]${PIDIGITS_TEST_FILTER}")
   # A file may have no case for the CPU. Catch2 2 would call that a success, and Catch2 3 a failure.
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No test cases matched")
-  # Tests run side by side, so a waiting thread must not keep its core.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
 add_test(NAME cmake/cuda_choice COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_BINARY_DIR}
                                         -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/cuda_choice_test.cmake)

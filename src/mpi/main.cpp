@@ -1,14 +1,12 @@
 // pidigits-mpi: the main command and bbp, with their work and memory shared among the ranks of mpirun.
-#include <omp.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
 #include "mpi/ranks.hpp"
 #include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace {
 
@@ -27,9 +25,8 @@ cli::Command program(Team& team) {
 
 // By default a machine's ranks have a thread for each of its cores between them.
 void share_cores(int ranks) {
-  if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
   const int cores = std::min(static_cast<int>(std::thread::hardware_concurrency()), read_host_limits().cores);
-  omp_set_num_threads(std::clamp(cores / ranks, 1, omp_get_max_threads()));
+  limit_default_threads(cores / ranks);
 }
 
 }  // namespace

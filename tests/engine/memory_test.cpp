@@ -65,7 +65,7 @@ TEST_CASE("Short of address space, a run finishes or is refused", "[long]") {
 
 TEST_CASE("Threads that cannot be started are done without", "[long]") {
   const std::string setting =
-      GENERATE("OMP_NUM_THREADS=100000", "ulimit -v 500000; OMP_NUM_THREADS=16 OMP_STACKSIZE=200M");
+      GENERATE("OMP_NUM_THREADS=100000", "ulimit -v 500000; ulimit -s 200000; OMP_NUM_THREADS=16");
   CAPTURE(setting);
   CHECK(shell(setting + " pidigits 1e5 --device cpu").out.ends_with("5493624646\n"));
   CHECK(shell(setting + " pidigits bbp --from 1e6 --device cpu").out == "26c65e52cb459350\n");

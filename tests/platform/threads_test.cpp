@@ -24,6 +24,15 @@ TEST_CASE("Every task runs once, and no two at a time share a worker") {
   CHECK(std::ranges::all_of(runs, [](const auto& times) { return times == 1; }));
 }
 
+TEST_CASE("Ranges cover every index once") {
+  const u64 count = GENERATE(0, 1, 7, 8, 100);
+  std::vector<std::atomic<int>> runs(count);
+  parallel_ranges(3, count, 7, [&](u64 first, u64 last) {
+    for (u64 index = first; index < last; ++index) ++runs.at(index);
+  });
+  CHECK(std::ranges::all_of(runs, [](const auto& times) { return times == 1; }));
+}
+
 TEST_CASE("An exception in any thread reaches the caller of the loop") {
   const auto fail = [](u64 index, int /*worker*/) {
     if (index >= 5) throw ResourceError("no room");
