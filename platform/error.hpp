@@ -12,7 +12,12 @@ struct FileError : Error {
   using Error::Error;
 };
 
-// The same of a swap file, which a run cannot do without.
+// The disk is full, or the user's quota of it.
+struct DiskFullError : FileError {
+  using FileError::FileError;
+};
+
+// A FileError of a swap file, which a run cannot do without.
 struct SwapError : FileError {
   using FileError::FileError;
 };

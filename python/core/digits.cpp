@@ -4,9 +4,8 @@
 
 #include "bindings.hpp"
 #include "calls.hpp"
-#include "cli/output.hpp"
+#include "cli/digit_output.hpp"
 #include "cli/report.hpp"
-#include "digits/writer.hpp"
 #include "library/job.hpp"
 #include "pidigits/constants.hpp"
 
@@ -44,22 +43,28 @@ std::string write_to_file(const std::string& path, const Request& request, Call&
   const Constant constant = Constant::of_expression(request.expression);
   const Job job =
       library::job_for(&constant, request.places, request.base, {request.device, request.threads});
-  const cli::Destination destination(path);
-  cli::Output output(destination);
-  std::unique_ptr<DigitWriter> writer;
-  const auto begin = [&](std::string_view integer_part) {
-    writer =
-        plain_writer({job.base, 1, job.digits, true, std::string(integer_part)}, [&](std::string_view bytes) {
-          call.poll();
-          output.write(bytes);
-        });
-  };
+  Excerpt excerpt{job.base, 1, job.digits};
+  excerpt.integer_part.assign(constant.integer_length(job.base), '0');  // the longest that it may be
+  const cli::DigitDestination destination(path, cli::DigitFormat::for_name(path), excerpt);
+  cli::FileClaims claims;
+  destination.claim(claims, "the path");
+  claims.remove_leftovers();
+  cli::FinishedFiles finished;
+  cli::DigitOutput output(destination, finished);
   const Report report = run(
-      job, [&](std::string_view places) { writer->write(places); },
+      job,
+      [&](std::string_view places) {
+        call.poll();
+        output.write(places);
+      },
       [&](std::string_view /*phase*/, double done) { call.report(done); },
-      [&](const Report& /*plan*/) { destination.require_room(job.digits, job.digits); }, begin);
-  writer->finish();
-  output.commit();
+      [&](const Report& /*plan*/) {
+        destination.first_file().require_room(destination.max_bytes(), job.digits);
+      },
+      [&](std::string_view integer_part) { output.begin(integer_part); });
+  output.finish();
+  call.poll();
+  finished.commit();
   return cli::report_json(job, report).text();
 }
 

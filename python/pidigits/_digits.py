@@ -81,7 +81,8 @@ def write(
 ) -> dict[str, Any]:
     """Streams what `digits` gives, and a newline, to a file, which appears whole or not at all.
 
-    Returns the report, as the command's --report writes it.
+    A name that ends in .ycd gets y-cruncher's packed format. Returns the report, as the command's
+    --report writes it.
     """
     name = os.fsencode(path)
     if not name or b"\0" in name:

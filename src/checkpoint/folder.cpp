@@ -1,14 +1,13 @@
 #include "checkpoint/folder.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
-#include <cerrno>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "platform/error.hpp"
+#include "platform/paths.hpp"
 
 namespace pidigits {
 namespace {
@@ -33,15 +32,16 @@ void make_folder(const fs::path& folder) {
   for (fs::path made = whole; made != existing; made = made.parent_path()) sync_folder(made.parent_path());
 }
 
+// Other programs name their files *.ckpt too.
+bool is_piece_name(const fs::path& file) {
+  return file.extension() == kPieceSuffix && file.filename().string().starts_with(kPiecePrefix);
+}
+
 std::vector<fs::path> piece_files(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    const fs::path& file = entry->path();
-    // Other programs name their files *.ckpt too.
-    if (file.extension() == kPieceSuffix && file.filename().string().starts_with(kPiecePrefix)) {
-      files.push_back(file);
-    }
+    if (is_piece_name(entry->path())) files.push_back(entry->path());
   }
   if (error != std::errc::no_such_file_or_directory) require(error, "read", folder);
   return files;
@@ -69,12 +69,12 @@ bool makes_needless(const Piece& piece, const Piece& other) {
 
 CheckpointFolder::Lock::Lock(const fs::path& folder, const FolderListener& listener)
     : path_(folder / kLockName) {
-  const std::string name = fmt::format("'{}'", path_.string());
-  const int descriptor = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-  // A disk that is too full even for an empty file may still hold the pieces to resume from.
-  const bool full = descriptor < 0 && (errno == ENOSPC || errno == EDQUOT);
-  const File::Locking locking =
-      full ? File::Locking::unsupported : file_.emplace(descriptor, name, "write").try_lock();
+  File::Locking locking = File::Locking::unsupported;
+  try {
+    locking = file_.emplace(path_, File::Mode::write_or_make).try_lock();
+  } catch (const DiskFullError&) {
+    file_.reset();  // a disk that is too full even for an empty file may still hold the pieces to resume from
+  }
   if (locking == File::Locking::busy) {
     throw InputError(fmt::format("another run is using '{}'", folder.string()));
   }
@@ -191,8 +191,7 @@ fs::path CheckpointFolder::write(const Piece& piece, Backend& backend, const Pie
   std::error_code error;
   try {
     write_piece(unfinished, {job_, piece}, backend, numbers);
-    fs::rename(unfinished, file, error);
-    require(error, "write", file);
+    require(rename_file(unfinished, file), "write", file);
   } catch (...) {
     fs::remove(unfinished, error);
     throw;
@@ -214,6 +213,10 @@ void CheckpointFolder::discard(const fs::path& file) const {
 
 void CheckpointFolder::discard_damaged() {
   for (const fs::path& file : std::exchange(damaged_, {})) discard(file);
+}
+
+bool is_checkpoint_name(const fs::path& file) {
+  return is_piece_name(file) || file.filename() == kLockName || file.filename() == kUnfinishedName;
 }
 
 // The peak comes while a piece is written beside those that it replaces.

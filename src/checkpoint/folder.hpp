@@ -80,6 +80,9 @@ class CheckpointFolder {
   bool resumed_ = false;
 };
 
+// Whether a run would read, replace or remove a file of this name in its folder of checkpoints.
+bool is_checkpoint_name(const std::filesystem::path& file);
+
 // About the most that the job's pieces take on the disk at one time.
 u64 most_checkpoint_bytes(const JobName& job);
 

@@ -1,6 +1,5 @@
 #include "checkpoint/piece.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <bit>
@@ -56,7 +55,7 @@ WordsOf<Record> words_of(const Record& record) {
 // Reads a file from its start, and keeps the checksum of what it has read.
 class PieceReader {
  public:
-  explicit PieceReader(const fs::path& path) : file_(path, O_RDONLY) {}
+  explicit PieceReader(const fs::path& path) : file_(path, File::Mode::read) {}
 
   // This comes first.
   std::optional<PieceHeader> read_header() {
@@ -161,7 +160,7 @@ std::string piece_file_name(const PieceHeader& header) {
 
 void write_piece(const fs::path& path, const PieceHeader& header, Backend& backend,
                  const PieceNumbers& numbers) {
-  const File file(path, O_WRONLY | O_CREAT | O_TRUNC);
+  const File file(path, File::Mode::empty_or_make);
   const std::unique_ptr<Checksum> checksum = make_checksum(kVersion);
   const auto write = [&](std::span<const u64> words) {
     checksum->add(words);

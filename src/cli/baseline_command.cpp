@@ -11,6 +11,7 @@
 #include "cli/baseline_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/file_claims.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/units.hpp"
@@ -115,10 +116,19 @@ class BaselineTable {
 };
 
 Exit run_one(const Problem& problem, const BaselineOptions& options) {
-  if (options.image == "-" && options.json)
-    throw InputError("the picture and the JSON cannot both go to standard output");
+  bool picture_is_printed = false;
   std::optional<Output> image;
-  if (!options.image.empty()) image.emplace(options.image);
+  if (!options.image.empty()) {
+    const Destination destination(options.image);
+    picture_is_printed = destination.stream() == StandardStream::output;
+    if (picture_is_printed && options.json)
+      throw InputError("the picture and the JSON cannot both go to standard output");
+    FileClaims claims;
+    claims.write("--image", destination);
+    claims.print();
+    claims.remove_leftovers();
+    image.emplace(destination);
+  }
   const DeviceInfo device = open_chosen(options);
   Progress progress(options.quiet);
   Request request = options.request;
@@ -127,7 +137,7 @@ Exit run_one(const Problem& problem, const BaselineOptions& options) {
   const BaselineRow row = solve(problem, device, request);
   progress.finish();
 
-  if (options.image != "-")
+  if (!picture_is_printed)
     print(options.json ? baseline_json(device, row).text() : baseline_text(device, row));
   require_passed(row, device.device);
   if (image) {

@@ -3,16 +3,18 @@
 
 #include <memory>
 
+#include "cli/advice.hpp"
 #include "cli/checkpointing.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/digit_output.hpp"
 #include "cli/json.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "cli/units.hpp"
 #include "commands/benchmark/measure.hpp"
-#include "digits/writer.hpp"
+#include "digits/ycd.hpp"
 #include "engine/far_bbp.hpp"
 #include "engine/team.hpp"
 #include "platform/threads.hpp"
@@ -30,14 +32,22 @@ struct BbpOptions {
   bool quiet = false;
 };
 
-void deliver_digits(const BbpOptions& options, const Job& job, const Destination& destination) {
-  Output output(destination);
+void deliver_digits(const BbpOptions& options, const Job& job, const DigitDestination& destination) {
+  Progress progress(options.quiet);
+  FinishedFiles finished;
+  std::optional<Output> json_output;
+  std::optional<DigitOutput> digit_output;
+  if (options.json) {
+    json_output.emplace(destination.first_file());
+  } else {
+    // mpirun gives each rank a terminal, wherever its own output goes.
+    digit_output.emplace(destination, finished, job.team == nullptr ? progress.finisher() : nullptr);
+  }
   const DeviceInfo device =
       job.team != nullptr ? job.team->enlist(job, OpenCl::allowed)
                           : open_fastest_device(job.device, bbp_core_seconds(options.from, options.count),
                                                 job.threads, OpenCl::allowed);
   std::string digits;
-  Progress progress(options.quiet);
   const double seconds = bench::seconds_of([&] {
     digits = far_bbp_digits(job, device.device, options.from, options.count,
                             [&](double done) { progress.update("bbp", done); });
@@ -45,38 +55,38 @@ void deliver_digits(const BbpOptions& options, const Job& job, const Destination
   progress.finish();
   const bool resumed = job.checkpoints != nullptr && job.checkpoints->resumed();
 
-  // mpirun gives each rank a terminal, wherever its own output goes.
-  const bool abridged = !options.json && job.team == nullptr && output.is_terminal() &&
-                        options.output.empty() && options.count > kMostOnTerminal;
-  if (options.json) {
-    output.write(Json::object({{"from", options.from},
-                               {"digits", digits},
-                               {"seconds", seconds},
-                               {"device", device_json(device)},
-                               {"resumed", resumed}})
-                     .text());
-  } else {
-    const Excerpt excerpt{16, options.from, options.from + options.count - 1, false};
-    const auto writer = (abridged ? abridged_writer : plain_writer)(
-        excerpt, [&](std::string_view bytes) { output.write(bytes); });
-    writer->write(digits);
-    writer->finish();
+  if (json_output) {
+    json_output->write(Json::object({{"from", options.from},
+                                     {"digits", digits},
+                                     {"seconds", seconds},
+                                     {"device", device_json(device)},
+                                     {"resumed", resumed}})
+                           .text());
+    json_output->finish(finished);
+  } else if (digit_output) {
+    digit_output->begin("3");
+    digit_output->write(digits);
+    digit_output->finish();
   }
-  output.commit(sync_for(job.checkpoints));
+  finished.commit();
   if (!options.quiet) {
     note(fmt::format("Hex places {} to {}{} {} on {}.", count_text(options.from),
                      count_text(options.from + options.count - 1),
                      resumed ? ", resumed from a checkpoint: the rest took" : " in", duration_text(seconds),
                      device_text(job, device, thread_count(job.threads))));
   }
-  if (abridged) note(kAbridgedHint);
+  if (digit_output) advise_on(*digit_output);
 }
 
 Exit run_bbp(const BbpOptions& options) {
   require_bbp_range(options.from, options.count);
-  const Destination destination(options.output, options.checkpointing.folder());
-  destination.require_room(options.count + 1, options.count);
-  warn_of_text_in_ycd(options.output, "bbp does not write those");
+  const DigitFormat format = options.json ? DigitFormat{} : DigitFormat::for_name(options.output);
+  const Excerpt excerpt{16, options.from, options.from + options.count - 1, format.writer == ycd_writer};
+  const DigitDestination destination(options.output, format, excerpt, options.checkpointing.folder());
+  FileClaims claims(options.checkpointing.folder());
+  destination.claim(claims, "--output");
+  claims.remove_leftovers();
+  destination.first_file().require_room(destination.max_bytes(), options.count);
   const JobName name = JobName::of_bbp(options.from, options.count);
   options.checkpointing.around(name, most_checkpoint_bytes(name), options.quiet,
                                [&](CheckpointFolder* folder) {

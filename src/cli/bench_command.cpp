@@ -8,7 +8,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/multiplier_option.hpp"
-#include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/units.hpp"
 #include "commands/benchmark/bbp.hpp"

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/units.hpp"
 #include "platform/error.hpp"
+#include "platform/signals.hpp"
 
 namespace pidigits::cli {
 namespace {
@@ -91,10 +92,6 @@ void Checkpointing::around_plan(const JobName& job, u64 most_bytes, const Work& 
   CheckpointFolder folder(folder_, job, {.warn = complain});
   warn_of_little_room(folder, most_bytes);
   plan(&folder);
-}
-
-Sync sync_for(const CheckpointFolder* folder) {
-  return folder != nullptr && !folder->pieces().empty() ? Sync::yes : Sync::no;
 }
 
 }  // namespace pidigits::cli

@@ -5,7 +5,6 @@
 
 #include "checkpoint/folder.hpp"
 #include "cli/command.hpp"
-#include "cli/output.hpp"
 
 namespace pidigits::cli {
 
@@ -18,7 +17,7 @@ class Checkpointing {
   const std::string& folder() const { return folder_; }
 
   // Runs `work`, which delivers the job's result, with the open folder or with none. The checkpoints are
-  // removed only if it returns, so it must commit the result with `sync_for`.
+  // removed only if it returns, so it must commit the result.
   using Work = std::function<void(CheckpointFolder*)>;
   void around(const JobName& job, u64 most_bytes, bool quiet, const Work& work) const;
 
@@ -31,8 +30,5 @@ class Checkpointing {
   std::string folder_;
   std::optional<double> seconds_;
 };
-
-// A result must be on the disk before the checkpoints leave it. Without any, nothing is gained by waiting.
-Sync sync_for(const CheckpointFolder* folder);
 
 }  // namespace pidigits::cli

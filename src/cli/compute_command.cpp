@@ -6,11 +6,13 @@
 #include <memory>
 #include <optional>
 
+#include "cli/advice.hpp"
 #include "cli/checkpointing.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/constant_options.hpp"
 #include "cli/digit_output.hpp"
+#include "cli/format_options.hpp"
 #include "cli/multiplier_option.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
@@ -19,7 +21,6 @@
 #include "cli/swap_options.hpp"
 #include "cli/units.hpp"
 #include "digits/writer.hpp"
-#include "digits/ycd.hpp"
 #include "engine/team.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
@@ -71,40 +72,45 @@ Excerpt excerpt_of(const Job& job, int base, u64 from, u64 last) {
   return excerpt;
 }
 
-// Where the digits and the report go, and what can be found wrong with that before any is opened.
+// Where the digits and the report go, and what can be found wrong with that before any is opened. What a
+// killed run has left of them is removed first, as it takes their room.
 struct Destinations {
   DigitDestination digits;
   std::optional<DigitDestination> hex;
   std::optional<Destination> report;
 
   Destinations(const ComputeOptions& options, const Job& job)
-      : digits(options.output, options.format.chosen(), excerpt_of(job, job.base, options.from, job.digits),
-               options.checkpointing.folder()) {
+      : digits(options.output, options.format.chosen(options.output),
+               excerpt_of(job, job.base, options.from, job.digits), options.checkpointing.folder()) {
     if (job.with_hex) {
-      // A name such as pi.hex asks for text, even beside packed decimals.
-      const bool as_text = digits.format().writer == ycd_writer && !has_ycd_ending(options.hex_output);
-      hex.emplace(options.hex_output, as_text ? DigitFormat{} : digits.format(),
+      hex.emplace(options.hex_output, options.format.chosen_for_hex(options.hex_output),
                   excerpt_of(job, 16, 0, hex_places(job.digits)), options.checkpointing.folder());
-      if (hex->overlaps(digits))
-        throw InputError(fmt::format("--output and --hex-output both name {}", hex->first_file().name()));
     }
-    if (!options.report.empty()) {
-      report.emplace(options.report, options.checkpointing.folder());
-      if (digits.replaces(*report) || (hex && hex->replaces(*report))) {
-        throw InputError(fmt::format("{} and --report both name '{}'",
-                                     digits.replaces(*report) ? "--output" : "--hex-output", options.report));
-      }
-    }
+    if (!options.report.empty()) report.emplace(options.report, options.checkpointing.folder());
+    claim_files(options);
     // The digits of a dry run would go elsewhere than its plan.
     if (!options.dry_run || !options.output.empty())
       digits.first_file().require_room(room_needed(digits), digits.excerpt().count());
     if (hex) hex->first_file().require_room(room_needed(*hex), job.digits);
   }
 
-  u64 digit_bytes() const { return digits.most_bytes() + (hex ? hex->most_bytes() : 0); }
+  void claim_files(const ComputeOptions& options) const {
+    FileClaims claims(options.checkpointing.folder());
+    claims.read("--formula", options.constant.file());
+    digits.claim(claims, "--output");
+    if (hex) hex->claim(claims, "--hex-output");
+    if (report) claims.write_text("--report", *report);
+    if (options.dry_run) {
+      claims.print();
+    } else {
+      claims.remove_leftovers();
+    }
+  }
+
+  u64 digit_bytes() const { return digits.max_bytes() + (hex ? hex->max_bytes() : 0); }
 
   u64 room_needed(const DigitDestination& one) const {
-    return hex && hex->first_file().shares_disk(digits.first_file()) ? digit_bytes() : one.most_bytes();
+    return hex && hex->first_file().shares_disk(digits.first_file()) ? digit_bytes() : one.max_bytes();
   }
 };
 
@@ -128,12 +134,12 @@ void print_plan(const ComputeOptions& options, const Job& job, const Destination
 void deliver(const ComputeOptions& options, const Job& job, const Destinations& destinations,
              Stopwatch& stopwatch) {
   Progress progress(options.quiet);
-  std::optional<FinishedFiles> finished;
+  FinishedFiles finished;
   // mpirun gives each rank a terminal, wherever its own output goes.
-  const bool trust_terminal = job.team == nullptr;
-  DigitOutput output(destinations.digits, progress, trust_terminal);
+  const std::function<void()> before_terminal = job.team == nullptr ? progress.finisher() : nullptr;
+  DigitOutput output(destinations.digits, finished, before_terminal);
   std::optional<DigitOutput> hex;
-  if (destinations.hex) hex.emplace(*destinations.hex, progress, trust_terminal);
+  if (destinations.hex) hex.emplace(*destinations.hex, finished, before_terminal);
   std::optional<Output> report_file(destinations.report);
 
   u64 to_skip = destinations.digits.excerpt().first - 1;
@@ -142,24 +148,14 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
     to_skip -= skipped;
     if (skipped < digits.size()) output.write(digits.substr(skipped));
   };
-  const auto planned = [&](const Report& plan) {
-    warn_if_device_lacks(job.multiplier, plan.device);
-    // Checkpoints may need the disk's room until the end, and their syncs take longer than this would save.
-    // Swap files make better use of the page cache.
-    if (job.checkpoints != nullptr || plan.swap.planned != 0) return;
-    output.prepare(plan.threads);
-    if (hex) hex->prepare(plan.threads);
-  };
-  const auto begin = [&](std::string_view integer_part) {
-    // Only now is it known whether there are checkpoints.
-    output.begin(integer_part, finished.emplace(sync_for(job.checkpoints)));
-  };
-  const HexSinks hex_sinks{[&](std::string_view integer_part) { hex->begin(integer_part, *finished); },
+  const auto planned = [&](const Report& plan) { warn_if_device_lacks(job.multiplier, plan.device); };
+  const auto begin = [&](std::string_view integer_part) { output.begin(integer_part); };
+  const HexSinks hex_sinks{[&](std::string_view integer_part) { hex->begin(integer_part); },
                            [&](std::string_view digits) { hex->write(digits); }};
   Report report = run(job, take_places, progress.listener(), planned, begin, hex_sinks);
   output.finish();
   if (hex) hex->finish();
-  finished->commit();
+  finished.commit();
   // Opening the checkpoints and closing the file.
   const double total = stopwatch.lap();
   report.seconds.output += total - std::exchange(report.seconds.total, total);
@@ -171,8 +167,8 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
   }
   if (!options.quiet) note(summary_text(job, report));
   if (report.on_boundary || (report.hex && report.hex->on_boundary)) warn_of_boundary();
-  output.advise();
-  if (hex) hex->advise();
+  advise_on(output);
+  if (hex) advise_on(*hex);
 }
 
 Exit compute(const ComputeOptions& options) {
@@ -183,10 +179,10 @@ Exit compute(const ComputeOptions& options) {
   if (constant && options.algorithm) throw InputError("--algorithm is for pi alone");
   const Destinations destinations(options, job);
   std::vector<SwapOptions::Claim> claims{
-      {destinations.digits.first_file().place(), destinations.digits.most_bytes()},
+      {destinations.digits.first_file().path(), destinations.digits.max_bytes()},
       {options.checkpointing.folder(), most_checkpoint_bytes(job)}};
   if (destinations.hex)
-    claims.push_back({destinations.hex->first_file().place(), destinations.hex->most_bytes()});
+    claims.push_back({destinations.hex->first_file().path(), destinations.hex->max_bytes()});
   const std::optional<Swap> swap = options.swap.chosen(claims);
   if (swap) job.swap = &*swap;
 

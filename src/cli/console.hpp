@@ -1,22 +1,17 @@
-// What the program says on standard error. A failure to write there is no reason to lose a result.
+// What the program says: short results on standard output, and everything else on standard error.
 #pragma once
 
 #include <string_view>
 
 namespace pidigits::cli {
 
+// Writes to standard output, or throws FileError.
+void print(std::string_view text);
+
 // A line, or several, of summary or advice.
 void note(std::string_view text);
 
-// The one line that explains an exit code.
+// A warning, or the one line that explains an exit code.
 void complain(std::string_view message);
-
-bool console_is_terminal();
-
-// A line on the terminal that the next one replaces.
-void show_status(std::string_view text);
-
-// Safe in a signal handler.
-void clear_status();
 
 }  // namespace pidigits::cli

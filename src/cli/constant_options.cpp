@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/console.hpp"
+#include "cli/file_claims.hpp"
 #include "cli/units.hpp"
 #include "engine/compute.hpp"
 #include "formula/located.hpp"
@@ -22,6 +23,7 @@ std::unique_ptr<const Constant> ConstantOptions::chosen() const {
   if (!expression_.empty() && !file_.empty())
     throw InputError("give either --constant or --formula, not both");
   if (expression_.empty() && file_.empty()) return nullptr;
+  refuse_printing_into("--formula", file_);
   auto constant = std::make_unique<const Constant>(
       file_.empty() ? at_location("--constant", [&] { return Constant::of_expression(expression_); })
                     : Constant::of_file(file_));

@@ -13,6 +13,9 @@ class ConstantOptions {
   Option expression_option();
   Option file_option();
 
+  // Empty without --formula.
+  const std::string& file() const { return file_; }
+
   // None for pi. Throws as Constant does.
   std::unique_ptr<const Constant> chosen() const;
 

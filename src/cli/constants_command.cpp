@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/json.hpp"
-#include "cli/output.hpp"
 #include "engine/run.hpp"
 #include "formula/constant.hpp"
 #include "formula/names.hpp"

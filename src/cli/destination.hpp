@@ -6,6 +6,7 @@
 #include <string>
 
 #include "platform/portable.hpp"
+#include "platform/terminal.hpp"
 
 namespace pidigits::cli {
 
@@ -17,14 +18,12 @@ class Destination {
 
   // What messages call it.
   const std::string& name() const { return name_; }
-  // The descriptor of the standard stream that it is, if any.
-  std::optional<int> stream() const { return stream_; }
+  // The standard stream that it names, as "-" and /dev/stderr do.
+  std::optional<StandardStream> stream() const { return stream_; }
   // Whether it is a regular file, to be made or replaced as a whole. All else is written directly.
   bool is_replaced() const { return replaced_; }
-  // Unless it is a stream. Where a file is replaced, symbolic links have been followed.
+  // A path to it, even if it is a stream. Where a file is replaced, symbolic links have been followed.
   const std::filesystem::path& path() const { return path_; }
-  // A path to it, even if it is a stream.
-  std::filesystem::path place() const;
 
   // Whether both are files that draw on the same free room.
   bool shares_disk(const Destination& other) const;
@@ -38,12 +37,9 @@ class Destination {
   [[noreturn]] void refuse(std::string_view cause) const;
 
   std::string name_;
-  std::optional<int> stream_;
+  std::optional<StandardStream> stream_;
   std::filesystem::path path_;
   bool replaced_ = false;
 };
-
-// The name's ending does not choose the format, so this warns where it promises y-cruncher's.
-void warn_of_text_in_ycd(const std::string& path, std::string_view advice);
 
 }  // namespace pidigits::cli

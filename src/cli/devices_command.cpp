@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/json.hpp"
-#include "cli/output.hpp"
 #include "cli/units.hpp"
 #include "engine/run.hpp"
 

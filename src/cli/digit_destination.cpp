@@ -3,42 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "cli/units.hpp"
 #include "digits/ycd.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cli {
-namespace {
 
-// With many more, their names would not fit on the command line that reads them back.
-constexpr u64 kMostBlocks = 25'000;
+DigitFormat DigitFormat::for_name(std::string_view path) {
+  return {has_ycd_ending(path) ? ycd_writer : plain_writer};
+}
 
-Choices<WriterMaker> format_names() {
+std::vector<std::pair<std::string, WriterMaker>> DigitFormat::names() {
   return {{"plain", plain_writer}, {"grouped", grouped_writer}, {"ycd", ycd_writer}};
 }
 
-}  // namespace
-
 std::string DigitFormat::name() const {
-  const Choices<WriterMaker> names = format_names();
-  return std::ranges::find(names, writer, &Choices<WriterMaker>::value_type::second)->first;
-}
-
-Option FormatOptions::format_option() {
-  return choice_option("--format", "The layout of the digits (default: plain)", format_names(), writer_);
-}
-
-Option FormatOptions::block_size_option() {
-  return count_option("--block-size", "B",
-                      "Write .ycd files of B places each: 'pi - 0.ycd' and so on for -o pi.ycd", block_size_);
-}
-
-DigitFormat FormatOptions::chosen() const {
-  if (block_size_ == 0) return {writer_ != nullptr ? writer_ : plain_writer};
-  if (writer_ != nullptr && writer_ != ycd_writer) throw InputError("--block-size is for --format ycd alone");
-  return {ycd_writer, block_size_};
+  const auto all = names();
+  return std::ranges::find(all, writer, &std::pair<std::string, WriterMaker>::second)->first;
 }
 
 DigitDestination::DigitDestination(std::string path, DigitFormat format, Excerpt excerpt,
@@ -46,35 +28,25 @@ DigitDestination::DigitDestination(std::string path, DigitFormat format, Excerpt
     : path_(std::move(path)),
       format_(format),
       excerpt_(std::move(excerpt)),
-      first_file_(path_, coming_folder),
-      most_bytes_(writer(excerpt_, {}, {})->most_bytes()) {
-  if (format_.writer != ycd_writer) warn_of_text_in_ycd(path_, "add --format ycd for those");
-  if (format_.block_size != 0) {
-    require_blocks_possible();
-    first_file_ = Destination(path_of(0), coming_folder);
-  }
-  for (u64 index = 0; index < file_count(); ++index) {
-    const Destination file = index == 0 ? first_file_ : Destination(path_of(index), coming_folder);
-    if (file.is_replaced()) replaced_paths_.push_back(file.path());
-  }
-  std::ranges::sort(replaced_paths_);
-  if (const auto twice = std::ranges::adjacent_find(replaced_paths_); twice != replaced_paths_.end()) {
-    throw InputError(fmt::format("the names of two blocks lead to the same file, '{}'", *twice));
-  }
+      files_{Destination(path_, coming_folder)},
+      max_bytes_(writer(excerpt_, {}, {})->most_bytes()) {
+  if (format_.block_size != 0) look_at_blocks(coming_folder);
 }
 
-void DigitDestination::require_blocks_possible() const {
-  if (!first_file_.is_replaced())
+void DigitDestination::look_at_blocks(const std::filesystem::path& coming_folder) {
+  // With many more, their names would not fit on the command line that reads them back.
+  constexpr u64 kMaxBlocks = 25'000;
+  if (!first_file().is_replaced())
     throw InputError("--block-size makes several files: name them, as in -o pi.ycd");
-  if (file_count() > kMostBlocks) {
+  const u64 blocks = ceil_div(excerpt_.count(), format_.block_size);
+  if (blocks > kMaxBlocks) {
     throw InputError(fmt::format("--block-size {} would make {} files, and the most is {}: take {} or more",
-                                 format_.block_size, count_text(file_count()), count_text(kMostBlocks),
-                                 ceil_div(excerpt_.count(), kMostBlocks)));
+                                 format_.block_size, count_text(blocks), count_text(kMaxBlocks),
+                                 ceil_div(excerpt_.count(), kMaxBlocks)));
   }
-}
-
-u64 DigitDestination::file_count() const {
-  return format_.block_size == 0 ? 1 : ceil_div(excerpt_.count(), format_.block_size);
+  files_.clear();
+  for (u64 block = 0; block < std::max<u64>(blocks, 1); ++block)
+    files_.emplace_back(path_of(block), coming_folder);
 }
 
 std::string DigitDestination::path_of(u64 file) const {
@@ -82,24 +54,14 @@ std::string DigitDestination::path_of(u64 file) const {
   return is_named() ? path_ : "-";
 }
 
+void DigitDestination::claim(FileClaims& claims, const std::string& role) const {
+  for (const Destination& file : files_) claims.write(is_named() ? role : "the output", file);
+}
+
 std::unique_ptr<DigitWriter> DigitDestination::writer(const Excerpt& excerpt, ByteSink sink,
                                                       std::function<void()> next_file) const {
   if (format_.block_size == 0) return format_.writer(excerpt, std::move(sink));
   return ycd_blocks_writer(excerpt, format_.block_size, std::move(sink), std::move(next_file));
-}
-
-bool DigitDestination::replaces(const Destination& other) const {
-  return other.is_replaced() && std::ranges::binary_search(replaced_paths_, other.path().native());
-}
-
-bool DigitDestination::overlaps(const DigitDestination& other) const {
-  if (first_file_.stream() && first_file_.stream() == other.first_file_.stream() &&
-      first_file_.path() != "/dev/null") {
-    return true;
-  }
-  return std::ranges::any_of(other.replaced_paths_, [&](const std::string& path) {
-    return std::ranges::binary_search(replaced_paths_, path);
-  });
 }
 
 }  // namespace pidigits::cli

@@ -6,10 +6,11 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "cli/command.hpp"
 #include "cli/destination.hpp"
+#include "cli/file_claims.hpp"
 #include "digits/writer.hpp"
 
 namespace pidigits::cli {
@@ -18,21 +19,11 @@ struct DigitFormat {
   WriterMaker writer = plain_writer;
   u64 block_size = 0;  // places in each .ycd file; 0 is one file for all
 
+  // Where none is asked for: packed if the name ends in .ycd, and otherwise plain.
+  static DigitFormat for_name(std::string_view path);
+  static std::vector<std::pair<std::string, WriterMaker>> names();
+
   std::string name() const;
-};
-
-// --format and --block-size.
-class FormatOptions {
- public:
-  Option format_option();
-  Option block_size_option();
-
-  // Throws InputError where they contradict each other.
-  DigitFormat chosen() const;
-
- private:
-  WriterMaker writer_ = nullptr;  // not given
-  u64 block_size_ = 0;
 };
 
 class DigitDestination {
@@ -46,29 +37,25 @@ class DigitDestination {
   // Whether the user named it, if only as "-".
   bool is_named() const { return !path_.empty(); }
 
-  u64 file_count() const;
+  const std::vector<Destination>& files() const { return files_; }
+  const Destination& first_file() const { return files_.front(); }
   // As the user would type it.
   std::string path_of(u64 file) const;
-  const Destination& first_file() const { return first_file_; }
+  void claim(FileClaims& claims, const std::string& role) const;
 
   std::unique_ptr<DigitWriter> writer(const Excerpt& excerpt, ByteSink sink,
                                       std::function<void()> next_file) const;
   // Of all the files together.
-  u64 most_bytes() const { return most_bytes_; }
-
-  // Whether writing here would undo what is written there, or be mixed with it.
-  bool replaces(const Destination& other) const;
-  bool overlaps(const DigitDestination& other) const;
+  u64 max_bytes() const { return max_bytes_; }
 
  private:
-  void require_blocks_possible() const;
+  void look_at_blocks(const std::filesystem::path& coming_folder);
 
   std::string path_;
   DigitFormat format_;
   Excerpt excerpt_;
-  Destination first_file_;
-  u64 most_bytes_;
-  std::vector<std::string> replaced_paths_;  // sorted
+  std::vector<Destination> files_;
+  u64 max_bytes_;
 };
 
 }  // namespace pidigits::cli

@@ -1,31 +1,24 @@
 #include "cli/digit_output.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
-#include "cli/console.hpp"
 #include "digits/ycd.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cli {
 
-DigitOutput::DigitOutput(const DigitDestination& destination, Progress& progress, bool trust_terminal)
+DigitOutput::DigitOutput(const DigitDestination& destination, FinishedFiles& finished,
+                         std::function<void()> before_terminal)
     : destination_(destination),
-      progress_(progress),
-      output_(std::in_place, destination.first_file()),
-      on_terminal_(trust_terminal && output_->is_terminal()),
+      finished_(finished),
+      before_terminal_(std::move(before_terminal)),
+      output_(destination.first_file()),
+      on_terminal_(before_terminal_ && output_.is_terminal()),
       abridged_(on_terminal_ && !destination.is_named() && destination.excerpt().count() > kMostOnTerminal) {
   if (on_terminal_ && destination.format().writer == ycd_writer) {
     throw InputError("a .ycd file is not text: add -o FILE");
   }
 }
 
-void DigitOutput::prepare(int threads) {
-  if (destination_.file_count() == 1) output_->prepare(destination_.most_bytes(), threads);
-}
-
-void DigitOutput::begin(std::string_view integer_part, FinishedFiles& finished) {
-  finished_ = &finished;
+void DigitOutput::begin(std::string_view integer_part) {
   Excerpt excerpt = destination_.excerpt();
   excerpt.integer_part = integer_part;
   const ByteSink sink = [this](std::string_view bytes) { write_bytes(bytes); };
@@ -34,20 +27,20 @@ void DigitOutput::begin(std::string_view integer_part, FinishedFiles& finished) 
 }
 
 void DigitOutput::write_bytes(std::string_view bytes) {
-  if (on_terminal_) progress_.finish();
-  output_->write(bytes);
+  if (on_terminal_) before_terminal_();
+  output_.write(bytes);
   file_bytes_.back() += bytes.size();
 }
 
 void DigitOutput::next_file() {
-  output_->finish(*finished_);
-  output_.emplace(destination_.path_of(file_bytes_.size()));
+  output_.finish(finished_);
+  output_.continue_with(destination_.files().at(file_bytes_.size()));
   file_bytes_.push_back(0);
 }
 
 void DigitOutput::finish() {
   writer_->finish();
-  output_->finish(*finished_);
+  output_.finish(finished_);
 }
 
 std::vector<WrittenFile> DigitOutput::files() const {
@@ -60,13 +53,11 @@ std::vector<WrittenFile> DigitOutput::files() const {
   return written;
 }
 
-void DigitOutput::advise() const {
-  if (abridged_) note(kAbridgedHint);
-  if (destination_.format().block_size == 0) return;
-  if (const std::string next = destination_.path_of(destination_.file_count());
-      access(next.c_str(), F_OK) == 0) {
-    complain(fmt::format("'{}' was there before, and is not one of the new blocks", next));
-  }
+std::optional<std::string> DigitOutput::stray_block() const {
+  if (destination_.format().block_size == 0) return std::nullopt;
+  const std::string next = destination_.path_of(destination_.files().size());
+  std::error_code unknown;
+  return std::filesystem::exists(next, unknown) ? std::optional(next) : std::nullopt;
 }
 
 }  // namespace pidigits::cli

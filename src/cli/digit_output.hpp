@@ -1,6 +1,7 @@
 // Digits on their way out: laid out in their format, cut into blocks, or abridged for a terminal.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,49 +11,43 @@
 #include "cli/digit_destination.hpp"
 #include "cli/finished_files.hpp"
 #include "cli/output.hpp"
-#include "cli/progress.hpp"
+#include "cli/report.hpp"
 
 namespace pidigits::cli {
 
-struct WrittenFile {
-  std::string path;  // "-" is standard output
-  int base;
-  std::string format;
-  u64 bytes;
-};
+// A terminal is shown more digits than this only in part.
+inline constexpr u64 kMostOnTerminal = 10'000;
 
-// The destination, the progress and the FinishedFiles must outlive it.
+// The destination and the FinishedFiles must outlive it.
 class DigitOutput {
  public:
-  // Finds out at once whether the first file can be written. Without `trust_terminal`, a terminal is treated
-  // as a pipe is.
-  DigitOutput(const DigitDestination& destination, Progress& progress, bool trust_terminal = true);
+  // Finds out at once whether the first file can be written. `before_terminal` is called before digits go to
+  // a terminal. Without it, a terminal is treated as a pipe is.
+  DigitOutput(const DigitDestination& destination, FinishedFiles& finished,
+              std::function<void()> before_terminal = {});
 
-  // As Output::prepare. Blocks are not prepared.
-  void prepare(int threads);
-
-  // Each file goes to `finished` once it is whole.
-  void begin(std::string_view integer_part, FinishedFiles& finished);
+  void begin(std::string_view integer_part);
   // Takes the excerpt's digits in consecutive pieces.
   void write(std::string_view digits) { writer_->write(digits); }
+  // Every file has then gone to the FinishedFiles.
   void finish();
 
   // Whether only the first and the last digits will be shown.
   bool is_abridged() const { return abridged_; }
   std::vector<WrittenFile> files() const;
-  // For after the commit: says if digits were left out, or if an older block now follows the last one.
-  void advise() const;
+  // An older block that follows the last new one, and so could be taken for a part of the result.
+  std::optional<std::string> stray_block() const;
 
  private:
   void write_bytes(std::string_view bytes);
   void next_file();
 
   const DigitDestination& destination_;
-  Progress& progress_;
-  std::optional<Output> output_;
+  FinishedFiles& finished_;
+  std::function<void()> before_terminal_;
+  Output output_;
   bool on_terminal_;
   bool abridged_;
-  FinishedFiles* finished_ = nullptr;
   std::unique_ptr<DigitWriter> writer_;
   std::vector<u64> file_bytes_{0};  // so far, in each file
 };

@@ -1,16 +1,16 @@
 #include "cli/match_printer.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <iterator>
 
-#include "cli/output.hpp"
+#include "cli/console.hpp"
+#include "platform/terminal.hpp"
 
 namespace pidigits::cli {
 
 MatchPrinter::MatchPrinter(Progress& progress, bool json)
-    : progress_(progress), json_(json), on_terminal_(isatty(STDOUT_FILENO) == 1) {
+    : progress_(progress), json_(json), on_terminal_(is_terminal(StandardStream::output)) {
   if (json_) text_ = "{\n  \"matches\": [";
 }
 

@@ -1,6 +1,7 @@
-// Where results go: standard output, or a file that appears whole or not at all. Failures throw FileError.
+// Where results go: a stream, or a file that appears whole or not at all. Failures throw FileError.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,15 +9,8 @@
 
 #include "cli/destination.hpp"
 #include "cli/finished_files.hpp"
-#include "cli/signals.hpp"
-#include "platform/prepared_file.hpp"
 
 namespace pidigits::cli {
-
-// A terminal is shown more digits than this only in part.
-inline constexpr u64 kMostOnTerminal = 10'000;
-inline constexpr std::string_view kAbridgedHint =
-    "These are the first and last 50 digits. For all of them, add -o FILE or -o -";
 
 // A regular file is written under a temporary name beside it and renamed by `commit`; until then an existing
 // file is untouched. Pipes and devices are written directly. Nothing is buffered.
@@ -28,33 +22,32 @@ class Output {
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
 
-  // Uses the time until the first write to get ready for about so many bytes, in the background. `threads`
-  // may then share the writing.
-  void prepare(u64 bytes, int threads);
-
   void write(std::string_view bytes);
-  // Where only the renaming fails, the finished file stays, and the error says under which name.
-  void commit(Sync sync = Sync::no);
+  // Returns once the file and its name would outlast a power cut. Where only the renaming fails, the finished
+  // file is kept, and the error says under which name.
+  void commit();
   // In place of `commit`, for one of several files that are to appear together.
   void finish(FinishedFiles& files);
+  // After `finish`: goes on with another of them.
+  void continue_with(Destination destination) { destination_ = std::move(destination); }
 
-  bool is_terminal() const;
+  bool is_terminal() const { return file_ && file_->is_terminal(); }
 
  private:
   // The file, which is the temporary one unless the output is direct.
   File& opened();
 
   Destination destination_;
+  std::map<std::filesystem::path, std::shared_ptr<const WriterLock>> locks_;  // by folder
   std::unique_ptr<TemporaryPath> temporary_;
   std::optional<File> file_;
-  std::unique_ptr<PreparedFile> prepared_;  // becomes the temporary file
+  u64 pending_bytes_ = 0;  // since write-back was last started
 };
 
-// Where a standard stream is closed, the next file to be opened would take its place, and progress lines
-// would land among the digits. This occupies the place with a stream that fails as a closed one does.
-void reserve_standard_streams();
+// Opens it for writing in place. A regular file is made or emptied, unless it is a standard stream.
+File open_in_place(const Destination& destination);
 
-// Writes to standard output.
-void print(std::string_view text);
+// Waits until a file from `open_in_place`, and its name, are on the disk.
+void sync_in_place(const File& file, const Destination& destination);
 
 }  // namespace pidigits::cli

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/output.hpp"
+#include "cli/console.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cli {

@@ -5,10 +5,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/output.hpp"
 #include "cli/parser.hpp"
-#include "cli/signals.hpp"
 #include "platform/error.hpp"
+#include "platform/signals.hpp"
+#include "platform/terminal.hpp"
 
 namespace pidigits::cli {
 

@@ -7,6 +7,7 @@
 
 #include "cli/console.hpp"
 #include "cli/units.hpp"
+#include "platform/terminal.hpp"
 
 namespace pidigits::cli {
 
@@ -52,7 +53,7 @@ void Progress::finish() {
 }
 
 void Progress::draw_until_finished() {
-  const bool animated = console_is_terminal();
+  const bool animated = can_show_status();
   const auto since_start = [this](Clock::time_point time) {
     return std::chrono::duration<double>(time - start_).count();
   };

@@ -27,6 +27,10 @@ class Progress {
     return [this](std::string_view phase, double done) { update(phase, done); };
   }
 
+  std::function<void()> finisher() {
+    return [this] { finish(); };
+  }
+
   // Removes the line for good. Call it before printing results that may go to the same terminal.
   void finish();
 

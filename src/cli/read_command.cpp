@@ -3,9 +3,12 @@
 
 #include <memory>
 
+#include "cli/advice.hpp"
 #include "cli/commands.hpp"
 #include "cli/constant_options.hpp"
 #include "cli/digit_output.hpp"
+#include "cli/format_options.hpp"
+#include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "commands/read/read.hpp"
 #include "commands/verify/start.hpp"
@@ -39,7 +42,7 @@ void require_whole_number(const DigitFile& file, const Excerpt& excerpt) {
 }
 
 Exit read_files(const ReadCommandOptions& options) {
-  const DigitFormat format = options.format.chosen();
+  const DigitFormat format = options.format.chosen(options.output);
   const std::unique_ptr<const Constant> constant = options.constant.chosen();
   ReadOptions reading = expecting(constant.get(), options.reading);
   // All of a file has to be read anyway, so it may as well be counted.
@@ -52,11 +55,16 @@ Exit read_files(const ReadCommandOptions& options) {
   if (format.writer == ycd_writer) require_whole_number(file, excerpt);
 
   const DigitDestination destination(options.output, format, excerpt);
-  destination.first_file().require_room(destination.most_bytes(), range.count());
+  FileClaims claims;
+  for (const std::string& path : options.files) claims.read("the input", path);
+  claims.read("--formula", options.constant.file());
+  destination.claim(claims, "--output");
+  claims.remove_leftovers();
+  destination.first_file().require_room(destination.max_bytes(), range.count());
   Progress progress(options.quiet);
   FinishedFiles finished;
-  DigitOutput output(destination, progress);
-  output.begin(integer_part, finished);
+  DigitOutput output(destination, finished, progress.finisher());
+  output.begin(integer_part);
   const auto take = [&](std::string_view digits) {
     output.write(digits);
     return true;
@@ -71,7 +79,7 @@ Exit read_files(const ReadCommandOptions& options) {
   output.finish();
   finished.commit();
   progress.finish();
-  output.advise();
+  advise_on(output);
   return Exit::done;
 }
 

@@ -1,11 +1,11 @@
 #include "cli/reading.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "cli/file_claims.hpp"
 #include "cli/units.hpp"
+#include "platform/terminal.hpp"
 
 namespace pidigits::cli {
 
@@ -29,7 +29,8 @@ Option unused_device_option() {
 }
 
 DigitFile open_and_tell(const std::vector<std::string>& paths, ReadOptions options, bool quiet) {
-  if (!quiet && isatty(STDIN_FILENO) != 0 && std::count(paths.begin(), paths.end(), "-") == 1) {
+  for (const std::string& path : paths) refuse_printing_into("the input", path);
+  if (!quiet && is_terminal(StandardStream::input) && std::count(paths.begin(), paths.end(), "-") == 1) {
     note("Reading digits from the terminal, up to Ctrl-D.");
   }
   DigitFile file = open_digit_files(paths, options);

@@ -16,8 +16,8 @@ namespace {
 constexpr int kSchema = 1;
 
 template <class T>
-std::string name_among(const Choices<T>& names, T value) {
-  return std::ranges::find(names, value, &Choices<T>::value_type::second)->first;
+std::string name_among(const NamedValues<T>& names, T value) {
+  return std::ranges::find(names, value, &NamedValues<T>::value_type::second)->first;
 }
 
 std::string algorithm_name(const Job& job) {
@@ -111,13 +111,13 @@ void add_invocation(Members& members, const Invocation& invocation) {
 
 }  // namespace
 
-Choices<Algorithm> algorithm_names() {
+NamedValues<Algorithm> algorithm_names() {
   return {{"chudnovsky", Algorithm::chudnovsky},
           {"brent-salamin", Algorithm::brent_salamin},
           {"ramanujan", Algorithm::ramanujan}};
 }
 
-Choices<MultiplierChoice> multiplier_names() {
+NamedValues<MultiplierChoice> multiplier_names() {
   return {{"auto", MultiplierChoice::automatic},
           {"cufft", MultiplierChoice::cufft},
           {"ntt", MultiplierChoice::ntt},

@@ -5,18 +5,26 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
-#include "cli/digit_output.hpp"
 #include "cli/json.hpp"
 #include "engine/run.hpp"
 
 namespace pidigits::cli {
 
-Choices<Algorithm> algorithm_names();
-Choices<MultiplierChoice> multiplier_names();
+template <class T>
+using NamedValues = std::vector<std::pair<std::string, T>>;
+
+NamedValues<Algorithm> algorithm_names();
+NamedValues<MultiplierChoice> multiplier_names();
 std::string multiplier_name(MultiplierChoice choice);
 
 std::string summary_text(const Job& job, const Report& report);
+
+struct WrittenFile {
+  std::string path;  // "-" is standard output
+  int base;
+  std::string format;
+  u64 bytes;
+};
 
 // What only the program knows of a run.
 struct Invocation {

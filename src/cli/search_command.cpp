@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/constant_options.hpp"
+#include "cli/file_claims.hpp"
 #include "cli/match_printer.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
@@ -84,6 +85,7 @@ Exit search_digits(const SearchOptions& options) {
   const std::unique_ptr<const Constant> constant = options.constant.chosen();
   Job job = options.job;
   job.constant = constant.get();
+  refuse_printing_into("--strings", options.list);
   std::optional<StringList> list;
   if (!options.list.empty()) list.emplace(options.list);
   std::optional<DigitFile> file;

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/constant_options.hpp"
 #include "cli/json.hpp"
-#include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "cli/units.hpp"

@@ -1,6 +1,5 @@
 // pidigits stress: does this card, or this overclock, compute correctly under load?
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <limits>
@@ -8,17 +7,17 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/file_claims.hpp"
 #include "cli/json.hpp"
 #include "cli/multiplier_option.hpp"
-#include "cli/output.hpp"
 #include "cli/progress.hpp"
-#include "cli/stress_interrupt.hpp"
 #include "cli/stress_log.hpp"
 #include "cli/units.hpp"
 #include "commands/stress/together.hpp"
 #include "platform/cuda/cards.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
+#include "platform/signals.hpp"
 
 namespace pidigits::cli {
 namespace {
@@ -113,8 +112,12 @@ void require_pass(const StressResult& result) {
 
 Exit run_stress(const StressOptions& options) {
   std::optional<Destination> log_destination;
-  if (!options.log.empty()) log_destination.emplace(options.log);
-  const bool log_is_output = log_destination && log_destination->stream() == STDOUT_FILENO;
+  if (!options.log.empty()) {
+    FileClaims claims;
+    claims.write("--log", log_destination.emplace(options.log));
+    claims.print();
+  }
+  const bool log_is_output = log_destination && log_destination->stream() == StandardStream::output;
   if (log_is_output && options.json)
     throw InputError("the log and the JSON cannot both go to standard output");
 
@@ -123,7 +126,7 @@ Exit run_stress(const StressOptions& options) {
   std::optional<StressLog> log;  // only now, so that a mistaken command leaves the last log as it was
   if (log_destination) log.emplace(*log_destination);
 
-  const PostponedSignals signals;
+  const GracefulStop stop;
   Progress progress(options.quiet);
   StressListener listener;
   listener.progress = [&](const StressTally& tally) {
@@ -131,10 +134,11 @@ Exit run_stress(const StressOptions& options) {
   };
   listener.event = [](const std::string& text) { note(text); };
   if (log) listener.round = [&](const StressRound& round) { log->add(round); };
-  listener.should_stop = [&] { return signals.any_arrived(); };
+  listener.should_stop = [&] { return stop.requested(); };
   result.tallies = stress_together(jobs, options.seconds, listener);
-  result.interrupted = signals.any_arrived();
+  result.interrupted = stop.requested();
   progress.finish();
+  if (log) log->close();
 
   if (std::string text = options.json ? stress_json(result).text() : stress_text(result); !log_is_output) {
     print(text);
@@ -143,7 +147,7 @@ Exit run_stress(const StressOptions& options) {
     note(text);
   }
   require_pass(result);
-  if (log) log->close();
+  if (log) log->require_whole();
   return Exit::done;
 }
 

@@ -1,11 +1,10 @@
 #include "cli/stress_log.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "cli/console.hpp"
 #include "cli/csv.hpp"
+#include "cli/output.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cli {
@@ -14,23 +13,17 @@ namespace {
 // An overclock that fails often freezes the machine, and the last rows are then the ones that matter.
 constexpr double kSecondsBetweenLogSyncs = 1;
 
-File open_log(const Destination& destination) {
-  if (const std::optional<int> stream = destination.stream())
-    return {dup(*stream), destination.name(), "write"};
-  return {destination.path(), O_WRONLY | O_CREAT | O_TRUNC};
-}
-
 }  // namespace
 
-StressLog::StressLog(const Destination& destination) : file_(open_log(destination)) {
+StressLog::StressLog(const Destination& destination) : file_(open_in_place(destination)) {
   write(csv_row({"seconds", "device", "round", "digits", "multiply", "round_seconds", "passed", "celsius",
                  "watts", "megahertz", "failure"}));
+  sync_in_place(file_, destination);
 }
 
 void StressLog::add(const StressRound& round) {
-  if (failure_) return;
-  const bool passed = round.failure.empty();
-  try {
+  unless_failed([&] {
+    const bool passed = round.failure.empty();
     write(csv_row({round.ended, device_id(round.device), round.number, round.digits, round.multiplier,
                    round.ended - round.started, passed, round.sensors.celsius, round.sensors.watts,
                    round.sensors.megahertz, round.failure}));
@@ -38,19 +31,32 @@ void StressLog::add(const StressRound& round) {
       file_.sync();
       synced_at_ = round.ended;
     }
+  });
+}
+
+void StressLog::close() {
+  unless_failed([&] {
+    file_.sync();
+    file_.close();
+  });
+}
+
+void StressLog::require_whole() const {
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void StressLog::unless_failed(const std::function<void()>& step) {
+  if (failure_) return;
+  try {
+    step();
   } catch (const FileError& error) {
     failure_ = std::current_exception();
     complain(fmt::format("{}; the test goes on without its log", error.what()));
   }
 }
 
-void StressLog::close() {
-  if (failure_) std::rethrow_exception(failure_);
-  file_.close();
-}
-
 void StressLog::write(const std::string& row) {
-  if (isatty(file_.descriptor()) == 1) clear_status();
+  if (file_.is_terminal()) clear_status();
   file_.write(std::as_bytes(std::span(row)));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 
 #include "cli/destination.hpp"
 #include "commands/stress/stress.hpp"
@@ -14,12 +15,14 @@ class StressLog {
   // Empties the file and writes the header. Throws FileError.
   explicit StressLog(const Destination& destination);
 
-  // A log that cannot be written does not end the test: the first failure is a warning, and `close` throws
-  // it.
+  // A log that cannot be written does not end the test: the first failure is a warning, and
+  // `require_whole` throws it.
   void add(const StressRound& round);
   void close();
+  void require_whole() const;
 
  private:
+  void unless_failed(const std::function<void()>& step);
   void write(const std::string& row);
 
   File file_;

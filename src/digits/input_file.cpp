@@ -1,8 +1,6 @@
 #include "digits/input_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <vector>
@@ -29,18 +27,15 @@ File nameless_copy(const File& stream) {
 
 InputFile::InputFile(const std::string& path)
     : name_(path == "-" ? "standard input" : path),
-      file_(std::in_place, path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC), name_,
-            "open") {
-  if (const struct stat status = file_->status(); S_ISREG(status.st_mode)) {
-    const off_t position = lseek(file_->descriptor(), 0, SEEK_CUR);
-    if (position < 0) throw_file_error("read", name_);
-    start_ = std::min(position, status.st_size);
+      file_(path == "-" ? File(StandardStream::input, name_) : File(path, File::Mode::read, name_)) {
+  if (const FileInfo info = file_->info(); info.kind == FileInfo::Kind::regular) {
+    start_ = std::min(file_->position(), info.size);
     has_path_ = path != "-";
-    modified_ = status.st_mtim;
+    modified_ = info.modified;
   } else {
     file_ = nameless_copy(*file_);
   }
-  size_ = file_->status().st_size - start_;
+  size_ = file_->info().size - start_;
 }
 
 std::size_t InputFile::read(u64 offset, std::span<char> bytes) const {
@@ -53,9 +48,8 @@ void InputFile::close_between_reads() {
 }
 
 File InputFile::reopened() const {
-  File file(open(name_.c_str(), O_RDONLY | O_CLOEXEC), name_, "open");
-  if (const timespec now = file.status().st_mtim;
-      now.tv_sec != modified_.tv_sec || now.tv_nsec != modified_.tv_nsec) {
+  File file(name_, File::Mode::read, name_);
+  if (file.info().modified != modified_) {
     throw FileError(name_ + ": the file changed while it was read");
   }
   return file;

@@ -1,7 +1,6 @@
 // A file that can be read more than once.
 #pragma once
 
-#include <ctime>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,8 +30,8 @@ class InputFile {
   std::string name_;
   std::optional<File> file_;
   bool has_path_ = false;
-  timespec modified_{};  // tells it from a file that has taken its name
-  u64 start_ = 0;        // standard input may stand in the middle of a file
+  u64 modified_ = 0;  // tells it from a file that has taken its name
+  u64 start_ = 0;     // standard input may stand in the middle of a file
   u64 size_ = 0;
 };
 

@@ -34,35 +34,40 @@ TEST_CASE("the digits and their name are on the disk before the checkpoints leav
     const std::string run = on_faulty_disk("DISK_LOG=log", job + " --checkpoint saved " + output);
     REQUIRE(folder.shell("mkdir out && " + run).status == 0);
     const std::string log =
-        folder.shell(R"(sed -E 's| .*/| |; s/\.pidigits.*tmp/temporary/; s/pidigits.*ckpt/piece/' log)").out;
+        folder
+            .shell(
+                R"(sed -E '/^(flock|sync_file_range)/d; s| .*/| |; s/\.pidigits.*tmp/temporary/; s/pidigits.*ckpt/piece/' log)")
+            .out;
     CAPTURE(job, output, log);
     CHECK(log.starts_with("fsync folder\n"));  // which holds the new folder of checkpoints
     CHECK(log.ends_with(fmt::format("fsync saved\n{}remove piece\nremove pidigits.lock\n", steps)));
   }
 }
 
-TEST_CASE("without checkpoints nothing waits for the disk") {
-  const Scratch folder;
-  REQUIRE(folder.shell(on_faulty_disk("DISK_LOG=log", "1000 -o pi.txt")).status == 0);
-  CHECK(has(folder.read("log"), "rename"));
-  CHECK(!has(folder.read("log"), "fsync"));
+TEST_CASE("every output is on the disk before it has its name, and its folder after") {
+  for (const auto& [job, steps] : {std::pair{"100 -o out", "fsync rename fsync "},
+                                   {"100 -o /dev/null --report out", "fsync rename fsync "},
+                                   {"100 -o out --hex-output hex", "fsync fsync rename rename fsync "},
+                                   {"200 --block-size 100 -o out", "fsync fsync rename rename fsync "},
+                                   {"bbp --from 9 -o out", "fsync rename fsync "},
+                                   {"read pi -o out", "fsync rename fsync "},
+                                   {"baseline heat --size 8 --image out", "fsync rename fsync "},
+                                   {"stress --digits 100 --duration 0.5s --log out", "fsync fsync fsync "}}) {
+    const Scratch folder;
+    folder.write("pi", "3.14\n");
+    CAPTURE(job);
+    REQUIRE(folder.shell(on_faulty_disk("DISK_LOG=log", job)).status == 0);
+    const std::string calls =
+        folder.shell("grep -v /dev/null log | grep -oE '^(fsync|rename)' | tr '\\n' ' '").out;
+    CHECK(calls.starts_with(steps));
+  }
 }
 
-// Shorter files are not prepared.
-TEST_CASE("a file that was prepared during the run is like any other", "[long]") {
-  const auto [format, settings] = GENERATE(table<std::string, std::string>(
-      {{"plain", ""}, {"grouped", ""}, {"ycd --hex", ""}, {"plain", "DISK_FAIL='linkat *'"}}));
-  CAPTURE(format, settings);
-  const std::string job = fmt::format("{} --format {}", format == "ycd --hex" ? "4.2e6" : "2.1e6", format);
+TEST_CASE("the disk starts on a long file before its end is written") {
   const Scratch folder;
-  const bool replacing = format == "plain";
-  if (replacing) folder.shell("echo old >pi; chmod 604 pi");
-  REQUIRE(folder.shell("umask 027; " + on_faulty_disk("DISK_LOG=log " + settings, job + " -o pi")).status ==
-          0);
-  CHECK((folder.read("pi") == right_digits(job)));
-  CHECK(folder.shell("stat -c %a pi").out == (replacing ? "604\n" : "640\n"));
-  CHECK(folder.names() == FileNames{"log", "pi"});
-  CHECK(!has(folder.read("log"), "fsync"));
+  folder.write("long", "3." + std::string(20 << 20, '7'));
+  REQUIRE(folder.shell(on_faulty_disk("DISK_LOG=log", "read long -o copy")).status == 0);
+  CHECK(folder.shell("grep -c sync_file_range log").out == "3\n");
 }
 
 TEST_CASE("a disk that fills after the start is a clear error") {
@@ -77,7 +82,7 @@ TEST_CASE("a disk that fills after the start is a clear error") {
   CHECK(has(outcome.err, "cannot write 'small/pi': No space left"));
 }
 
-TEST_CASE("a killed run leaves no prepared file behind") {
+TEST_CASE("a run that is killed while it computes leaves nothing behind") {
   const Scratch folder;
   folder.shell("timeout -s KILL 0.5 pidigits 5e7 --device cpu -o pi.txt");
   CHECK(folder.names().empty());
@@ -131,6 +136,8 @@ TEST_CASE("where the last renaming fails, the digits are kept and named") {
   CHECK(folder.read(kept) == "3.14159\n");
   CHECK(has(outcome.err, "is kept as '/"));
   CHECK(has(outcome.err, kept + "'"));
+  REQUIRE(folder.shell("pidigits 3 -o pi.txt").status == 0);
+  CHECK(folder.read(kept) == "3.14159\n");
 }
 
 TEST_CASE("a target that cannot be renamed over is refused before computing") {

@@ -179,7 +179,7 @@ TEST_CASE("a signal removes a half-written file") {
     handle_signals();
     Output output(folder.path("pi.txt"));
     output.write("3.14");
-    if (folder.names().size() == 1) raise(SIGINT);
+    if (!folder.names().empty()) raise(SIGINT);
   });
   CHECK((WIFSIGNALED(status) && WTERMSIG(status) == SIGINT));
   CHECK(folder.names().empty());

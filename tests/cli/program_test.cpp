@@ -167,10 +167,6 @@ TEST_CASE("a stress test that finished no round is no pass", "[long]") {
 
 TEST_CASE("a choice that will not have the effect that it suggests gets a warning") {
   for (const auto& [arguments, warning] : std::vector<std::pair<std::string, std::string>>{
-           {"5 -o pi.ycd", "'pi.ycd' will hold text"},
-           {"5 -o PI.YCD --format grouped --dry-run", "add --format ycd"},
-           {"bbp --from 1 -o pi.ycd", "'pi.ycd' will hold text"},
-           {"5 -o pi.ycd --format ycd", ""},
            {"5 --multiply cufft", "--multiply cufft has no effect on cpu"},
            {"5 --multiply cufft --dry-run", "--multiply cufft has no effect on cpu"}}) {
     const Outcome outcome = shell("pidigits " + arguments + " -q");

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "cli/signals.hpp"
+#include "platform/signals.hpp"
 #include "support/faulty_disk.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
@@ -89,10 +89,10 @@ TEST_CASE("all files of a run appear, or none does") {
   SECTION("where one cannot be renamed") {
     const Outcome outcome = folder.shell(with_faulty_disk("DISK_FAIL='rename */pi - 7.ycd'", job + "hex"));
     CHECK(outcome.status == 4);
-    CHECK(has(outcome.err, "kept as .pidigits-*.tmp"));
+    CHECK(has(outcome.err, "kept as .pidigits-*"));
     CHECK(visible() == "pi - 1.ycd\n");
     CHECK(folder.names().size() == 2002);
-    CHECK(folder.shell("pidigits verify .pidigits-*-'pi - '?.ycd.tmp").out ==
+    CHECK(folder.shell("pidigits verify .pidigits-*-'pi - '?.ycd.tmp.kept").out ==
           "correct: 1,000 decimal places\n");
   }
   CHECK(folder.read("pi - 1.ycd") == "old");
@@ -115,7 +115,7 @@ TEST_CASE("threads may make any number of temporary files") {
     threads.reserve(4);
     for (int thread = 0; thread < 4; ++thread) {
       threads.emplace_back([&folder, thread] {
-        std::list<cli::TemporaryPath> paths;
+        std::list<TemporaryPath> paths;
         for (int file = 0; file < 300; ++file) {
           const std::string name = fmt::format("{}-{}", thread, file);
           paths.emplace_back(folder.path(name));

@@ -59,7 +59,7 @@ TEST_CASE("read refuses what the file lacks, and leaves the output as it was") {
   }
   CHECK(folder.shell("pidigits read missing -o out").status == 4);
   CHECK(folder.read("out") == "old");
-  CHECK(folder.shell("pidigits read pi --device cpu --count 2 -o pi && cat pi").out == "3.14\n");
+  CHECK(folder.shell("pidigits read pi --device cpu --count 2 -o out && cat out").out == "3.14\n");
 }
 
 TEST_CASE("thousands of blocks need few open files") {

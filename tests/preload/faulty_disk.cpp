@@ -3,13 +3,15 @@
 // A call's line is its name and its file, as in "rename /its/target". A PATTERN is the shell's, for such a
 // line.
 //
-// - DISK_LOG=FILE appends the line of each fsync, rename, linkat, remove and flock.
+// - DISK_LOG=FILE appends the line of each fsync, sync_file_range, rename, remove and flock.
 // - DISK_FAIL=PATTERN makes such a call, or a pread or pwrite, fail with DISK_ERRNO or else EIO.
-// - DISK_INTERRUPT=PATTERN sends Ctrl-C just before it, and DISK_KILL=PATTERN sends SIGKILL before a pwrite.
+// - DISK_INTERRUPT=PATTERN sends Ctrl-C just before it, and DISK_KILL=PATTERN sends SIGKILL, before a pwrite
+// too.
 // - DISK_DAMAGE=PATTERN flips a bit of what a pread gives, and DISK_LOSE=PATTERN only pretends to pwrite.
 // - DISK_AFTER=N spares the first N calls that a pattern matches.
 // - DISK_FREE=BYTES gives every disk so much room.
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/file.h>
 #include <sys/statvfs.h>
@@ -55,6 +57,7 @@ int intercept(const char* name, const std::string& path, Arguments... arguments)
   const std::string line = name + (' ' + path);
   if (const char* log = std::getenv("DISK_LOG")) std::ofstream(log, std::ios::app) << line << '\n';
   if (matches("DISK_INTERRUPT", line)) std::raise(SIGINT);
+  if (matches("DISK_KILL", line)) std::raise(SIGKILL);
   return fails(line) ? -1 : call_original(name, arguments...);
 }
 
@@ -67,8 +70,8 @@ int flock(int descriptor, int how) noexcept {
   return intercept("flock", path_of(descriptor), descriptor, how);
 }
 int rename(const char* from, const char* to) noexcept { return intercept("rename", to, from, to); }
-int linkat(int from_folder, const char* from, int to_folder, const char* to, int flags) noexcept {
-  return intercept("linkat", to, from_folder, from, to_folder, to, flags);
+int sync_file_range(int descriptor, off64_t offset, off64_t size, unsigned flags) {
+  return intercept("sync_file_range", path_of(descriptor), descriptor, offset, size, flags);
 }
 int remove(const char* path) noexcept { return intercept("remove", path, path); }
 

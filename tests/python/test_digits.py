@@ -43,6 +43,12 @@ def test_bad_input_leaves_a_file_as_it_was(tmp_path, arguments, error):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_write_takes_the_format_from_the_name_and_removes_leftovers(tmp_path):
+    (tmp_path / ".pidigits-0123abcd-pi.ycd.tmp").write_text("3.1")
+    pidigits.write(tmp_path / "pi.ycd", 200)
+    assert [file.read_bytes()[:11] for file in tmp_path.iterdir()] == [b"#Compressed"]
+
+
 def test_write(tmp_path, device):
     report = pidigits.write(tmp_path / "e.txt", 5000, "e", device=device)
     assert (tmp_path / "e.txt").read_text() == (text := pidigits.digits(5000, "e")) + "\n"

@@ -1,11 +1,12 @@
 // Stopping at once on a signal, and leaving nothing behind.
 #pragma once
 
+#include <filesystem>
 #include <list>
 #include <optional>
 #include <string>
 
-namespace pidigits::cli {
+namespace pidigits {
 
 // From now on Ctrl-C, a termination, a hang-up or a closed pipe removes the temporary files and ends the
 // process by that signal. A write past the file size limit fails instead of killing.
@@ -23,22 +24,36 @@ class SignalDelay {
   ~SignalDelay();
 };
 
+// For work that can wind down and report, such as a stress test. While this lives, the first Ctrl-C,
+// termination or hang-up is only noted, and takes effect when this goes. A second one takes effect at once,
+// since a card that hangs would never let the work wind down.
+class GracefulStop {
+ public:
+  GracefulStop();
+  GracefulStop(const GracefulStop&) = delete;
+  GracefulStop& operator=(const GracefulStop&) = delete;
+  ~GracefulStop();
+
+  bool requested() const;
+};
+
 // The name of a file that goes with this object, or with the process if a signal stops it. There may be any
 // number of them, on any threads.
 class TemporaryPath {
  public:
-  explicit TemporaryPath(std::string path);
+  explicit TemporaryPath(std::filesystem::path path);
   TemporaryPath(const TemporaryPath&) = delete;
   TemporaryPath& operator=(const TemporaryPath&) = delete;
   ~TemporaryPath();
 
-  const char* c_str() const { return path_.c_str(); }
+  const std::filesystem::path& path() const { return path_; }
   // Lets the file stay after all.
   void keep();
 
  private:
-  std::string path_;
-  std::optional<std::list<const char*>::iterator> entry_;  // among those that a signal removes
+  std::filesystem::path path_;
+  std::optional<std::list<const std::filesystem::path::value_type*>::iterator>
+      entry_;  // among those that a signal removes
 };
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

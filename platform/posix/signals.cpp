@@ -1,14 +1,16 @@
-#include "cli/signals.hpp"
+#include "platform/signals.hpp"
 
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <ctime>
 #include <mutex>
 
-#include "cli/console.hpp"
+#include "platform/portable.hpp"
+#include "platform/terminal.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 namespace {
 
 // A signal handler may neither lock nor allocate. So this list changes only during a SignalDelay, and the
@@ -32,11 +34,33 @@ void stop(int signal) {
   std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C may have ended the reader of standard error too
   clear_status();
   if (const std::string* line = last_words.exchange(nullptr); line != nullptr && signal != SIGPIPE) {
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line->data(), line->size());
+    write_standard_error(*line);
   }
   std::signal(signal, SIG_DFL);  // only now, or a second signal could cut the removal short
   raise(signal);                 // dying by the signal lets a shell stop its loop
   _exit(128 + signal);           // a container's first process outlives that
+}
+
+std::atomic<bool> stops_gracefully;
+std::atomic<int> requested_signal;
+std::atomic<i64> requested_at;  // milliseconds; 0 before the first request
+
+i64 monotonic_milliseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);  // unlike std::chrono, it is known to be safe in a handler
+  return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+}
+
+void on_signal(int signal) {
+  // timeout(1) signals the process and then its whole group, so one request can arrive twice.
+  constexpr i64 kSameRequestMilliseconds = 100;
+  if (!stops_gracefully || signal == SIGPIPE) return stop(signal);
+  const i64 now = monotonic_milliseconds();
+  if (i64 first = 0; requested_at.compare_exchange_strong(first, now)) {
+    requested_signal = signal;
+  } else if (now - first > kSameRequestMilliseconds) {
+    stop(signal);
+  }
 }
 
 }  // namespace
@@ -45,7 +69,7 @@ void handle_signals() {
   struct sigaction action {};
   sigaction(SIGHUP, nullptr, &action);
   const bool under_nohup = action.sa_handler == SIG_IGN;
-  action.sa_handler = stop;
+  action.sa_handler = on_signal;
   action.sa_flags = SA_NODEFER | SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGPIPE}) sigaction(signal, &action, nullptr);
   if (!under_nohup) sigaction(SIGHUP, &action, nullptr);
@@ -67,14 +91,23 @@ SignalDelay::~SignalDelay() {
   if (--delays == 0 && delayed_signal != 0) stop(delayed_signal);
 }
 
-TemporaryPath::TemporaryPath(std::string path) : path_(std::move(path)) {
+GracefulStop::GracefulStop() { stops_gracefully = true; }
+
+GracefulStop::~GracefulStop() {
+  stops_gracefully = false;
+  if (requested()) stop(requested_signal);
+}
+
+bool GracefulStop::requested() const { return requested_signal != 0; }
+
+TemporaryPath::TemporaryPath(std::filesystem::path path) : path_(std::move(path)) {
   const SignalDelay delay;
   const std::lock_guard lock(temporary_paths_mutex);
-  entry_ = temporary_paths.insert(temporary_paths.end(), c_str());
+  entry_ = temporary_paths.insert(temporary_paths.end(), path_.c_str());
 }
 
 TemporaryPath::~TemporaryPath() {
-  if (entry_) unlink(c_str());
+  if (entry_) unlink(path_.c_str());
   keep();
 }
 
@@ -86,4 +119,4 @@ void TemporaryPath::keep() {
   entry_.reset();
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

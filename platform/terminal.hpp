@@ -1,0 +1,26 @@
+// The three standard streams, and a line of status on the terminal.
+#pragma once
+
+#include <string_view>
+
+namespace pidigits {
+
+enum class StandardStream { input = 0, output = 1, error = 2 };
+
+// Where a standard stream is closed, the next file to be opened would take its place, and progress lines
+// would land among the digits. This occupies the place with a stream that fails as a closed one does.
+void reserve_standard_streams();
+
+bool is_terminal(StandardStream stream);
+
+// A failure is ignored, as it is no reason to lose a result. Safe in a signal handler.
+void write_standard_error(std::string_view text);
+
+// Whether standard error is a terminal that can redraw a line.
+bool can_show_status();
+// A line on that terminal, which the next one replaces.
+void show_status(std::string_view text);
+// Safe in a signal handler.
+void clear_status();
+
+}  // namespace pidigits
