@@ -49,7 +49,9 @@ pidigits_room(digits src/digits pidigits_kernels)
 pidigits_room(formula src/formula pidigits_series pidigits_digits)
 pidigits_room(engine src/engine pidigits_formula pidigits_checks pidigits_bbp)
 pidigits_room(commands src/commands pidigits_engine ${NETTLE_LIBRARY})
-pidigits_room(cli src/cli pidigits_commands CLI11::CLI11 nlohmann_json::nlohmann_json)
+pidigits_room(report src/report pidigits_commands nlohmann_json::nlohmann_json)
+pidigits_room(output src/output pidigits_report)
+pidigits_room(cli src/cli pidigits_output CLI11::CLI11)
 
 target_include_directories(pidigits_platform PUBLIC . src include)
 target_include_directories(pidigits_kernels SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
@@ -57,8 +59,8 @@ target_include_directories(pidigits_bigint SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_include_directories(pidigits_commands SYSTEM PRIVATE ${NETTLE_INCLUDE_DIR})
 target_compile_definitions(pidigits_platform PUBLIC
   PIDIGITS_HAS_CUDA=$<BOOL:${PIDIGITS_CUDA}> PIDIGITS_HAS_OPENCL=$<BOOL:${PIDIGITS_OPENCL}>)
-target_compile_definitions(pidigits_cli PUBLIC PIDIGITS_VERSION="${PROJECT_VERSION}")
-foreach(room cli formula)  # no hot loop, and half the build time
+target_compile_definitions(pidigits_report PUBLIC PIDIGITS_VERSION="${PROJECT_VERSION}")
+foreach(room cli output report formula)  # no hot loop, and half the build time
   target_compile_options(pidigits_${room} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
 endforeach()
 # The transform's kernels are compiled once for each vector unit. Unoptimised, they would take minutes to test.

@@ -10,7 +10,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-pidigits_sources(sources python/core)
+pidigits_sources(sources python)
 nanobind_add_module(pidigits-python STABLE_ABI NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(pidigits-python PRIVATE pidigits_interface pidigits_cli pidigits_warnings)
 # Its CUDA runtime must not meet that of another module.

@@ -7,5 +7,6 @@ namespace pidigits::python {
 
 void bind_integers(nanobind::module_& module);
 void bind_digits(nanobind::module_& module);
+void bind_command_line(nanobind::module_& module);
 
 }  // namespace pidigits::python

@@ -4,10 +4,10 @@
 
 #include "bindings.hpp"
 #include "calls.hpp"
-#include "cli/digit_output.hpp"
-#include "cli/report.hpp"
 #include "library/job.hpp"
+#include "output/digit_output.hpp"
 #include "pidigits/constants.hpp"
+#include "report/report.hpp"
 
 namespace pidigits::python {
 namespace {
@@ -45,12 +45,12 @@ std::string write_to_file(const std::string& path, const Request& request, Call&
       library::job_for(&constant, request.places, request.base, {request.device, request.threads});
   Excerpt excerpt{job.base, 1, job.digits};
   excerpt.integer_part.assign(constant.integer_length(job.base), '0');  // the longest that it may be
-  const cli::DigitDestination destination(path, cli::DigitFormat::for_name(path), excerpt);
-  cli::FileClaims claims;
+  const DigitDestination destination(path, DigitFormat::for_name(path), excerpt);
+  FileClaims claims;
   destination.claim(claims, "the path");
   claims.remove_leftovers();
-  cli::FinishedFiles finished;
-  cli::DigitOutput output(destination, finished);
+  FinishedFiles finished;
+  DigitOutput output(destination, finished);
   const Report report = run(
       job,
       [&](std::string_view places) {
@@ -65,7 +65,7 @@ std::string write_to_file(const std::string& path, const Request& request, Call&
   output.finish();
   call.poll();
   finished.commit();
-  return cli::report_json(job, report).text();
+  return report_json(job, report).text();
 }
 
 }  // namespace

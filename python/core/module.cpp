@@ -1,13 +1,11 @@
-// pidigits._core: its exceptions, the devices, and the command line.
+// pidigits._core: its exceptions, and the devices.
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include "bindings.hpp"
 #include "calls.hpp"
-#include "cli/commands.hpp"
-#include "cli/program.hpp"
-#include "cli/report.hpp"
 #include "platform/error.hpp"
+#include "report/devices_report.hpp"
 
 namespace pidigits::python {
 namespace {
@@ -31,12 +29,6 @@ void bind_errors(nanobind::module_& module) {
   check_error.attr("__doc__") = "A result cannot be trusted: a check failed, or the device faulted.";
 }
 
-int run_command_line(const std::vector<nanobind::bytes>& arguments) {
-  std::vector<const char*> argv;
-  for (const nanobind::bytes& argument : arguments) argv.push_back(argument.c_str());
-  return cli::run_program(cli::program(), static_cast<int>(argv.size()), argv.data());
-}
-
 }  // namespace
 }  // namespace pidigits::python
 
@@ -48,8 +40,7 @@ NB_MODULE(_core, module) {
   python::bind_integers(module);
   python::bind_digits(module);
   module.def("devices", [] {
-    return python::long_call(
-        [](python::Call& /*call*/) { return cli::devices_json(usable_devices()).text(); });
+    return python::long_call([](python::Call& /*call*/) { return devices_json(usable_devices()).text(); });
   });
-  module.def("main", python::run_command_line);
+  python::bind_command_line(module);
 }

@@ -1,7 +1,7 @@
 // What a person should know about digits that have just been written.
 #pragma once
 
-#include "cli/digit_output.hpp"
+#include "output/digit_output.hpp"
 
 namespace pidigits::cli {
 

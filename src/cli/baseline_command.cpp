@@ -8,16 +8,16 @@
 #include <numbers>
 #include <random>
 
-#include "cli/baseline_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/file_claims.hpp"
-#include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/units.hpp"
 #include "engine/run.hpp"
+#include "output/file_claims.hpp"
+#include "output/output.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
+#include "report/baseline_report.hpp"
 
 namespace pidigits::cli {
 namespace {

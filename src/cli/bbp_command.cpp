@@ -7,17 +7,17 @@
 #include "cli/checkpointing.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/digit_output.hpp"
-#include "cli/json.hpp"
-#include "cli/output.hpp"
 #include "cli/progress.hpp"
-#include "cli/report.hpp"
 #include "cli/units.hpp"
 #include "commands/benchmark/measure.hpp"
 #include "digits/ycd.hpp"
 #include "engine/far_bbp.hpp"
 #include "engine/team.hpp"
+#include "output/digit_output.hpp"
+#include "output/output.hpp"
 #include "platform/threads.hpp"
+#include "report/json.hpp"
+#include "report/report.hpp"
 
 namespace pidigits::cli {
 namespace {

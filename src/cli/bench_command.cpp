@@ -4,7 +4,6 @@
 #include <limits>
 #include <memory>
 
-#include "cli/bench_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/multiplier_option.hpp"
@@ -15,6 +14,7 @@
 #include "commands/benchmark/multiply.hpp"
 #include "commands/benchmark/pi.hpp"
 #include "platform/error.hpp"
+#include "report/bench_report.hpp"
 
 namespace pidigits::cli {
 namespace {

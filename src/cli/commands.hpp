@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "cli/json.hpp"
 
 namespace pidigits {
 class Team;
@@ -27,8 +26,5 @@ Command bench_command();
 
 // `root` makes the tree of commands that this one is part of.
 Command help_command(std::function<Command()> root);
-
-// What `devices --json` prints.
-Json devices_json(const std::vector<DeviceInfo>& devices);
 
 }  // namespace pidigits::cli

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "cli/console.hpp"
-#include "cli/file_claims.hpp"
 #include "cli/units.hpp"
 #include "engine/compute.hpp"
 #include "formula/located.hpp"
+#include "output/file_claims.hpp"
 
 namespace pidigits::cli {
 

@@ -5,10 +5,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/json.hpp"
 #include "engine/run.hpp"
 #include "formula/constant.hpp"
 #include "formula/names.hpp"
+#include "report/json.hpp"
 
 namespace pidigits::cli {
 namespace {

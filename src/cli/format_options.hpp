@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "cli/digit_destination.hpp"
+#include "output/digit_destination.hpp"
 
 namespace pidigits::cli {
 

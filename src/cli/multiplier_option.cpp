@@ -4,7 +4,7 @@
 
 #include "bigint/multiply/multiplier.hpp"
 #include "cli/console.hpp"
-#include "cli/report.hpp"
+#include "report/report.hpp"
 
 namespace pidigits::cli {
 

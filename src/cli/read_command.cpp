@@ -6,13 +6,13 @@
 #include "cli/advice.hpp"
 #include "cli/commands.hpp"
 #include "cli/constant_options.hpp"
-#include "cli/digit_output.hpp"
 #include "cli/format_options.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "commands/read/read.hpp"
 #include "commands/verify/start.hpp"
 #include "digits/ycd.hpp"
+#include "output/digit_output.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cli {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
-#include "cli/file_claims.hpp"
 #include "cli/units.hpp"
+#include "output/file_claims.hpp"
 #include "platform/terminal.hpp"
 
 namespace pidigits::cli {

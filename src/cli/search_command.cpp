@@ -10,13 +10,13 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/constant_options.hpp"
-#include "cli/file_claims.hpp"
 #include "cli/match_printer.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
 #include "commands/search/string_list.hpp"
 #include "commands/verify/start.hpp"
+#include "output/file_claims.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cli {

@@ -6,13 +6,13 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/constant_options.hpp"
-#include "cli/json.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
 #include "commands/read/read.hpp"
 #include "commands/stats/statistics.hpp"
 #include "commands/verify/start.hpp"
+#include "report/json.hpp"
 
 namespace pidigits::cli {
 namespace {

@@ -7,17 +7,17 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/file_claims.hpp"
-#include "cli/json.hpp"
 #include "cli/multiplier_option.hpp"
 #include "cli/progress.hpp"
 #include "cli/stress_log.hpp"
 #include "cli/units.hpp"
 #include "commands/stress/together.hpp"
+#include "output/file_claims.hpp"
 #include "platform/cuda/cards.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
 #include "platform/signals.hpp"
+#include "report/json.hpp"
 
 namespace pidigits::cli {
 namespace {

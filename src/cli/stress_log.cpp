@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "cli/console.hpp"
-#include "cli/csv.hpp"
-#include "cli/output.hpp"
+#include "output/output.hpp"
 #include "platform/error.hpp"
+#include "report/csv.hpp"
 
 namespace pidigits::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <exception>
 #include <functional>
 
-#include "cli/destination.hpp"
 #include "commands/stress/stress.hpp"
+#include "output/destination.hpp"
 #include "platform/file.hpp"
 
 namespace pidigits::cli {

@@ -1,4 +1,4 @@
-// Counts, sizes and durations as people type and read them. The parsers ignore letter case, and throw an
+// Counts, sizes and durations as people type them. The parsers ignore letter case, and throw an
 // InputError that quotes the text.
 #pragma once
 
@@ -8,6 +8,7 @@
 
 #include "digits/text/characters.hpp"
 #include "platform/portable.hpp"
+#include "report/units.hpp"
 
 namespace pidigits::cli {
 
@@ -22,10 +23,6 @@ u64 parse_size(std::string_view text);
 
 // Seconds, zero included: 90s, 10m, 2h, 1h30m. A bare number is seconds.
 double parse_duration(std::string_view text);
-
-std::string count_text(u64 count);          // 10,000,000
-std::string size_text(u64 bytes);           // 1.5 GiB
-std::string duration_text(double seconds);  // 12.3 ms, 4.56 s, 7 min 8 s
 
 using text::lower_case;
 

@@ -7,13 +7,13 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/constant_options.hpp"
-#include "cli/json.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
 #include "commands/benchmark/measure.hpp"
 #include "commands/verify/start.hpp"
 #include "commands/verify/verify.hpp"
+#include "report/json.hpp"
 
 namespace pidigits::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include <csignal>
 
 #include "cli/console.hpp"
-#include "cli/json.hpp"
-#include "cli/output.hpp"
 #include "cli/parser.hpp"
 #include "cli/progress.hpp"
 #include "cli/units.hpp"
+#include "output/output.hpp"
 #include "platform/error.hpp"
+#include "report/json.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
 

@@ -4,8 +4,8 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "cli/csv.hpp"
 #include "cli/stress_log.hpp"
+#include "report/csv.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
 
@@ -25,15 +25,15 @@ std::string stress_until_logged(int lines, const std::string& options) {
 }
 
 TEST_CASE("CSV quotes text, and keeps a spreadsheet from running it") {
-  CHECK(cli::csv_row({"1e5", "a,\"b\"\n", u64{12}, -3, 0.25, true, std::optional<double>(), ""}) ==
+  CHECK(csv_row({"1e5", "a,\"b\"\n", u64{12}, -3, 0.25, true, std::optional<double>(), ""}) ==
         "\"1e5\",\"a,\"\"b\"\"\n\",12,-3,0.25,true,,\"\"\n");
-  CHECK(cli::csv_row({"=1+1", "+1", "-1", "@A1", "a=1"}) == R"("'=1+1","'+1","'-1","'@A1","a=1")"
-                                                            "\n");
+  CHECK(csv_row({"=1+1", "+1", "-1", "@A1", "a=1"}) == R"("'=1+1","'+1","'-1","'@A1","a=1")"
+                                                       "\n");
 }
 
 TEST_CASE("the log has a round's readings and its failure") {
   const Scratch folder;
-  cli::StressLog log{cli::Destination(folder.path("log.csv"))};
+  cli::StressLog log{Destination(folder.path("log.csv"))};
   log.add({{DeviceKind::cuda, 1}, 7, 5000, "cufft", 1.5, 2, {71, {}, 1980}, "the bbp check failed, badly"});
   CHECK(folder.read("log.csv") ==
         std::string(kLogHeader) +

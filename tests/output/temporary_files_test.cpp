@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "cli/output.hpp"
+#include "output/output.hpp"
 #include "support/faulty_disk.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
@@ -69,12 +69,12 @@ TEST_CASE("a run that is still writing keeps its files, the closed ones too") {
   const Scratch folder;
   constexpr int kBlocks = 40;
   const auto block = [&](int number) { return folder.path(fmt::format("p - {}.ycd", number)); };
-  cli::FinishedFiles finished;
-  cli::Output output(block(0));
+  FinishedFiles finished;
+  Output output(block(0));
   for (int number = 1; number <= kBlocks; ++number) {
     output.write("mine");
     output.finish(finished);
-    output.continue_with(cli::Destination(block(number)));
+    output.continue_with(Destination(block(number)));
   }
   REQUIRE(folder.shell("pidigits 200 --block-size 100 -o p").status == 0);
   finished.commit();

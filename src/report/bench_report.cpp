@@ -1,14 +1,14 @@
-#include "cli/bench_report.hpp"
+#include "report/bench_report.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/csv.hpp"
-#include "cli/provenance.hpp"
-#include "cli/units.hpp"
 #include "kernels/ntt/cpu/kernels.hpp"
 #include "platform/threads.hpp"
+#include "report/csv.hpp"
+#include "report/provenance.hpp"
+#include "report/units.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 namespace {
 
 // A row's median over this program's at the same size, which is in the row before.
@@ -78,4 +78,4 @@ Json bench_json(const BenchResult& result) {
                        {"rows", rows}});
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

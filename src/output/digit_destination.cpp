@@ -1,14 +1,14 @@
-#include "cli/digit_destination.hpp"
+#include "output/digit_destination.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/units.hpp"
 #include "digits/ycd.hpp"
 #include "platform/error.hpp"
+#include "report/units.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 DigitFormat DigitFormat::for_name(std::string_view path) {
   return {has_ycd_ending(path) ? ycd_writer : plain_writer};
@@ -64,4 +64,4 @@ std::unique_ptr<DigitWriter> DigitDestination::writer(const Excerpt& excerpt, By
   return ycd_blocks_writer(excerpt, format_.block_size, std::move(sink), std::move(next_file));
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

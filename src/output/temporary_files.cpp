@@ -1,4 +1,4 @@
-#include "cli/temporary_files.hpp"
+#include "output/temporary_files.hpp"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 #include "platform/error.hpp"
 #include "platform/paths.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 namespace {
 
 namespace fs = std::filesystem;
@@ -182,4 +182,4 @@ void remove_leftovers_of(const std::vector<fs::path>& outputs,
   for (const auto& [folder, sweep] : sweeps) sweep.run();
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/json.hpp"
 #include "engine/run.hpp"
+#include "report/json.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 template <class T>
 using NamedValues = std::vector<std::pair<std::string, T>>;
@@ -44,4 +44,4 @@ Json plan_json(const Job& job, const Report& report, DiskBytes disk);
 // "NVIDIA H100 (cuda:0)", and the threads or ranks where they matter.
 std::string device_text(const Job& job, const DeviceInfo& device, int threads);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

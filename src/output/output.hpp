@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "cli/destination.hpp"
-#include "cli/finished_files.hpp"
+#include "output/destination.hpp"
+#include "output/finished_files.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 // A regular file is written under a temporary name beside it and renamed by `commit`; until then an existing
 // file is untouched. Pipes and devices are written directly. Nothing is buffered.
@@ -50,4 +50,4 @@ File open_in_place(const Destination& destination);
 // Waits until a file from `open_in_place`, and its name, are on the disk.
 void sync_in_place(const File& file, const Destination& destination);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

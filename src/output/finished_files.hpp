@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/destination.hpp"
-#include "cli/temporary_files.hpp"
+#include "output/destination.hpp"
+#include "output/temporary_files.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 // Without `commit`, the files go with this object.
 class FinishedFiles {
@@ -40,4 +40,4 @@ class FinishedFiles {
   std::deque<File> unsynced_;  // the latest few, on their way to the disk
 };
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -15,7 +15,7 @@
 #include "platform/file.hpp"
 #include "platform/signals.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 // While it lives, no other run removes the temporary files that are named after it.
 class WriterLock {
@@ -42,4 +42,4 @@ std::filesystem::path keep_for_the_user(TemporaryPath& temporary);
 void remove_leftovers_of(const std::vector<std::filesystem::path>& outputs,
                          const std::function<bool(const FileId&)>& in_use);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -1,8 +1,8 @@
-#include "cli/json.hpp"
+#include "report/json.hpp"
 
 #include <nlohmann/json.hpp>
 
-namespace pidigits::cli {
+namespace pidigits {
 
 using Value = nlohmann::ordered_json;
 
@@ -31,4 +31,4 @@ Json device_json(const DeviceInfo& device) {
   return Json::object({{"kind", kind_name(device.device.kind)}, {"name", device.name}});
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

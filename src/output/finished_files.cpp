@@ -1,4 +1,4 @@
-#include "cli/finished_files.hpp"
+#include "output/finished_files.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "platform/error.hpp"
 #include "platform/paths.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 namespace fs = std::filesystem;
 
@@ -76,4 +76,4 @@ void FinishedFiles::roll_back(const Entry& failed, std::error_code cause) {
   throw FileError(message);
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

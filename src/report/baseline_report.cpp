@@ -1,10 +1,10 @@
-#include "cli/baseline_report.hpp"
+#include "report/baseline_report.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/units.hpp"
+#include "report/units.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 namespace {
 
 constexpr std::string_view kBaselineLine =
@@ -89,4 +89,4 @@ Json baseline_json(const DeviceInfo& device, const std::vector<BaselineRow>& row
   return Json::object({{"device", device_json(device)}, {"rows", items}});
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -1,9 +1,9 @@
-#include "cli/digit_output.hpp"
+#include "output/digit_output.hpp"
 
 #include "digits/ycd.hpp"
 #include "platform/error.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 DigitOutput::DigitOutput(const DigitDestination& destination, FinishedFiles& finished,
                          std::function<void()> before_terminal)
@@ -60,4 +60,4 @@ std::optional<std::string> DigitOutput::stray_block() const {
   return std::filesystem::exists(next, unknown) ? std::optional(next) : std::nullopt;
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

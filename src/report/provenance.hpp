@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/json.hpp"
 #include "platform/device.hpp"
+#include "report/json.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 // "2026-03-14T15:09:26Z"
 std::string utc_now();
@@ -24,4 +24,4 @@ Json system_json();
 // The version of NVIDIA's driver, such as "550.54.15", for a CUDA card. Otherwise null.
 Json driver_json(const DeviceInfo& device);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

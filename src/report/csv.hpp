@@ -8,7 +8,7 @@
 
 #include "platform/portable.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 class CsvField {
  public:
@@ -33,4 +33,4 @@ class CsvField {
 // With its closing newline.
 std::string csv_row(std::initializer_list<CsvField> fields);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -1,8 +1,8 @@
-#include "cli/csv.hpp"
+#include "report/csv.hpp"
 
 #include <fmt/format.h>
 
-namespace pidigits::cli {
+namespace pidigits {
 
 CsvField::CsvField(std::string_view text) : text_("\"") {
   if (text.find_first_of("=+-@\t\r") == 0) text_ += '\'';
@@ -21,4 +21,4 @@ std::string csv_row(std::initializer_list<CsvField> fields) {
   return row + '\n';
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

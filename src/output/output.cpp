@@ -1,9 +1,9 @@
-#include "cli/output.hpp"
+#include "output/output.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace pidigits::cli {
+namespace pidigits {
 
 namespace fs = std::filesystem;
 
@@ -77,4 +77,4 @@ void sync_in_place(const File& file, const Destination& destination) {
   if (!nameless) sync_folder(path.parent_path());
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -12,7 +12,7 @@
 
 #include "platform/device.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 // Json::object({{"from", 1}, {"digits", "243f"}}). A vector becomes an array, and an empty optional null.
 class Json {
@@ -46,4 +46,4 @@ class Json {
 // The "device" member of every result: {"kind": "cuda", "name": "..."}.
 Json device_json(const DeviceInfo& device);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -1,4 +1,4 @@
-#include "cli/provenance.hpp"
+#include "report/provenance.hpp"
 
 #include <fmt/format.h>
 #include <gmp.h>
@@ -11,7 +11,7 @@
 #include "platform/host.hpp"
 #include "platform/versions.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 std::string utc_now() {
   const std::time_t now = std::time(nullptr);
@@ -44,4 +44,4 @@ Json driver_json(const DeviceInfo& device) {
   return device.device.kind == DeviceKind::cuda ? nvidia_driver_version() : std::nullopt;
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -1,15 +1,15 @@
-#include "cli/destination.hpp"
+#include "output/destination.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/units.hpp"
 #include "platform/error.hpp"
 #include "platform/file.hpp"
 #include "platform/paths.hpp"
+#include "report/units.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 namespace {
 
 namespace fs = std::filesystem;
@@ -94,4 +94,4 @@ void Destination::require_room(u64 bytes, u64 digits) const {
                   size_text(bytes), size_text(*room), static_cast<u64>(u128{digits} * usable / bytes)));
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/json.hpp"
 #include "commands/benchmark/measure.hpp"
+#include "report/json.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 struct BenchResult {
   std::string name;        // "pi"
@@ -20,4 +20,4 @@ std::string bench_table(const BenchResult& result);
 std::string bench_csv(const BenchResult& result);
 Json bench_json(const BenchResult& result);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

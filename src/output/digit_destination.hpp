@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
-#include "cli/destination.hpp"
-#include "cli/file_claims.hpp"
 #include "digits/writer.hpp"
+#include "output/destination.hpp"
+#include "output/file_claims.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 struct DigitFormat {
   WriterMaker writer = plain_writer;
@@ -58,4 +58,4 @@ class DigitDestination {
   u64 max_bytes_;
 };
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

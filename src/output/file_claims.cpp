@@ -1,12 +1,12 @@
-#include "cli/file_claims.hpp"
+#include "output/file_claims.hpp"
 
 #include <fmt/format.h>
 
 #include "checkpoint/folder.hpp"
-#include "cli/temporary_files.hpp"
+#include "output/temporary_files.hpp"
 #include "platform/error.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 namespace fs = std::filesystem;
 
@@ -109,4 +109,4 @@ void refuse_printing_into(const std::string& role, const std::string& input) {
   claims.print();
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -1,16 +1,16 @@
-#include "cli/report.hpp"
+#include "report/report.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "cli/provenance.hpp"
-#include "cli/units.hpp"
 #include "engine/team.hpp"
 #include "formula/constant.hpp"
+#include "report/provenance.hpp"
+#include "report/units.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 namespace {
 
 constexpr int kSchema = 1;
@@ -237,4 +237,4 @@ Json plan_json(const Job& job, const Report& report, DiskBytes disk) {
        {"saved_share", report.saved_share}});
 }
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/json.hpp"
 #include "commands/baseline/baselines.hpp"
+#include "report/json.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 struct BaselineRow {
   std::string name;
@@ -26,4 +26,4 @@ std::string baseline_table_heading(const DeviceInfo& device);
 std::string baseline_table_line(const BaselineRow& row);
 Json baseline_json(const DeviceInfo& device, const std::vector<BaselineRow>& rows);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -8,7 +8,7 @@
 #include "platform/portable.hpp"
 #include "platform/terminal.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 class Destination {
  public:
@@ -42,4 +42,4 @@ class Destination {
   bool replaced_ = false;
 };
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

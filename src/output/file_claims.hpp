@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/destination.hpp"
+#include "output/destination.hpp"
 #include "platform/file.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 // Files are told apart as the system does, so links and different spellings make no difference. A claim
 // throws InputError if it clashes with an earlier one. `role` is what that message calls it: "--report".
@@ -59,4 +59,4 @@ class FileClaims {
 // For a command that only reads and prints: throws InputError where standard output leads to this input.
 void refuse_printing_into(const std::string& role, const std::string& input);
 
-}  // namespace pidigits::cli
+}  // namespace pidigits

@@ -8,12 +8,12 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/digit_destination.hpp"
-#include "cli/finished_files.hpp"
-#include "cli/output.hpp"
-#include "cli/report.hpp"
+#include "output/digit_destination.hpp"
+#include "output/finished_files.hpp"
+#include "output/output.hpp"
+#include "report/report.hpp"
 
-namespace pidigits::cli {
+namespace pidigits {
 
 // A terminal is shown more digits than this only in part.
 inline constexpr u64 kMostOnTerminal = 10'000;
@@ -52,4 +52,4 @@ class DigitOutput {
   std::vector<u64> file_bytes_{0};  // so far, in each file
 };
 
-}  // namespace pidigits::cli
+}  // namespace pidigits
