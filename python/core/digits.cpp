@@ -65,7 +65,7 @@ std::string write_to_file(const std::string& path, const Request& request, Call&
   output.finish();
   call.poll();
   finished.commit();
-  return report_json(job, report).text();
+  return json_text(report_json(job, report));
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ NB_MODULE(_core, module) {
   python::bind_integers(module);
   python::bind_digits(module);
   module.def("devices", [] {
-    return python::long_call([](python::Call& /*call*/) { return devices_json(usable_devices()).text(); });
+    return python::long_call(
+        [](python::Call& /*call*/) { return json_text(devices_json(usable_devices())); });
   });
   python::bind_command_line(module);
 }

@@ -104,7 +104,7 @@ class BaselineTable {
   }
 
   Exit finish() const {
-    if (json_) print(baseline_json(device_, rows_).text());
+    if (json_) print(json_text(baseline_json(device_, rows_)));
     for (const BaselineRow& row : rows_) require_passed(row, device_.device);
     return Exit::done;
   }
@@ -138,7 +138,7 @@ Exit run_one(const Problem& problem, const BaselineOptions& options) {
   progress.finish();
 
   if (!picture_is_printed)
-    print(options.json ? baseline_json(device, row).text() : baseline_text(device, row));
+    print(options.json ? json_text(baseline_json(device, row)) : baseline_text(device, row));
   require_passed(row, device.device);
   if (image) {
     image->write(row.result.picture);

@@ -56,12 +56,11 @@ void deliver_digits(const BbpOptions& options, const Job& job, const DigitDestin
   const bool resumed = job.checkpoints != nullptr && job.checkpoints->resumed();
 
   if (json_output) {
-    json_output->write(Json::object({{"from", options.from},
-                                     {"digits", digits},
-                                     {"seconds", seconds},
-                                     {"device", device_json(device)},
-                                     {"resumed", resumed}})
-                           .text());
+    json_output->write(json_text({{"from", options.from},
+                                  {"digits", digits},
+                                  {"seconds", seconds},
+                                  {"device", device_json(device)},
+                                  {"resumed", resumed}}));
     json_output->finish(finished);
   } else if (digit_output) {
     digit_output->begin("3");

@@ -112,7 +112,7 @@ Exit run_suite(const Suite& suite, const BenchOptions& options) {
   }
   progress.finish();
 
-  print(options.json ? bench_json(result).text() : options.csv ? bench_csv(result) : bench_table(result));
+  print(options.json ? json_text(bench_json(result)) : options.csv ? bench_csv(result) : bench_table(result));
   for (const Row& row : result.rows) {
     if (!row.agrees) throw CheckError(fmt::format("the results differ at size {}", count_text(row.size)));
   }

@@ -22,8 +22,8 @@
 #include "output/output.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
+#include "platform/process.hpp"
 #include "platform/stopwatch.hpp"
-#include "report/provenance.hpp"
 #include "report/report.hpp"
 
 namespace pidigits::cli {
@@ -116,7 +116,7 @@ struct Destinations {
 
 void write_report(std::optional<Output>& file, const Json& report) {
   if (!file) return;
-  file->write(report.text());
+  file->write(json_text(report));
   file->commit();
 }
 

@@ -39,7 +39,7 @@ Exit list_constants(bool json) {
   std::vector<Json> known;
   for (const Name& name : names())
     known.push_back(Json::object({{"name", std::string(name.name)}, {"arguments", name.arguments}}));
-  print(json ? Json::object({{"constants", rows}, {"names", known}}).text() : table + kExpressionHelp);
+  print(json ? json_text({{"constants", rows}, {"names", known}}) : table + kExpressionHelp);
   return Exit::done;
 }
 

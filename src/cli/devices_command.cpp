@@ -15,7 +15,7 @@ struct DevicesOptions {
 
 Exit list_devices(const DevicesOptions& options) {
   const auto devices = options.device ? std::vector{open_device(*options.device)} : usable_devices();
-  print(options.json ? devices_json(devices).text() : devices_table(devices));
+  print(options.json ? json_text(devices_json(devices)) : devices_table(devices));
   return Exit::done;
 }
 

@@ -65,7 +65,7 @@ Exit print_statistics(const StatsOptions& options) {
   Progress progress(options.quiet);
   const Statistics statistics = statistics_of(file, integer_part, progress.listener());
   progress.finish();
-  print(options.json ? statistics_json(file, statistics).text()
+  print(options.json ? json_text(statistics_json(file, statistics))
                      : statistics_text(file, statistics, !integer_part.empty()));
   return Exit::done;
 }

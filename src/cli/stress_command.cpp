@@ -140,7 +140,8 @@ Exit run_stress(const StressOptions& options) {
   progress.finish();
   if (log) log->close();
 
-  if (std::string text = options.json ? stress_json(result).text() : stress_text(result); !log_is_output) {
+  if (std::string text = options.json ? json_text(stress_json(result)) : stress_text(result);
+      !log_is_output) {
     print(text);
   } else if (!options.quiet) {
     text.pop_back();  // `note` ends the line itself

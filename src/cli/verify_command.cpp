@@ -75,7 +75,7 @@ Json to_json(const DigitFile& file, const Verification& result) {
   return Json::object({{"verdict", verdict_name(result.finding.verdict)},
                        {"base", file.base},
                        {"places", result.range.count()},
-                       {"first_wrong", result.first_wrong},
+                       {"first_wrong", value_or_null(result.first_wrong)},
                        {"spot_check", !result.spot_checks.empty()}});
 }
 
@@ -100,7 +100,7 @@ Exit verify_files(const VerifyOptions& options) {
                                             : spot_check_text(file, result.spot_checks);
   if (result.on_boundary) warn_of_boundary();
   if (options.json) {
-    print(to_json(file, result).text());
+    print(json_text(to_json(file, result)));
     if (!caveat.empty() && !options.quiet) note(caveat);
   } else {
     print(verdict_line(result));

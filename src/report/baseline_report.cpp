@@ -50,20 +50,19 @@ std::string baseline_text(const DeviceInfo& device, const BaselineRow& row) {
 Json baseline_json(const DeviceInfo& device, const BaselineRow& row) {
   const baselines::Result& result = row.result;
   const auto [upload, kernel, download] = result.seconds;
-  std::vector<std::pair<std::string, Json>> members = {
-      {"name", row.name},
-      {"device", device_json(device)},
-      {"size", row.size},
-      {"value", result.value},
-      {"error", result.error},
-      {"passed", result.passed},
-      {"seconds", Json::object({{"upload", upload}, {"kernel", kernel}, {"download", download}})}};
-  if (row.seed) members.emplace_back("seed", row.seed);
-  if (result.correct_digits) members.emplace_back("correct_digits", result.correct_digits);
-  if (result.gigabytes_per_second) members.emplace_back("gigabytes_per_second", result.gigabytes_per_second);
-  if (result.steps) members.emplace_back("steps", result.steps);
-  if (row.cpu_seconds) members.emplace_back("cpu_seconds", row.cpu_seconds);
-  return Json::object(members);
+  Json json = {{"name", row.name},
+               {"device", device_json(device)},
+               {"size", row.size},
+               {"value", result.value},
+               {"error", result.error},
+               {"passed", result.passed},
+               {"seconds", Json::object({{"upload", upload}, {"kernel", kernel}, {"download", download}})}};
+  if (row.seed) json["seed"] = *row.seed;
+  if (result.correct_digits) json["correct_digits"] = *result.correct_digits;
+  if (result.gigabytes_per_second) json["gigabytes_per_second"] = *result.gigabytes_per_second;
+  if (result.steps) json["steps"] = *result.steps;
+  if (row.cpu_seconds) json["cpu_seconds"] = *row.cpu_seconds;
+  return json;
 }
 
 std::string baseline_table_heading(const DeviceInfo& device) {

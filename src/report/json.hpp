@@ -1,49 +1,29 @@
-// JSON values to print. The only user of nlohmann-json, whose header costs each file seconds to compile.
+// The JSON that every command writes.
 #pragma once
 
-#include <concepts>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
-#include <type_traits>
-#include <utility>
-#include <vector>
 
 #include "platform/device.hpp"
 
 namespace pidigits {
 
-// Json::object({{"from", 1}, {"digits", "243f"}}). A vector becomes an array, and an empty optional null.
-class Json {
- public:
-  Json();  // null
-  Json(bool value);
-  Json(u64 value);
-  Json(i64 value);
-  Json(double value);
-  Json(const std::string& text);
-  Json(const char* text) : Json(std::string(text)) {}
-  Json(const std::vector<Json>& items);
+using Json = nlohmann::ordered_json;
 
-  template <std::integral T>
-  Json(T value) : Json(static_cast<std::conditional_t<std::is_signed_v<T>, i64, u64>>(value)) {}
-  template <class T>
-  Json(const std::optional<T>& value) : Json(value ? Json(*value) : Json()) {}
-  template <class T>
-  Json(const std::vector<T>& items) : Json(std::vector<Json>(items.begin(), items.end())) {}
+template <class T>
+Json value_or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
 
-  // The members keep their order.
-  static Json object(const std::vector<std::pair<std::string, Json>>& members);
-
-  // Indented, with a closing newline.
-  std::string text() const;
-
- private:
-  std::shared_ptr<nlohmann::ordered_json> value_;
-};
+// Indented, with a closing newline. A path need not be UTF-8, and such bytes become U+FFFD.
+inline std::string json_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
 // The "device" member of every result: {"kind": "cuda", "name": "..."}.
-Json device_json(const DeviceInfo& device);
+inline Json device_json(const DeviceInfo& device) {
+  return {{"kind", kind_name(device.device.kind)}, {"name", device.name}};
+}
 
 }  // namespace pidigits

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "platform/device.hpp"
 #include "report/json.hpp"
@@ -11,9 +10,6 @@ namespace pidigits {
 
 // "2026-03-14T15:09:26Z"
 std::string utc_now();
-
-// The program's name and its arguments. Empty without /proc.
-std::vector<std::string> command_line();
 
 // {"compiler", "cuda", "gmp"}: versions, with null for CUDA in a build without it.
 Json build_json();

@@ -54,28 +54,24 @@ std::string memory_text(const Report& report, u64 on_device, u64 on_host) {
   return fmt::format("{} on the device, {} on the host", size_text(on_device), size_text(on_host));
 }
 
-using Members = std::vector<std::pair<std::string, Json>>;
-
-Json about_job(const Job& job, const Report& report, const Members& figures) {
-  Members members{{"schema", kSchema},
-                  {"version", PIDIGITS_VERSION},
-                  {"constant", constant_name(job)},
-                  {"digits", job.digits},
-                  {"base", job.base},
-                  {"algorithm", algorithm_name(job)},
-                  {"multiply", report.multiplier},
-                  {"device", device_json(report.device)}};
-  members.insert(members.end(), figures.begin(), figures.end());
-  return Json::object(members);
+// What a plan and a report both begin with.
+Json about_job(const Job& job, const Report& report) {
+  return {{"schema", kSchema},
+          {"version", PIDIGITS_VERSION},
+          {"constant", constant_name(job)},
+          {"digits", job.digits},
+          {"base", job.base},
+          {"algorithm", algorithm_name(job)},
+          {"multiply", report.multiplier},
+          {"device", device_json(report.device)}};
 }
 
 Json check_json(const PassedCheck& check) {
-  Members members{{"name", check.name}, {"passed", true}, {"compared", check.compared}};
+  Json json = {{"name", check.name}, {"passed", true}, {"compared", check.compared}};
   if (const std::optional<BbpComparison>& bbp = check.bbp) {
-    members.insert(members.end(),
-                   {{"place", bbp->place}, {"digits", bbp->bbp_digits}, {"value_digits", bbp->value_digits}});
+    json.update({{"place", bbp->place}, {"digits", bbp->bbp_digits}, {"value_digits", bbp->value_digits}});
   }
-  return Json::object(members);
+  return json;
 }
 
 Json ranks_json(const std::vector<RankReport>& ranks) {
@@ -91,22 +87,21 @@ Json ranks_json(const std::vector<RankReport>& ranks) {
   return rows;
 }
 
-void add_digit_summary(Members& members, const DigitSummary& digits) {
-  members.insert(members.end(),
-                 {{"truncation", digits.on_boundary ? "undecided" : "proven"},
-                  {"last_digits", digits.last_digits},
-                  {"digit_counts", digits.digit_counts},
-                  {"digit_hash", std::to_string(digits.digit_hash)}});  // too long for a double
+void add_digit_summary(Json& json, const DigitSummary& digits) {
+  json.update({{"truncation", digits.on_boundary ? "undecided" : "proven"},
+               {"last_digits", digits.last_digits},
+               {"digit_counts", digits.digit_counts},
+               {"digit_hash", std::to_string(digits.digit_hash)}});  // too long for a double
 }
 
-void add_invocation(Members& members, const Invocation& invocation) {
+void add_invocation(Json& json, const Invocation& invocation) {
   std::vector<Json> files;
   files.reserve(invocation.files.size());
   for (const WrittenFile& file : invocation.files) {
     files.push_back(Json::object(
         {{"path", file.path}, {"base", file.base}, {"format", file.format}, {"bytes", file.bytes}}));
   }
-  members.insert(members.end(), {{"command", invocation.command}, {"outputs", files}});
+  json.update({{"command", invocation.command}, {"outputs", files}});
 }
 
 }  // namespace
@@ -172,39 +167,40 @@ Json report_json(const Job& job, const Report& report, const std::optional<Invoc
   std::vector<Json> checks;
   checks.reserve(report.checks.size());
   for (const PassedCheck& check : report.checks) checks.push_back(check_json(check));
-  Members members{
-      {"driver", driver_json(report.device)},
-      {"threads", report.threads},
-      {"build", build_json()},
-      {"system", system_json()},
-      {"date", utc_now()},
-      {"seconds", Json::object({{"startup", seconds.startup},
-                                {"compute", seconds.compute},
-                                {"verify", seconds.verify},
-                                {"output", seconds.output},
-                                {"total", seconds.total}})},
-      {"phases", Json::object({{"series", phases.series},
-                               {"division", phases.division},
-                               {"square_root", phases.square_root},
-                               {"conversion", phases.conversion}})},
-      {"memory", Json::object({{"device_planned", memory.device_planned},
-                               {"device_peak", memory.device_peak},
-                               {"host_planned", memory.host_planned},
-                               {"host_peak", memory.host_peak}})},
-      {"swap",
-       Json::object(
-           {{"planned", swap.planned}, {"peak", swap.peak}, {"read", swap.read}, {"written", swap.written}})},
-      {"checks", checks}};
-  if (!report.ranks.empty()) members.emplace_back("ranks", ranks_json(report.ranks));
-  add_digit_summary(members, report);
+  Json json = about_job(job, report);
+  json.update({{"driver", driver_json(report.device)},
+               {"threads", report.threads},
+               {"build", build_json()},
+               {"system", system_json()},
+               {"date", utc_now()},
+               {"seconds", Json::object({{"startup", seconds.startup},
+                                         {"compute", seconds.compute},
+                                         {"verify", seconds.verify},
+                                         {"output", seconds.output},
+                                         {"total", seconds.total}})},
+               {"phases", Json::object({{"series", phases.series},
+                                        {"division", phases.division},
+                                        {"square_root", phases.square_root},
+                                        {"conversion", phases.conversion}})},
+               {"memory", Json::object({{"device_planned", memory.device_planned},
+                                        {"device_peak", memory.device_peak},
+                                        {"host_planned", memory.host_planned},
+                                        {"host_peak", memory.host_peak}})},
+               {"swap", Json::object({{"planned", swap.planned},
+                                      {"peak", swap.peak},
+                                      {"read", swap.read},
+                                      {"written", swap.written}})},
+               {"checks", checks}});
+  if (!report.ranks.empty()) json["ranks"] = ranks_json(report.ranks);
+  add_digit_summary(json, report);
   if (report.hex) {
-    Members hex{{"digits", hex_places(job.digits)}};
+    Json hex = {{"digits", hex_places(job.digits)}};
     add_digit_summary(hex, *report.hex);
-    members.emplace_back("hex", Json::object(hex));
+    json["hex"] = hex;
   }
-  members.insert(members.end(), {{"resumed", report.resumed}, {"saved_share", report.saved_share}});
-  if (invocation) add_invocation(members, *invocation);
-  return about_job(job, report, members);
+  json.update({{"resumed", report.resumed}, {"saved_share", report.saved_share}});
+  if (invocation) add_invocation(json, *invocation);
+  return json;
 }
 
 std::string plan_text(const Job& job, const Report& report, DiskBytes disk) {
@@ -228,13 +224,14 @@ std::string plan_text(const Job& job, const Report& report, DiskBytes disk) {
 }
 
 Json plan_json(const Job& job, const Report& report, DiskBytes disk) {
-  return about_job(
-      job, report,
+  Json json = about_job(job, report);
+  json.update(
       {{"memory", Json::object({{"device_planned", report.memory.device_planned},
                                 {"host_planned", report.memory.host_planned}})},
        {"disk", Json::object({{"output", disk.output}, {"checkpoints", disk.checkpoints}})},
        {"swap", Json::object({{"planned", report.swap.planned}, {"moved", report.swap.planned_traffic}})},
        {"saved_share", report.saved_share}});
+  return json;
 }
 
 }  // namespace pidigits

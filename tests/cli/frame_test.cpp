@@ -139,8 +139,9 @@ TEST_CASE("arguments reach the command that they follow") {
 }
 
 TEST_CASE("JSON keeps its members' order and its integers' last bits") {
-  const Json json = Json::object({{"z", UINT64_MAX}, {"a", std::optional<int>()}, {"m", std::vector{-1}}});
-  CHECK(json.text() == "{\n  \"z\": 18446744073709551615,\n  \"a\": null,\n  \"m\": [\n    -1\n  ]\n}\n");
+  const Json json =
+      Json::object({{"z", UINT64_MAX}, {"a", value_or_null(std::optional<int>())}, {"m", std::vector{-1}}});
+  CHECK(json_text(json) == "{\n  \"z\": 18446744073709551615,\n  \"a\": null,\n  \"m\": [\n    -1\n  ]\n}\n");
 }
 
 TEST_CASE("an output file appears whole or not at all") {
