@@ -99,15 +99,13 @@ Real log(const RealArithmetic& reals, const Real& x, const LogConstants& constan
 
 // A step quadruples the limbs that are right, so all of them cost a third more than the last.
 Real exp(const RealArithmetic& reals, const Real& x, const LogConstants& constants) {
-  constexpr i64 kMostExponent = 43;
   if (reals.size() > fixed::kLeastSize)
     return improve_exp(reals, x, exp(reals.at_size(reals.size() / 4 + 4), x, constants).midpoint(),
                        constants);
   double log2_y = 0;
   if (!reals.calculator().is_rehearsal()) {
     if (x.log2_error() > -8) throw PrecisionError("an exponent is too uncertain");
-    if (x.leading != 0 && x.exponent > kMostExponent)
-      throw LimitError("exp takes arguments between -2^44 and 2^44");
+    if (x.leading != 0 && x.exponent >= kLog2MaxExponent) throw LimitError("exp takes arguments below 2^44");
     log2_y = std::ldexp(x.negative ? -x.leading : x.leading,
                         static_cast<int>(std::clamp<i64>(x.exponent, -999, 999))) /
              ln2;
@@ -115,6 +113,13 @@ Real exp(const RealArithmetic& reals, const Real& x, const LogConstants& constan
   Real y = power_of_two(reals, static_cast<i64>(log2_y), log2_y - std::trunc(log2_y));
   for (int step = 0; step < 4; ++step) y = improve_exp(reals, x, y.midpoint(), constants);
   return y;
+}
+
+// |x| is above 0.99 2^exponent, and exp x is below 2^(1.44 x).
+Real vanishing_exp(const RealArithmetic& reals, const Real& x) {
+  reals.require_positive(-x, "an exponent");
+  const i64 log2_bound = -(i64{1} << std::clamp<i64>(x.exponent, 0, 59));
+  return reals.integer(i64{0}).widened(0).times_two_to(log2_bound);
 }
 
 }  // namespace pidigits::real

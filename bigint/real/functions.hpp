@@ -19,7 +19,12 @@ struct LogConstants {
 
 Real log(const RealArithmetic& reals, const Real& x, const LogConstants& constants);
 
+inline constexpr i64 kLog2MaxExponent = 44;
+
 // Throws LimitError where |x| is 2^44 or more.
 Real exp(const RealArithmetic& reals, const Real& x, const LogConstants& constants);
+
+// For x < -1: zero, with exp x within its error.
+Real vanishing_exp(const RealArithmetic& reals, const Real& x);
 
 }  // namespace pidigits::real

@@ -21,11 +21,6 @@ double shifted_bound(double bound, i64 shift) {
   return rounded_up(bound + static_cast<double>(shift), static_cast<double>(shift));
 }
 
-i64 checked_exponent(i64 exponent) {
-  if (std::abs(exponent) > kMostExponent) throw LimitError("a value is beyond 2^(2^60), or as far below 1");
-  return exponent;
-}
-
 }  // namespace
 
 double log2_sum(std::initializer_list<double> logarithms) {
@@ -42,8 +37,14 @@ double Real::log2_upper() const { return shifted_bound(log2_sum({std::log2(leadi
 
 Real Real::operator-() const { return {mantissa, leading, !negative, exponent, error}; }
 
+// A value too small for an exponent gets the lowest, and an error of over twice the mantissa, which covers
+// it.
 Real Real::times_two_to(i64 power) const {
-  return {mantissa, leading, negative, checked_exponent(exponent + checked_exponent(power)), error};
+  const i64 sum = exponent + power;
+  if (sum > kMostExponent) throw LimitError("a value is beyond 2^(2^60)");
+  if (sum >= -kMostExponent) return {mantissa, leading, negative, sum, error};
+  return {mantissa, leading, negative, -kMostExponent,
+          log2_sum({2, shifted_bound(error, sum + kMostExponent)})};
 }
 
 Real Real::widened(double log2_error) const {
@@ -62,19 +63,19 @@ Real RealArithmetic::from_limbs(const Limbs& x, i64 exponent) const {
   const i64 shift = bits_of(mantissa->size - 1) - (bits - 1);
   calculator_->combine({*mantissa, {x, 1, shift}});
   if (calculator_->is_rehearsal()) return {mantissa, 1};
-  if (bits == 0) return {mantissa, 0, false, checked_exponent(exponent)};
+  if (bits == 0) return {mantissa, 0, false, exponent};
   const std::vector<u64> top = download(*calculator_, mantissa->top(2));
-  return {mantissa, 1 + static_cast<double>(top[0]) * 0x1p-64, false, checked_exponent(exponent + bits - 1),
+  return {mantissa, 1 + static_cast<double>(top[0]) * 0x1p-64, false, exponent + bits - 1,
           shift < 0 ? -static_cast<double>(bits_of(mantissa->size - 1)) : -HUGE_VAL};
 }
 
 Real RealArithmetic::normalise(const Limbs& fixed, bool negative, i64 exponent, double error) const {
-  Real result = from_limbs(fixed, exponent - bits_of(fixed.size - 1));
+  Real result = from_limbs(fixed, -bits_of(fixed.size - 1));
   result.negative = negative;
   if (calculator_->is_rehearsal()) return result;
   error = log2_sum({error, kRoundingBits - static_cast<double>(bits_of(size_ - 1))});
-  result.error = log2_sum({result.error, shifted_bound(error, exponent - result.exponent)});
-  return result;
+  result.error = log2_sum({result.error, shifted_bound(error, -result.exponent)});
+  return result.times_two_to(exponent);
 }
 
 Real RealArithmetic::integer(mpz_srcptr x) const {

@@ -50,7 +50,7 @@ struct Real {
 
 // Operations whose results have at most `size` limbs, and an error of under 2^42 ulps besides that of their
 // arguments. They throw InputError for an argument outside their domain, and LimitError for an exponent
-// beyond 2^60.
+// above 2^60. A result below 2^-(2^60) cannot be told from zero.
 class RealArithmetic {
  public:
   RealArithmetic(Calculator& calculator, u64 size);

@@ -32,8 +32,17 @@ struct Leaves {
 // Calls action.operator()<wide, narrow>() with the cheapest compiled widths that hold those asked for.
 template <std::size_t kIndex = 0, class Action>
 void with_widths(ValueWidths widths, const Action& action) {
-  constexpr ValueWidths kCompiled[] = {{1, 1}, {2, 1}, {2, 2}, {3, 2},   {3, 3},
-                                       {4, 4}, {6, 6}, {8, 8}, {11, 11}, {kMostValueLimbs, kMostValueLimbs}};
+  constexpr ValueWidths kCompiled[] = {{1, 1},
+                                       {2, 1},
+                                       {2, 2},
+                                       {3, 2},
+                                       {3, 3},
+                                       {4, 4},
+                                       {6, 6},
+                                       {8, 8},
+                                       {11, 11},
+                                       {15, 15},
+                                       {kMostValueLimbs, kMostValueLimbs}};
   constexpr ValueWidths kThese = kCompiled[kIndex];
   if constexpr (kIndex + 1 < std::size(kCompiled)) {
     if (widths.wide > kThese.wide || widths.narrow > kThese.narrow)

@@ -7,7 +7,7 @@ namespace pidigits {
 
 // A polynomial with integer coefficients, as plain data.
 struct PackedPolynomial {
-  static constexpr int kMostLimbs = 100;
+  static constexpr int kMostLimbs = 134;  // three must fit in a kernel's 4 KiB of arguments
 
   int degree = 0;
   int width = 1;               // the limbs of a coefficient
@@ -52,7 +52,7 @@ struct SeriesTerms {
 
 // The last term's index is below this.
 inline constexpr u64 kMostTerms = u64{1} << 38;
-// Of the polynomials' values, with a bit to spare.
-inline constexpr int kMostValueLimbs = 15;
+// Of the polynomials' values, with a bit to spare: enough for degree 66 at the last term.
+inline constexpr int kMostValueLimbs = 43;
 
 }  // namespace pidigits

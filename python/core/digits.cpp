@@ -1,5 +1,4 @@
 // Checked digits: as a string, in a file, and as a scaled integer.
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 
 #include "bindings.hpp"
@@ -25,17 +24,16 @@ PiOptions options_for(Call& call, const std::string& device, int threads = 0) {
   return {device, threads, [&call](double done) { call.report(done); }};
 }
 
-// With whether the truncation is proven.
-std::pair<std::string, bool> digits_as_text(const Request& request, Call& call) {
+std::string digits_as_text(const Request& request, Call& call) {
   std::string text;
   const auto append = [&](std::string_view piece) {
     call.poll();
     if (text.empty()) text.reserve(piece.size() + request.places);
     text += piece;
   };
-  const bool proven = constant_digits(request.expression, request.places, request.base, append,
+  constant_digits(request.expression, request.places, request.base, append,
                                       options_for(call, request.device, request.threads));
-  return {std::move(text), proven};
+  return text;
 }
 
 // Returns the report as JSON.

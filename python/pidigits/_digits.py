@@ -3,7 +3,6 @@
 import json
 import operator
 import os
-import warnings
 from collections.abc import Callable
 from typing import Any, Protocol, SupportsIndex, runtime_checkable
 
@@ -43,11 +42,6 @@ def _request(n: SupportsIndex, constant: str, base: int, device: str, threads: i
     )
 
 
-def _warn_of_boundary(constant: str) -> None:
-    message = f"{constant} is taken to be a number that ends within these places, which is not proven"
-    warnings.warn(message, RuntimeWarning, stacklevel=3)
-
-
 def digits(
     n: SupportsIndex,
     constant: str = "pi",
@@ -61,13 +55,10 @@ def digits(
     `constant` is an expression such as "e", "zeta(3)" or "sqrt(2)/2", and `base` is 10 or 16. The device
     "auto" is whichever finishes sooner, and 0 threads are all of the CPU's. `progress` is a tqdm bar, or a
     function that is called with the share of the work that is done, from 0 to 1. An exception from it
-    cancels the work.
+    cancels the work. A last digit that cannot be proven raises ValueError.
     """
     request = _request(n, constant, base, device, threads)
-    text, proven = _core.digits(request, _listener(progress, operator.index(n)))
-    if not proven:
-        _warn_of_boundary(constant)
-    return text
+    return _core.digits(request, _listener(progress, operator.index(n)))
 
 
 def write(
@@ -90,8 +81,6 @@ def write(
     request = _request(n, constant, base, device, threads)
     listener = _listener(progress, operator.index(n))
     report: dict[str, Any] = json.loads(_core.write(b"./-" if name == b"-" else name, request, listener))
-    if report["truncation"] != "proven":
-        _warn_of_boundary(constant)
     return report
 
 

@@ -47,6 +47,10 @@ struct ComputeOptions {
   bool quiet = false;
 };
 
+bool can_round(const ComputeOptions& options, const Job& job) {
+  return job.base == 10 && !job.with_hex && options.format.chosen().writer == plain_writer;
+}
+
 Job job_of(const ComputeOptions& options) {
   Job job = options.job;
   if (job.digits == 0) throw InputError("say how many digits, as in 'pidigits 1000' (see --help)");
@@ -60,6 +64,9 @@ Job job_of(const ComputeOptions& options) {
     throw InputError("--hex-output goes beside decimals: leave out --hex and --base 16");
   if (job.with_hex && hex_places(job.digits) == 0)
     throw InputError("--hex-output needs at least 2 decimal places");
+  if (job.round && !can_round(options, job))
+    throw InputError(
+        "--round is for decimals in the plain format: hex, grouped and .ycd digits are truncated");
   job.verify = !options.no_verify;
   job.algorithm = options.algorithm.value_or(job.algorithm);
   return job;
@@ -166,14 +173,12 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
     write_report(report_file, report_json(job, report, invocation));
   }
   if (!options.quiet) note(summary_text(job, report));
-  if (report.on_boundary || (report.hex && report.hex->on_boundary)) warn_of_boundary();
   advise_on(output);
   if (hex) advise_on(*hex);
 }
 
-Exit compute(const ComputeOptions& options) {
+Exit compute(const ComputeOptions& options, Job job) try {
   return_freed_memory();
-  Job job = job_of(options);
   const std::unique_ptr<const Constant> constant = options.constant.chosen();
   job.constant = constant.get();
   if (constant && options.algorithm) throw InputError("--algorithm is for pi alone");
@@ -201,6 +206,9 @@ Exit compute(const ComputeOptions& options) {
                                  });
   }
   return Exit::done;
+} catch (const BoundaryError& error) {
+  if (job.round || !can_round(options, job)) throw;
+  throw BoundaryError(fmt::format("{}. --round gives the nearest digits", error.what()));
 }
 
 Option digits_option(const std::string& names, const std::string& help, u64& digits) {
@@ -249,6 +257,7 @@ Command compute_command(Team* team) {
                   choice_option("--base", "The base of the digits (default: 10)",
                                 Choices<int>{{"10", 10}, {"16", 16}}, options->base),
                   flag("--hex", "The same as --base 16", options->hex),
+                  flag("--round", "Round the last place to nearest, instead of truncating", job.round),
                   count_option("--from", "P", "Only places P to N, without the integer part", options->from),
                   options->format.format_option(),
                   options->format.block_size_option(),
@@ -271,7 +280,7 @@ Command compute_command(Team* team) {
                               options->report),
                   flag("--no-verify", "Skip the checks", options->no_verify),
                   quiet_flag(options->quiet)},
-      .action = [options] { return compute(*options); }};
+      .action = [options] { return compute(*options, job_of(*options)); }};
 }
 
 }  // namespace pidigits::cli

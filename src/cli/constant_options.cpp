@@ -1,10 +1,5 @@
 #include "cli/constant_options.hpp"
 
-#include <fmt/format.h>
-
-#include "cli/console.hpp"
-#include "cli/units.hpp"
-#include "engine/compute.hpp"
 #include "formula/located.hpp"
 #include "output/file_claims.hpp"
 
@@ -28,13 +23,6 @@ std::unique_ptr<const Constant> ConstantOptions::chosen() const {
       file_.empty() ? at_location("--constant", [&] { return Constant::of_expression(expression_); })
                     : Constant::of_file(file_));
   return constant->is_pi() ? nullptr : std::move(constant);
-}
-
-void warn_of_boundary() {
-  complain(
-      fmt::format("the value agrees with a number that ends within these places, for {} more digits. It is "
-                  "taken to be that number, which is not proven",
-                  count_text(kMostGuardDigits)));
 }
 
 }  // namespace pidigits::cli

@@ -23,7 +23,4 @@ class ConstantOptions {
   std::string expression_, file_;
 };
 
-// Says that the digits are a boundary's, which is not proven.
-void warn_of_boundary();
-
 }  // namespace pidigits::cli

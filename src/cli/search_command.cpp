@@ -105,7 +105,6 @@ Exit search_digits(const SearchOptions& options) {
     note(fmt::format("{} in places {} to {}.", outcome, count_text(search.range().first),
                      count_text(search.range().last)));
   }
-  if (search.on_boundary()) warn_of_boundary();
   return printer.found() != 0 ? Exit::done : Exit::wrong;
 }
 

@@ -98,7 +98,6 @@ Exit verify_files(const VerifyOptions& options) {
       other ? fmt::format("The file starts like {0}, and was judged as pi. Add --constant '{0}'.", *other)
       : wrong || result.spot_checks.empty() ? ""
                                             : spot_check_text(file, result.spot_checks);
-  if (result.on_boundary) warn_of_boundary();
   if (options.json) {
     print(json_text(to_json(file, result)));
     if (!caveat.empty() && !options.quiet) note(caveat);

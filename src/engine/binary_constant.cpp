@@ -24,7 +24,7 @@ Comparison check_constant(const RealArithmetic& reals, const Job& job, const Rea
              "the quotient times the denominator is not the numerator"},
             -HUGE_VAL};
   if (const mpq_class* base = root.operation == Operation::power ? root.operands[0].rational() : nullptr;
-      base != nullptr && root.number.get_den() != 1) {
+      base != nullptr && root.number.get_den() != 1 && first.log2_upper() > -static_cast<double>(bits)) {
     return {{{"power", "the root's power with its argument"},
              may_be_power(reals, x, *base, root.number),
              "the root's power is not its argument"},
@@ -54,13 +54,16 @@ BinaryValue binary_constant(Calculator& calculator, const Job& job, Observer& ob
   value.limbs = calculator.allocate(value.fraction_limbs + integer_limbs);
   calculator.combine({value.limbs, {*x.mantissa, 1, x.exponent + bits - bits_of(x.mantissa->size - 1)}});
   x.mantissa.reset();
-  value.negative = x.negative && x.leading != 0;
+  const int sign = x.is_distinct() ? (x.negative ? -1 : 1) : formula.sign();
+  value.negative = sign != 0 ? sign < 0 : x.negative && x.leading != 0;
   double log2_error = log2_sum({x.log2_error(), -static_cast<double>(bits)});
 
+  // A fraction a / b that is not on a boundary is 1 / b of the last place from it, or with rounding half
+  // that. A value below the last place needs only its sign.
   const u64 place_bits = bits_for_digits(job.digits, job.base);
   if (formula.root().operation == Operation::rational) {
-    value.clearance = place_bits + bit_length(formula.root().number.get_den()) + 1;
-  } else if (x.is_distinct() && x.log2_upper() < -static_cast<double>(place_bits + 1)) {
+    value.clearance = place_bits + bit_length(formula.root().number.get_den()) + 2;
+  } else if (sign != 0 && x.log2_upper() < -static_cast<double>(place_bits + 1) && !job.round) {
     value.clearance = place_bits + 1;
   }
 
@@ -76,13 +79,6 @@ BinaryValue binary_constant(Calculator& calculator, const Job& job, Observer& ob
   value.precise =
       log2_error < -static_cast<double>(bits_for_digits(job.digits + job.guard_digits, job.base) + 4);
   return value;
-}
-
-// A rational's guard digits must reach its clearance.
-u64 first_guard_digits(const Job& job) {
-  if (job.constant == nullptr || job.constant->first.root().operation != Operation::rational)
-    return job.guard_digits;
-  return job.guard_digits + 4 + bit_length(job.constant->first.root().number.get_den()) / 3;
 }
 
 }  // namespace pidigits

@@ -40,7 +40,4 @@ struct BinaryValue {
 BinaryValue binary_pi(Calculator& calculator, const Job& job, Observer& observer);
 BinaryValue binary_constant(Calculator& calculator, const Job& job, Observer& observer);
 
-// The guard digits with which the job's constant is first tried.
-u64 first_guard_digits(const Job& job);
-
 }  // namespace pidigits

@@ -6,6 +6,7 @@
 #include "bigint/integer/mpz.hpp"
 #include "bigint/real/fixed.hpp"
 #include "checks/digit_hash.hpp"
+#include "engine/rounding.hpp"
 
 namespace pidigits {
 namespace {
@@ -19,11 +20,11 @@ struct Places {
   u64 end;
 };
 
-// Adds 2^-bits, or with a sign of -1 takes it away.
-void nudge(Calculator& calculator, BinaryValue& value, u64 bits, int sign = 1) {
+// Adds 2^-bits.
+void nudge(Calculator& calculator, BinaryValue& value, u64 bits) {
   const i64 shift = bits_of(value.fraction_limbs) - static_cast<i64>(bits);
-  calculator.combine({value.limbs, {value.limbs}, {fixed::constant(calculator, 1, 1), sign, shift}});
-  value.residue = value.residue + Residue(Residue::kPrime + sign) * Residue(2).power(shift);
+  calculator.combine({value.limbs, {value.limbs}, {fixed::constant(calculator, 1, 1), 1, shift}});
+  value.residue = value.residue + Residue(2).power(shift);
 }
 
 std::string integer_text(Calculator& calculator, const BinaryValue& value, int base) {
@@ -55,30 +56,14 @@ Converted convert(Calculator& calculator, const Job& job, const BinaryValue& val
   // the digits before the guard only through a run of zeros or of nines.
   const std::string guard = digits.excerpt(wanted, end);
   const auto is_all = [&](char digit) { return guard.find_first_not_of(digit) == std::string::npos; };
-  const bool decided = value.precise && !is_all('0') && !is_all(base == 10 ? '9' : 'f');
-  if (decided) result.truncation = Truncation::proven;
+  result.guard_is_nines = is_all(base == 10 ? '9' : 'f');
+  if (value.precise)
+    result.truncation = is_all('0') || result.guard_is_nines ? Truncation::on_boundary : Truncation::proven;
   // Where the truncation is in doubt, so is the hash.
-  result.hash_agrees = expected.sound && (expected.hash == result.hash || !decided);
-  return result;
-}
-
-// Leaves the value as it was: a boundary in one base, such as 0.2, need not be one in the other.
-Converted convert_with_sign(Calculator& calculator, const Job& job, BinaryValue& value, Places places,
-                            Observer& observer) {
-  Converted result = convert(calculator, job, value, places, observer);
-  bool negative = value.negative;
-  if (result.truncation == Truncation::needs_more_digits && value.precise &&
-      job.guard_digits >= kMostGuardDigits) {
-    // Just above the boundary, truncation gives the boundary itself.
-    const u64 bits = bits_for_digits(places.wanted, places.base) + 8;
-    result = {};
-    nudge(calculator, value, bits);
-    result = convert(calculator, job, value, places, observer);
-    nudge(calculator, value, bits, -1);
-    result.truncation = Truncation::taken_as_boundary;
-    if (result.integer_part == "0" && result.tally.counts[0] == places.wanted) negative = false;
-  }
-  if (negative) result.integer_part.insert(0, 1, '-');
+  result.hash_agrees =
+      expected.sound && (expected.hash == result.hash || result.truncation != Truncation::proven);
+  const bool rounds_to_zero = job.round && result.integer_part == "0" && result.tally.counts[0] == wanted;
+  if (value.negative && !rounds_to_zero) result.integer_part.insert(0, 1, '-');
   return result;
 }
 
@@ -95,15 +80,15 @@ Evidence conversion_evidence(const char* name, const Converted& result, Places p
 Computed compute(Calculator& calculator, const Job& job, Observer& observer) {
   BinaryValue value = (job.constant == nullptr ? binary_pi : binary_constant)(calculator, job, observer);
   if (value.clearance != 0) nudge(calculator, value, value.clearance + 1);
+  if (job.round) add_half_unit(calculator, job, value);
   const Places places{job.base, job.digits, job.digits + job.guard_digits};
-  Computed result{
-      convert_with_sign(calculator, job, value, places, observer), {}, value.evidence, value.far_digits};
+  Computed result{convert(calculator, job, value, places, observer), {}, value.evidence, value.far_digits};
   result.evidence.push_back(conversion_evidence("conversion", result, places));
   if (job.with_hex) {
     // Rounding down keeps each hex unit at least as large as the decimal one. So the bound on the error, and
     // the clearance, hold for the hex places too.
     const Places hex{16, hex_places(places.wanted), hex_places(places.end)};
-    result.hex = convert_with_sign(calculator, job, value, hex, observer);
+    result.hex = convert(calculator, job, value, hex, observer);
     result.evidence.push_back(conversion_evidence("hex_conversion", *result.hex, hex));
   }
   return result;

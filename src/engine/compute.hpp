@@ -9,10 +9,11 @@
 
 namespace pidigits {
 
-// Guard digits that still cannot decide the truncation, if there are this many, are taken for a boundary.
-inline constexpr u64 kMostGuardDigits = 10'000;
-
-enum class Truncation { proven, needs_more_digits, taken_as_boundary };
+enum class Truncation {
+  proven,
+  on_boundary,  // the guard digits are all zeros, or all nines
+  imprecise,    // the error reaches the guard digits
+};
 
 // The value in one base.
 struct Converted {
@@ -21,7 +22,8 @@ struct Converted {
   DigitTally tally;
   Residue hash{0};  // with the integer part
   std::string last_digits;
-  Truncation truncation = Truncation::needs_more_digits;
+  Truncation truncation = Truncation::imprecise;
+  bool guard_is_nines = false;
   bool hash_agrees = false;  // with the one that the binary value predicts
 };
 

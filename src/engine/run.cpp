@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "checkpoint/folder.hpp"
+#include "engine/boundary.hpp"
 #include "engine/compute.hpp"
 #include "engine/far_bbp.hpp"
 #include "engine/far_plan.hpp"
@@ -36,6 +37,7 @@ void validate(const Job& job) {
   if (job.base != 10 && job.base != 16)
     throw InputError(fmt::format("base {} is neither 10 nor 16", job.base));
   if (job.with_hex && job.base != 10) throw InputError("only a decimal job gives hex digits as well");
+  if (job.round && (job.base != 10 || job.with_hex)) throw InputError("only decimals can be rounded");
 }
 
 Evidence bbp_evidence(const Job& job, Device device, const FarDigits& far) {
@@ -76,7 +78,6 @@ void hand_over(const Converted& result, u64 places, const DigitSink& integer_sin
 
 DigitSummary summary_of(const Converted& result, int base) {
   return {.integer_part = result.integer_part,
-          .on_boundary = result.truncation == Truncation::taken_as_boundary,
           .last_digits = result.last_digits,
           .digit_counts = {result.tally.counts.begin(), result.tally.counts.begin() + base},
           .digit_hash = result.hash.value()};
@@ -98,8 +99,7 @@ bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const Prog
     monitor.enter(Phase::checks);
     report.checks = check(job, report.device.device, result);
   }
-  const bool decided = result.truncation != Truncation::needs_more_digits &&
-                       (!result.hex || result.hex->truncation != Truncation::needs_more_digits);
+  const bool decided = is_decided(job, result);
   if (decided) {
     monitor.enter(Phase::output);
     hand_over(result, job.digits, sinks.integer_part, sinks.places);
@@ -211,17 +211,10 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
   Report report = open_report(job);
   report.seconds.startup = stopwatch.lap();
 
-  // Pi has no long run of zeros or nines. Another value may be a boundary, so its second try is its widest.
-  constexpr int kMostAttempts = 5;
-  const u64 least_widened = job.constant != nullptr ? kMostGuardDigits : 0;
   Job widened = job;
   widened.guard_digits = first_guard_digits(job);
   bool announced = false;
-  bool decided = false;
-  for (int count = 0; !decided;
-       ++count, widened.guard_digits = std::max(4 * widened.guard_digits, least_widened)) {
-    if (count == kMostAttempts)
-      throw CheckError("the truncation check failed: the guard digits never decide it");
+  for (bool decided = false; !decided; widened.guard_digits = next_guard_digits(widened)) {
     retry_with_less_pinning(widened, [&](const Job& pinning) {
       const Plan plan = plan_on_best_device(pinning, report);
       if (planned && !std::exchange(announced, true)) planned(report);

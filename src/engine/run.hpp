@@ -46,6 +46,7 @@ struct Job {
   const Constant* constant = nullptr;  // none for pi; another has no use for `algorithm`
   const Swap* swap = nullptr;
   bool with_hex = false;  // a decimal job also gives hex_places(digits) hex places of the same binary value
+  bool round = false;     // to nearest, and an exact half to even, instead of truncating; for decimals alone
 };
 
 // The hex places that so many decimals are worth: floor(decimals log 10 / log 16).
@@ -66,7 +67,6 @@ struct PassedCheck {
 // What is known of a run's digits in one base.
 struct DigitSummary {
   std::string integer_part;       // with its sign
-  bool on_boundary = false;       // the guard digits never decided the truncation, so it is not proven
   std::string last_digits;        // up to 50
   std::vector<u64> digit_counts;  // one for each digit of the base, without the integer part
   u64 digit_hash = 0;             // floor(|value| base^digits) mod (2^61 - 1)
@@ -122,8 +122,9 @@ struct HexSinks {
 };
 
 // Computes places 1 to job.digits, checks them, and only then hands them to the sink. Throws ResourceError
-// before any long work where the job does not fit, and CheckError where a check fails. `integer_sink` hears
-// the sign and the integer part, just before the first digits.
+// before any long work where the job does not fit, CheckError where a check fails, and BoundaryError where
+// the last digit cannot be proven. `integer_sink` hears the sign and the integer part, just before the first
+// digits.
 Report run(const Job& job, const DigitSink& sink, const ProgressListener& progress = {},
            const PlanListener& planned = {}, const DigitSink& integer_sink = {},
            const HexSinks& hex_sinks = {});

@@ -31,6 +31,8 @@ class Builtins {
  private:
   bool is_first() const { return route_ == Route::first; }
   Value gamma_below_one(const mpq_class& x) const;
+  // `name` is what messages call x.
+  Value log_of(const Value& x, const char* name) const;
   Value exp_by_series(const mpq_class& x) const;
 
   Route route_;

@@ -1,15 +1,17 @@
 #include "formula/constant.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <iconv.h>
+#include <unistd.h>
 
 #include <cctype>
 
-#include "digits/input_file.hpp"
 #include "digits/text/characters.hpp"
 #include "formula/expression.hpp"
 #include "formula/formula_file.hpp"
 #include "formula/located.hpp"
+#include "platform/file.hpp"
 #include "platform/host.hpp"
 
 namespace pidigits {
@@ -61,11 +63,13 @@ Constant Constant::of_expression(std::string_view expression) {
 }
 
 Constant Constant::of_file(const std::string& path) {
-  const InputFile file(path);
-  if (file.size() > kMostFileBytes)
+  const bool is_piped = path == "-";
+  const File file(is_piped ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC),
+                  is_piped ? "standard input" : path, "open");
+  std::string text(kMostFileBytes + 1, '\0');  // a device or a pipe may never end
+  text.resize(file.read(std::as_writable_bytes(std::span(text))));
+  if (text.size() > kMostFileBytes)
     throw InputError(fmt::format("{} is longer than a formula file may be, 1 MiB", file.name()));
-  std::string text(file.size(), '\0');
-  text.resize(file.read(0, text));
   const bool json = text::lower_case(path).ends_with(".json");
   return at_location(file.name(), [&] {
     return of_file_text(as_utf8(text), path, json ? ConfigSyntax::json : ConfigSyntax::cfg);

@@ -1,4 +1,6 @@
 // Rational arguments have series of their own. Others go through the arithmetic-geometric mean.
+#include <fmt/format.h>
+
 #include "formula/builtins.hpp"
 #include "formula/logarithm.hpp"
 #include "platform/error.hpp"
@@ -22,7 +24,7 @@ Value Builtins::exp_by_series(const mpq_class& x) const {
   // With the sign in q, r is 1 for e.
   const Value sum = 1 + series(mpz_class(abs(p)), mpz_class(sgn(p) * x.get_den()) * Polynomial::variable(),
                                mpz_class(abs(p)));
-  return is_first() ? sum : 1 / sum;
+  return (is_first() ? sum : 1 / sum).known_as(Operation::exp, x);
 }
 
 Value Builtins::exp(const Value& x) const {
@@ -34,22 +36,28 @@ Value Builtins::exp(const Value& x) const {
   return fraction == 0 ? power : power * exp_by_series(fraction);
 }
 
-Value Builtins::log(const Value& x) const {
+Value Builtins::log(const Value& x) const { return log_of(x, "a logarithm's argument"); }
+
+Value Builtins::log_of(const Value& x, const char* name) const {
   if (const mpq_class* rational = x.rational()) {
-    if (*rational <= 0)
-      throw InputError(*rational == 0 ? "a logarithm's argument is zero"
-                                      : "a logarithm's argument is negative");
-    if (const std::optional<Value> sum = log_by_series(*rational, route_)) return *sum;
+    if (*rational <= 0) throw InputError(fmt::format("{} is {}", name, *rational == 0 ? "zero" : "negative"));
+    if (const std::optional<Value> sum = log_by_series(*rational, route_))
+      return sum->known_as(Operation::log, x);
   }
-  return Value({Operation::log, {x, pi(), log(2)}});
+  return Value({.operation = Operation::log, .operands = {x, pi(), log(2)}, .argument_name = name});
 }
 
 Value Builtins::power(const Value& x, const Value& y) const {
-  if (y.rational() != nullptr && is_short(*y.rational())) return pow(x, *y.rational());
-  if (x.rational() != nullptr && *x.rational() == 0) return 0 * log(y);  // which needs y > 0
-  if (x.rational() != nullptr && *x.rational() < 0 && y.rational() != nullptr && y.rational()->get_den() == 1)
-    return (y.rational()->get_num() % 2 == 0 ? 1 : -1) * power(-x, y);
-  return exp(y * log(x));
+  const mpq_class* base = x.rational();
+  const mpq_class* exponent = y.rational();
+  if (exponent != nullptr && is_short(*exponent)) return pow(x, *exponent);
+  if (base != nullptr && *base == 0) return 0 * log_of(y, "the exponent of 0");  // which must be positive
+  if (exponent == nullptr) return exp(y * log_of(x, "the base of an irrational power"));
+  if (exponent->get_den() % 2 == 0) return exp(y * log_of(x, "a root's argument"));
+  // An odd root takes a base of either sign.
+  const Value absolute = base != nullptr ? Value(mpq_class(abs(*base))) : sqrt(x * x);
+  const Value magnitude = exp(y * log_of(absolute, "a power's base"));
+  return exponent->get_num() % 2 == 0 ? magnitude : x / absolute * magnitude;
 }
 
 // The second route splits the angle: atan x = atan(x / 2) + atan(x / (2 + x^2)).

@@ -9,8 +9,8 @@
 #include <cctype>
 
 #include "digits/text/characters.hpp"
-#include "formula/located.hpp"
 #include "formula/names.hpp"
+#include "formula/simplifier.hpp"
 
 namespace pidigits {
 namespace {
@@ -22,6 +22,7 @@ class ExpressionParser {
   Value whole() {
     const Value value = sum();
     if (peek() != kEnd) expected("an operator or the end");
+    simplifier_.require_defined();
     return value;
   }
 
@@ -34,7 +35,7 @@ class ExpressionParser {
       const std::string where = column();
       const bool adds = text_[at_++] == '+';
       const Value next = product();
-      value = make_at(where, [&] { return adds ? value + next : value - next; });
+      value = simplifier_.make_at(where, [&] { return adds ? value + next : value - next; });
     }
     return value;
   }
@@ -45,7 +46,7 @@ class ExpressionParser {
       const std::string where = column();
       const bool multiplies = text_[at_++] == '*';
       const Value next = signed_power();
-      value = make_at(where, [&] { return multiplies ? value * next : value / next; });
+      value = simplifier_.make_at(where, [&] { return multiplies ? value * next : value / next; });
     }
     return value;
   }
@@ -58,7 +59,7 @@ class ExpressionParser {
     const std::string where = column();
     Value value = take('-') || take('+') ? signed_power() : power();
     --depth_;
-    return negative ? make_at(where, [&] { return -value; }) : value;
+    return negative ? simplifier_.make_at(where, [&] { return -value; }) : value;
   }
 
   Value power() {
@@ -67,7 +68,7 @@ class ExpressionParser {
     const std::string where = column();
     ++at_;
     const Value exponent = signed_power();
-    return make_at(where, [&] { return builtins_.power(base, exponent); });
+    return simplifier_.make_at(where, [&] { return builtins_.power(base, exponent); });
   }
 
   Value atom() {
@@ -94,8 +95,9 @@ class ExpressionParser {
       if (written.empty()) expected("the exponent's digits (a product with e needs a '*')");
       exponent = mpz_class(written, 10) * (negative ? -1 : 1);
     }
-    return make_at(where,
-                   [&] { return Value(mpz_class(digits, 10)) * pow(Value(10), exponent - places.size()); });
+    return simplifier_.make_at(where, [&] {
+      return Value(mpz_class(digits, 10)) * builtins_.power(10, mpz_class(exponent - places.size()));
+    });
   }
 
   Value call() {
@@ -114,7 +116,7 @@ class ExpressionParser {
       }
       if (!take(')')) expected("')'");
     }
-    return make_at(where, [&] { return name->value(builtins_, arguments); });
+    return simplifier_.make_at(where, [&] { return name->value(builtins_, arguments); });
   }
 
   int current() const { return at_ < text_.size() ? static_cast<unsigned char>(text_[at_]) : kEnd; }
@@ -152,6 +154,7 @@ class ExpressionParser {
 
   std::string_view text_;
   const Builtins& builtins_;
+  Simplifier simplifier_;
   std::size_t at_ = 0;
   int depth_ = 0;
 };

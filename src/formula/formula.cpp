@@ -1,12 +1,8 @@
 #include "formula/formula.hpp"
 
-#include <fmt/format.h>
-
-#include <map>
-
+#include "bigint/radix/digits.hpp"
 #include "bigint/real/fixed.hpp"
 #include "checkpoint/checkpoints.hpp"
-#include "checkpoint/checksum.hpp"
 #include "formula/located.hpp"
 #include "formula/step.hpp"
 #include "platform/host.hpp"
@@ -14,48 +10,40 @@
 namespace pidigits {
 namespace {
 
-// The survey's sizes. The last tells from zero whatever is above about 10^-20000.
-constexpr u64 kSurveySizes[] = {fixed::kLeastSize, 32, 128, 1100};
-constexpr u64 kMostSurveyTerms = u64{1} << 27;  // more would take minutes
+// The trial evaluation's usual sizes. The last tells from zero whatever is above about 10^-20000.
+constexpr u64 kTrialSizes[] = {fixed::kLeastSize, 32, 128, 1100};
+constexpr u64 kMaxTrialTerms = u64{1} << 27;  // more would take minutes
 // For the error that grows with the number of steps in an iteration.
 constexpr u64 kSpareLimbs = 2;
 
-class StepList {
- public:
-  std::size_t add(const Value& value) {
-    const Node& node = value.node();
-    if (const auto seen = by_node_.find(&node); seen != by_node_.end()) return seen->second;
-    FormulaStep step{value, {}, 0, nullptr};
-    std::string own = fmt::format("{} {} {}", static_cast<int>(node.operation), static_cast<int>(node.route),
-                                  node.number.get_str(16));
-    for (const Polynomial& polynomial : node.polynomials) own += polynomial.text();
-    std::string deep = own;
-    for (const Value& operand : node.operands) {
-      step.operands.push_back(add(operand));
-      deep += fmt::format(" {}", steps_[step.operands.back()].hash);
-    }
-    const auto [entry, is_new] = by_content_.emplace(std::pair(own, step.operands), steps_.size());
-    if (is_new) {
-      step.hash = hash_of(std::as_bytes(std::span(deep)));
-      if (steps_.size() == Formula::kMostSteps)
-        throw InputError(
-            fmt::format("{}: the formula has over {} operations", node.where, Formula::kMostSteps));
-      steps_.push_back(std::move(step));
-    }
-    return by_node_[&node] = entry->second;
+constexpr double kMinGuardDigits = 10'000;
+constexpr double kMaxGuardDigits = 5'000'000;
+
+// A number too small to be told from zero, such as -exp(-1e20), may still have a sign that its form shows.
+int sign_of(const FormulaStep& step, const Real& value, const std::vector<FormulaStep>& steps) {
+  if (value.is_distinct()) return value.negative ? -1 : 1;
+  const Node& node = step.value.node();
+  const auto operand = [&](std::size_t index) { return steps[step.operands[index]].sign; };
+  switch (node.operation) {
+    case Operation::exp:
+      return 1;
+    case Operation::add:
+      return operand(0) == operand(1) ? operand(0) : 0;
+    case Operation::multiply:
+    case Operation::divide:
+      return operand(0) * operand(1);
+    case Operation::scale:
+      return operand(0) * sgn(node.number);
+    case Operation::power:
+      return node.number.get_num() % 2 == 0 ? std::abs(operand(0)) : operand(0);
+    default:
+      return 0;
   }
-
-  std::vector<FormulaStep> finish() { return std::move(steps_); }
-
- private:
-  std::vector<FormulaStep> steps_;
-  std::map<const Node*, std::size_t> by_node_;
-  std::map<std::pair<std::string, std::vector<std::size_t>>, std::size_t> by_content_;
-};
+}
 
 std::shared_ptr<const Series> analyse_series(const std::vector<Polynomial>& pqr) {
   auto series = std::make_shared<const Series>(pqr[0], pqr[1], pqr[2]);
-  if (series->plan(kSurveySizes[0]).parts.back().segment.last > kMostSurveyTerms)
+  if (series->plan(kTrialSizes[0]).parts.back().segment.last > kMaxTrialTerms)
     throw LimitError("the series needs more than 2^27 terms for its first 150 digits");
   return series;
 }
@@ -99,8 +87,8 @@ Real run_steps(const std::vector<FormulaStep>& steps, const FormulaContext& cont
     }
     std::vector<StepOperand> operands;
     for (const std::size_t operand : step.operands)
-      operands.push_back(
-          {--uses[operand] == 0 ? std::move(values[operand]) : values[operand], steps[operand].log2_value});
+      operands.push_back({--uses[operand] == 0 ? std::move(values[operand]) : values[operand],
+                          steps[operand].log2_value, steps[operand].sign});
     values[index] = at_location(step.value.node().where,
                                 [&] { return compute_step(step, operands, context, checkpoints, size); });
     computed(index, values[index]);
@@ -115,8 +103,8 @@ Real run_steps(const std::vector<FormulaStep>& steps, const FormulaContext& cont
 
 Formula::Formula(const Value& value, const Formula* other) {
   StepList list;
-  list.add(value);
-  steps_ = list.finish();
+  at_location(value.node().where, [&] { return list.add(value); });
+  steps_ = list.steps();
   if (other != nullptr && other->hash() == hash()) {
     *this = *other;
     return;
@@ -125,27 +113,47 @@ Formula::Formula(const Value& value, const Formula* other) {
     if (const Node& node = step.value.node(); node.operation == Operation::series)
       step.series = at_location(node.where, [&] { return analyse_series(node.polynomials); });
   }
-  survey();
+  evaluate_on_trial();
 }
 
-void Formula::survey() {
+void Formula::evaluate_on_trial() {
   const DeviceInfo host = describe_host();
   Calculator calculator(CalculatorSettings::of(host, MultiplierChoice::gmp, 1, host.free_memory));
   Observer nobody;
-  for (const u64 size : kSurveySizes) {
+  const auto note = [&](std::size_t index, const Real& x) {
+    steps_[index].log2_value = x.log2_value();
+    steps_[index].sign = sign_of(steps_[index], x, steps_);
+  };
+  for (std::size_t trial = 0;; ++trial) {
+    trial_size_ = trial < std::size(kTrialSizes) ? kTrialSizes[trial] : 4 * trial_size_;
+    const bool is_wide = trial + 1 >= std::size(kTrialSizes);
     try {
-      const Real value = run_steps(steps_, {calculator, nobody}, size, [&](std::size_t index, const Real& x) {
-        steps_[index].log2_value = x.log2_value();
-      });
-      survey_size_ = size;
+      const Real value = run_steps(steps_, {calculator, nobody}, trial_size_, note);
       log2_upper_ = value.log2_upper();
       log2_error_ = value.log2_error();
       // A value that large terms cancel in is tried again, for a closer bound on its integer part.
-      if (value.is_distinct() || log2_upper_ < kLimbBits) return;
+      if (value.is_distinct() || log2_upper_ < kLimbBits || is_wide) return;
     } catch (const PrecisionError&) {
-      if (size == *std::rbegin(kSurveySizes)) throw;
+      if (is_wide && trial_size_ >= limbs_for_digits(max_guard_digits(), 10)) throw;
     }
   }
+}
+
+// A part of size t, or of size 1 / t, may put the value within a small power of t of a boundary: exp(t) - t
+// is within t^2 of 1. A part that is beyond the limit is no reason to try.
+u64 Formula::max_guard_digits() const {
+  constexpr double kHighestPower = 4;
+  double scale = 0;  // in digits
+  const auto consider = [&](double bits) {
+    if (const double digits = std::abs(bits) * std::log10(2); digits < kMaxGuardDigits)
+      scale = std::max(scale, digits);
+  };
+  for (const FormulaStep& step : steps_) {
+    consider(step.log2_value);
+    consider(static_cast<double>(bit_length(step.value.node().number)));
+  }
+  return static_cast<u64>(
+      std::min(kMinGuardDigits + kHighestPower * scale, kMaxGuardDigits + kMinGuardDigits));
 }
 
 std::size_t Formula::long_steps() const {
@@ -155,7 +163,7 @@ std::size_t Formula::long_steps() const {
 
 u64 Formula::size_for(u64 bits) const {
   const double more_bits = std::max(static_cast<double>(bits) + log2_error_, 0.0);
-  return survey_size_ + static_cast<u64>(std::ceil(more_bits / kLimbBits)) + kSpareLimbs;
+  return trial_size_ + static_cast<u64>(std::ceil(more_bits / kLimbBits)) + kSpareLimbs;
 }
 
 Real Formula::evaluate(const FormulaContext& context, u64 size) const {

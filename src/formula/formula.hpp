@@ -1,13 +1,12 @@
-// A value's tree, as steps in the order in which they are computed. A repeated part is one step.
+// A value that is ready to be computed at any precision.
 //
-// The formula is first evaluated at a few hundred bits on the host. That finds every argument outside a
+// It first gets a trial evaluation, at a few hundred bits on the host. That finds every argument outside a
 // domain before any long work, and shows how large the value is and how many bits cancel on the way to it.
 #pragma once
 
 #include "bigint/observer.hpp"
 #include "bigint/real/real.hpp"
-#include "formula/value.hpp"
-#include "series/series.hpp"
+#include "formula/step_list.hpp"
 
 namespace pidigits {
 
@@ -21,18 +20,8 @@ struct FormulaContext {
   SeriesTeam* team = nullptr;
 };
 
-struct FormulaStep {
-  Value value;
-  std::vector<std::size_t> operands;  // earlier steps
-  u64 hash;                           // of all that its value depends on, which names it in checkpoints
-  std::shared_ptr<const Series> series;
-  double log2_value = 0;  // by the first evaluation
-};
-
 class Formula {
  public:
-  static constexpr std::size_t kMostSteps = 10'000;
-
   // Throws InputError or LimitError, with the place. Where `other` is the same formula, what it found out is
   // taken over.
   explicit Formula(const Value& value, const Formula* other = nullptr);
@@ -43,16 +32,20 @@ class Formula {
 
   // At least log2 of the absolute value.
   double log2_upper() const { return log2_upper_; }
+  // 1 or -1 where the trial evaluation proved the sign, else 0.
+  int sign() const { return steps_.back().sign; }
+  // How many digits beyond the wanted ones are worth computing, to tell the value from a boundary.
+  u64 max_guard_digits() const;
   // The limbs at which the error is expected to be below 2^-bits.
   u64 size_for(u64 bits) const;
 
   Real evaluate(const FormulaContext& context, u64 size) const;
 
  private:
-  void survey();
+  void evaluate_on_trial();
 
   std::vector<FormulaStep> steps_;
-  u64 survey_size_ = 0;
+  u64 trial_size_ = 0;
   double log2_upper_ = 0;
   double log2_error_ = 0;  // at that size
 };

@@ -5,7 +5,7 @@
 #include <functional>
 #include <map>
 
-#include "formula/located.hpp"
+#include "formula/simplifier.hpp"
 #include "series/segment.hpp"
 
 namespace pidigits {
@@ -126,23 +126,31 @@ class FormulaReader {
     functions_["Scope"] = [this](const Config& x) { return scope(x); };
   }
 
+  Value whole(const Config& formula) {
+    Value result = value(formula).located(formula.where());
+    simplifier_.require_defined();
+    return result;
+  }
+
+ private:
   Value value(const Config& x) {
     if (x.kind == Kind::integer) return x.integer;
-    if (x.kind == Kind::string) return local(x);
+    if (x.kind == Kind::string) return make_at(x, [&] { return local(x); });
     if (x.kind != Kind::object || x.items.size() != 1)
       throw ConfigError(x, "expected an integer, a local's name, or an object with one function");
     const Config& call = x.items.front();
     const auto function = functions_.find(call.key);
     if (function == functions_.end())
       throw ConfigError(call, fmt::format("'{}' is no known function", call.key));
-    try {
-      return make_at(call.where(), [&] { return function->second(call); });
-    } catch (const InputError& error) {
-      throw ConfigError(error);
-    }
+    return make_at(call, [&] { return function->second(call); });
   }
 
- private:
+  Value make_at(const Config& place, const std::function<Value()>& make) try {
+    return simplifier_.make_at(place.where(), make);
+  } catch (const InputError& error) {
+    throw ConfigError(error);
+  }
+
   // The argument is X, or an object of parameters with the key x.
   void add_unary(const std::string& name, const std::function<Value(const Value&)>& function) {
     functions_[name] = [this, function](const Config& x) {
@@ -191,14 +199,14 @@ class FormulaReader {
     };
     functions_["Multiply"] = [this](const Config& x) {
       Value product = 1;
-      for (const Config& factor : items_of(x)) product = product * value(factor);
+      for (const Config& factor : items_of(x)) product = make_at(x, [&] { return product * value(factor); });
       return product;
     };
     functions_["LinearCombination"] = [this](const Config& x) {
       Value sum = 0;
       for (const Config& pair : items_of(x)) {
         const i64 coefficient = integer_of(items_of(pair, 2)[0]);
-        sum = sum + coefficient * value(pair.items[1]);
+        sum = make_at(x, [&] { return sum + coefficient * value(pair.items[1]); });
       }
       return sum;
     };
@@ -249,12 +257,12 @@ class FormulaReader {
   // Locals are an array of objects, or one object. A later one may use an earlier one, and hides its name.
   Value scope(const Config& x) {
     const Parameters p(x, {"Locals", "Formula"});
-    const std::size_t outer = locals_.size();
+    std::vector<std::string> names;
     const auto define = [&](const Config& object) {
       if (object.kind != Kind::object) throw ConfigError(object, "expected {name : value}");
       for (const Config& item : object.items) {
         const Value defined = value(item);
-        locals_.emplace_back(item.key, defined);
+        locals_[names.emplace_back(item.key)].push_back(defined);
       }
     };
     if (const Config& locals = p["Locals"]; locals.kind == Kind::array) {
@@ -263,27 +271,27 @@ class FormulaReader {
       define(locals);
     }
     Value result = value(p["Formula"]);
-    locals_.erase(locals_.begin() + static_cast<std::ptrdiff_t>(outer), locals_.end());
+    for (const std::string& name : names) locals_[name].pop_back();
     return result;
   }
 
   Value local(const Config& name) const {
-    for (auto entry = locals_.rbegin(); entry != locals_.rend(); ++entry) {
-      if (entry->first == name.text) return entry->second;
-    }
+    if (const auto entry = locals_.find(name.text); entry != locals_.end() && !entry->second.empty())
+      return entry->second.back();
     throw ConfigError(name, fmt::format("no local is named \"{}\"", name.text.substr(0, 40)));
   }
 
   const Builtins& builtins_;
   std::map<std::string, std::function<Value(const Config&)>> functions_;
-  std::vector<std::pair<std::string, Value>> locals_;
+  std::map<std::string, std::vector<Value>> locals_;  // each name's values, the innermost last
+  Simplifier simplifier_;
 };
 
 }  // namespace
 
 Value formula_value(const Config& formula, const Builtins& builtins) {
   try {
-    return FormulaReader(builtins).value(formula).located(formula.where());
+    return FormulaReader(builtins).whole(formula);
   } catch (const ConfigError& error) {
     throw InputError(error.what());
   }

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "bigint/real/real.hpp"
-#include "formula/value.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -24,12 +23,6 @@ auto at_location(const std::string& where, const Work& work) {
   } catch (const LimitError& error) {
     throw LimitError(where + ": " + error.what());
   }
-}
-
-// A value that `make` builds, whose nodes remember the place too.
-template <class Make>
-Value make_at(const std::string& where, const Make& make) {
-  return at_location(where, [&] { return Value(make()).located(where); });
 }
 
 }  // namespace pidigits

@@ -12,6 +12,7 @@ namespace {
 constexpr double kTermIndexBits = 28;
 constexpr double kAgmCost = 30;
 constexpr u64 kMostRatioBits = 200;  // longer ones would outgrow the leaves' kernels
+constexpr u64 kMaxArgumentBits = 1 << 16;
 constexpr int kMostOddPower = 6;
 
 // log(a / b) = (a - b) / 2 times the series of u k + v, q (6k - 1)(6k - 5) and r k (2k - 1), less their
@@ -126,7 +127,7 @@ bool share_a_series(const Choice& x, const Choice& y, const std::vector<Basis>& 
 
 std::optional<Value> log_by_series(const mpq_class& x, Route route) {
   if (x == 1) return 0;
-  if (bit_length(x) > Value::kMostExactBits / 64) return std::nullopt;
+  if (bit_length(x) > kMaxArgumentBits) return std::nullopt;
   const std::vector<Basis> all = bases();
   const std::vector<Choice> choices = choices_for(x, all);
   const auto chosen = std::ranges::find_if(choices, [&](const Choice& choice) {

@@ -21,9 +21,12 @@ Real scaled(const RealArithmetic& reals, Real x, const mpq_class& factor) {
 
 // Other roots than the square one come from y = x^(-1/q): x^(p/q) = x^c y^(qc - p), with c = ceil(p/q).
 Real raised(const RealArithmetic& reals, const Real& x, const mpq_class& exponent) {
+  constexpr int kHugeExponent = 1 << 30;
   const mpz_class& p = exponent.get_num();
   const mpz_class& q = exponent.get_den();
   const auto power = [&](const Real& base, const mpz_class& n) { return reals.power(base, n.get_mpz_t()); };
+  // A huge power of x might overflow, where its reciprocal is only very small.
+  if (q == 1 && p < -kHugeExponent) return power(reals.divide(reals.integer(1), x), -p);
   if (q == 1) return p > 0 ? power(x, p) : reals.divide(reals.integer(1), power(x, -p));
   if (q == 2 && p > 0) return power(reals.square_root(x), p);
   const bool negative = x.negative && q % 2 != 0;
@@ -95,13 +98,15 @@ Real result_of(const FormulaStep& step, const std::vector<StepOperand>& x, const
     case Operation::power:
       return raised(reals, x[0].value, node.number);
     case Operation::agm:
-      return real::agm(reals, x[0].value, x[1].value,
-                       std::abs(x[0].log2_surveyed - x[1].log2_surveyed) + 0.02);
+      return real::agm(reals, x[0].value, x[1].value, std::abs(x[0].log2_value - x[1].log2_value) + 0.02);
     case Operation::log:
+      reals.require_positive(x[0].value, node.argument_name);
       return real::log(reals, x[0].value, {x[1].value, x[2].value});
     case Operation::exp:
       break;
   }
+  if (x[0].sign < 0 && x[0].log2_value > real::kLog2MaxExponent - 0.5)
+    return real::vanishing_exp(reals, x[0].value);
   return real::exp(reals, x[0].value, {x[1].value, x[2].value});
 }
 

@@ -8,7 +8,9 @@ namespace pidigits {
 
 struct StepOperand {
   Real value;
-  double log2_surveyed;  // known to a rehearsal too
+  // By the trial evaluation, and so known to a dry run too.
+  double log2_value;
+  int sign;
 };
 
 // `checkpoints` are the step's own.

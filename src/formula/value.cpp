@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <optional>
-
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -22,7 +20,10 @@ std::optional<mpz_class> exact_root(const mpz_class& x, u64 n) {
   return mpz_root(root.get_mpz_t(), x.get_mpz_t(), n) != 0 ? std::optional(root) : std::nullopt;
 }
 
+}  // namespace
+
 std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& exponent) {
+  if (!is_short(exponent)) return std::nullopt;
   const u64 n = exponent.get_den().get_ui();
   if (x < 0 && n % 2 == 0) throw InputError("a root's argument is negative");
   if (x == 0 && exponent < 0) throw InputError("division by zero");
@@ -37,8 +38,6 @@ std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& expone
   mpz_pow_ui(result.get_den_mpz_t(), denominator->get_mpz_t(), power);
   return exponent < 0 ? mpq_class(1 / result) : result;
 }
-
-}  // namespace
 
 Value::Value(Node node) {
   for (const Value& operand : node.operands) node.depth = std::max(node.depth, operand.node().depth + 1);
@@ -58,6 +57,13 @@ const Value& Value::located(const std::string& where) const {
   node_->where = where;
   for (const Value& operand : node_->operands) operand.located(where);
   return *this;
+}
+
+Value Value::known_as(Operation function, const Value& argument) const {
+  if (rational() != nullptr) return *this;
+  Node node = *node_;
+  node.meaning = std::make_shared<const Node>(Node{function, {argument}});
+  return Value(std::move(node));
 }
 
 Value operator+(const Value& x, const Value& y) {

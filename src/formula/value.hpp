@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "series/polynomial.hpp"
 
@@ -33,8 +34,8 @@ struct Node;
 class Value {
  public:
   static constexpr int kMostDepth = 2000;
-  // Arithmetic with longer rationals than this is done with reals.
-  static constexpr u64 kMostExactBits = u64{1} << 22;
+  // Arithmetic with longer rationals than this, ten million digits, is done with reals.
+  static constexpr u64 kMostExactBits = u64{1} << 25;
 
   explicit Value(Node node);
   Value(const mpq_class& number);
@@ -48,6 +49,9 @@ class Value {
 
   // Gives this place to all the nodes that have none yet.
   const Value& located(const std::string& where) const;
+
+  // The same value, which also tells that it is `function` (exp or log) of the argument.
+  Value known_as(Operation function, const Value& argument) const;
 
   // An odd root of a negative number is negative.
   friend Value pow(const Value& x, const mpq_class& exponent);
@@ -63,6 +67,9 @@ struct Node {
   std::vector<Polynomial> polynomials = {};
   Route route = Route::first;  // for pi, euler and gamma
 
+  const char* argument_name = "a logarithm's argument";  // for log, in messages
+  std::shared_ptr<const Node> meaning = {};              // see Value::known_as
+
   int depth = 1;
   mutable std::string where = {};  // in the user's text, for messages: "column 7"
 };
@@ -72,6 +79,9 @@ Value operator*(const Value& x, const Value& y);
 Value operator/(const Value& x, const Value& y);
 inline Value operator-(const Value& x) { return x * -1; }
 inline Value operator-(const Value& x, const Value& y) { return x + -y; }
+
+// None where it is irrational, or too long to be kept exact.
+std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& exponent);
 
 // Whether pow takes this exponent: its numerator and denominator are below 2^63.
 bool is_short(const mpq_class& x);

@@ -1,6 +1,8 @@
 // Digits of pi and of other constants, by the engine's checked runs.
 #include "pidigits/constants.hpp"
 
+#include <fmt/format.h>
+
 #include "bbp/digits.hpp"
 #include "library/job.hpp"
 #include "library/operands.hpp"
@@ -27,6 +29,19 @@ Integer scaled_rational(const mpq_class& x, u64 bits, std::string_view device) {
   return remainder.sign() < 0 ? quotient - 1 : quotient;
 }
 
+// floor(value 16^places). Hex digits are bits, and come with all the checks. They are truncated towards zero
+// and proven not to end there, so below zero the floor is one further down.
+Integer scaled_by_hex_places(std::string_view expression, u64 places, const PiOptions& options) {
+  const Constant constant = Constant::of_expression(expression);
+  if (const Node& root = constant.first.root(); root.operation == Operation::rational)
+    return scaled_rational(root.number, 4 * places, options.device == "auto" ? "cpu" : options.device);
+  std::string text;
+  const auto append = [&](std::string_view piece) { text += piece; };
+  const Report report = run_with(options, &constant, places, 16, append, append);
+  const Integer truncated = Integer::from_string(text, 16, device_id(report.device.device));
+  return text.starts_with('-') ? truncated - 1 : truncated;
+}
+
 }  // namespace
 
 void pi_digits(u64 places, int base, const DigitSink& sink, const PiOptions& options) {
@@ -46,21 +61,20 @@ bool constant_digits(std::string_view expression, u64 places, int base, const Di
   require_sink(sink);
   const Constant constant = Constant::of_expression(expression);
   const auto open = [&](std::string_view integer_part) { sink(std::string(integer_part) + '.'); };
-  return !run_with(options, &constant, places, base, open, sink).on_boundary;
+  run_with(options, &constant, places, base, open, sink);
+  return true;
 }
 
-// Hex digits are bits, and come with all the checks. They are truncated towards zero, so below zero the floor
-// is one further down, unless the number ends with them.
 Integer scaled_constant(std::string_view expression, u64 bits, const PiOptions& options) {
-  const Constant constant = Constant::of_expression(expression);
-  if (const Node& root = constant.first.root(); root.operation == Operation::rational)
-    return scaled_rational(root.number, bits, options.device == "auto" ? "cpu" : options.device);
-  const u64 places = bits / 4 + 1;
-  std::string text;
-  const auto append = [&](std::string_view piece) { text += piece; };
-  const Report report = run_with(options, &constant, places, 16, append, append);
-  const Integer truncated = Integer::from_string(text, 16, device_id(report.device.device));
-  return (text.starts_with('-') && !report.on_boundary ? truncated - 1 : truncated) >> (4 * places - bits);
+  if (bits >> 62 != 0) throw ResourceError("no memory holds so many bits");
+  const u64 places = std::max<u64>(ceil_div(bits, 4), 1);
+  const u64 spare_bits = 4 * places - bits;
+  try {
+    return scaled_by_hex_places(expression, places, options) >> spare_bits;
+  } catch (const BoundaryError&) {  // it may concern the spare bits alone
+    if (spare_bits == 0) throw;
+    return scaled_by_hex_places(fmt::format("({}) / 2^{}", expression, spare_bits), places, options);
+  }
 }
 
 }  // namespace pidigits

@@ -88,7 +88,7 @@ Json ranks_json(const std::vector<RankReport>& ranks) {
 }
 
 void add_digit_summary(Json& json, const DigitSummary& digits) {
-  json.update({{"truncation", digits.on_boundary ? "undecided" : "proven"},
+  json.update({{"truncation", "proven"},
                {"last_digits", digits.last_digits},
                {"digit_counts", digits.digit_counts},
                {"digit_hash", std::to_string(digits.digit_hash)}});  // too long for a double

@@ -8,7 +8,8 @@
 
 namespace pidigits {
 
-inline constexpr int kMostDegree = 24;
+// (k + 1)^66 is the highest such power whose coefficients fit in 64 bits.
+inline constexpr int kMostDegree = 66;
 
 // Some of a polynomial's linear factors a k + b, and its constant factor's twos.
 struct LinearFactors {

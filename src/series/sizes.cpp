@@ -131,7 +131,7 @@ ValueWidths value_widths(const Segment& segment, u64 first, u64 last) {
   const ValueWidths widths{static_cast<int>(limbs_holding(wide + 0.01)),
                            static_cast<int>(limbs_holding(log2_most(segment.terms.r, first, last) + 0.01))};
   if (std::max(widths.wide, widths.narrow) > kMostValueLimbs)
-    throw InputError("the series' polynomials have values of over 958 bits");
+    throw InputError("the series' polynomials have values of over 2,750 bits");
   return widths;
 }
 

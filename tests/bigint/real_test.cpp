@@ -77,7 +77,10 @@ TEST_CASE("A real that may be zero is no divisor, and a negative one has no root
   CHECK(!third.may_be_zero());
   CHECK_THROWS_AS(reals.divide(third, nothing), PrecisionError);
   CHECK_THROWS_WITH(reals.square_root(-third), "a square root's argument is negative");
-  CHECK_THROWS_AS(reals.power(third, Mpz(INT64_MAX)), LimitError);
+  CHECK_THROWS_AS(reals.power(reals.integer(3), Mpz(INT64_MAX)), LimitError);
+  const Real vanishing = reals.power(third, Mpz(INT64_MAX));
+  CHECK(vanishing.may_be_zero());
+  CHECK(vanishing.log2_upper() < -1e18);
 }
 
 }  // namespace pidigits::test

@@ -43,14 +43,27 @@ TEST_CASE("A file is judged as the constant that is named, and otherwise as pi",
   CHECK(scratch.shell("pidigits search 5904 --file e --constant e").out == "11\n");
 }
 
-TEST_CASE("The report names the constant, and -q does not hide an undecided truncation", "[cli]") {
+TEST_CASE("A digit that cannot be proven is not written, and --round is offered where it applies", "[cli]") {
   const Scratch scratch;
-  const Outcome outcome = scratch.shell("pidigits 3 -q --constant 'sqrt(2)^2' --report report");
-  CHECK(outcome.status == 0);
-  CHECK(outcome.out == "2.000\n");
-  CHECK(has(outcome.err, "not proven"));
+  const std::string command = "pidigits 3 -q --constant 'atan(1/2) + atan(1/3) - pi/4 + 1.25' ";
+  const Outcome refused = scratch.shell(command);
+  CHECK(refused.status == 2);
+  CHECK(refused.out.empty());
+  CHECK(has(refused.err, "from 1.25. --round"));
+  CHECK(scratch.shell(command + "--round").out == "1.250\n");
+  const Outcome hex = scratch.shell(command + "--hex");
+  CHECK(hex.status == 2);
+  CHECK(!has(hex.err, "--round"));
+  CHECK(scratch.shell("pidigits 4 -q --round").out == "3.1416\n");
+  for (const char* other : {"--hex", "--format grouped", "--format ycd -o x", "-o x.ycd", "--hex-output x"})
+    CHECK(scratch.shell(std::string("pidigits 4 --round ") + other).status == 2);
+}
+
+TEST_CASE("The report names the constant", "[cli]") {
+  const Scratch scratch;
+  CHECK(scratch.shell("pidigits 3 -q --constant 'sqrt(2)^2' --report report").out == "2.000\n");
   CHECK(has(scratch.read("report"), R"x("constant": "sqrt(2)^2")x"));
-  CHECK(has(scratch.read("report"), R"("truncation": "undecided")"));
+  CHECK(has(scratch.read("report"), R"("truncation": "proven")"));
   CHECK(has(shell("pidigits 3 -q --constant ' (Pi)' --algorithm ramanujan --report -").out,
             R"("name": "bbp")"));
   CHECK(shell("pidigits 20 -q --from 18 --constant e").out == "536\n");
@@ -62,6 +75,7 @@ TEST_CASE("Bad constants get their exit codes before any work", "[cli]") {
                                           {"1e6 --constant e --formula x", 2},
                                           {"1e6 --constant 'log(0)'", 2},
                                           {"1e6 --formula missing.cfg", 4},
+                                          {"1e6 --formula /dev/zero", 2},
                                           {"9 --constant 1e70000 --format ycd -o x", 2},
                                           {"9 --constant 10^10^15", 3},
                                           {"1e8 --constant e --host-memory 30MiB --device cpu", 3}}) {

@@ -44,21 +44,6 @@ TEST_CASE("Each check of a constant catches a flipped bit, and no digit leaves",
   }
 }
 
-TEST_CASE("A value on a boundary is marked, and one beside it is proven", "[device][engine]") {
-  for (const auto& [expression, text, on_boundary] : {std::tuple{"sqrt(2)^2", "2.0000", true},
-                                                      {"-sqrt(2)^2/8", "-0.2500", true},
-                                                      {"log(e) - 1", "0.0000", true},
-                                                      {"2 - pi/1e9000", "1.9999", false},
-                                                      {"2 + pi/1e9000", "2.0000", false},
-                                                      {"1 - 1e-20000", "0.9999", false},
-                                                      {"sqrt(2)^2/22", "0.0909", false}}) {
-    CAPTURE(expression);
-    const ConstantRun outcome(expression, 4);
-    CHECK(outcome.text == text);
-    CHECK(outcome.report.on_boundary == on_boundary);
-  }
-}
-
 TEST_CASE("The hash is of the absolute value, with its integer part", "[device][engine]") {
   const ConstantRun outcome("-1e30 * pi", 40);
   std::string digits = outcome.text.substr(1);
@@ -68,10 +53,10 @@ TEST_CASE("The hash is of the absolute value, with its integer part", "[device][
 
 TEST_CASE("A formula takes the memory of its rehearsal, however tight", "[device][engine]") {
   const Constant constant =
-      Constant::of_expression(GENERATE("euler", "gamma(2/7)", "agm(e, 1e9) ^ (1/3 - pi)", "sqrt(2)^2"));
+      Constant::of_expression(GENERATE("euler", "gamma(2/7)", "agm(e, 1e9) ^ (1/3 - pi)", "22/7"));
   CAPTURE(constant.name);
   const u64 digits = device().kind == DeviceKind::cpu ? 20'000 : 1'000'000;
-  const Job job{.digits = digits, .guard_digits = kMostGuardDigits, .constant = &constant};
+  const Job job{.digits = digits, .guard_digits = 10'000, .constant = &constant, .round = true};
   CalculatorSettings budget = settings(MultiplierChoice::automatic, 8 * digits + 100'000, 2);
   budget.memory.most.spill = 100 * digits;
   budget.memory.reserve = budget.memory.most.device / 2;

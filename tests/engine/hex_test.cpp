@@ -46,28 +46,20 @@ TEST_CASE("Hex digits beside decimals are those of a run of their own", "[device
   REQUIRE(both.report.hex);
   CHECK(both.report.hex->digit_hash == hex.report.digit_hash);
   CHECK(both.report.hex->digit_counts == hex.report.digit_counts);
-  CHECK(!both.report.hex->on_boundary);
   CHECK(both.report.check_names().back() == "hex_conversion");
   CHECK(both.report.memory.device_peak == both.report.memory.device_planned);
 }
 
 TEST_CASE("Each base has its own boundaries", "[device][engine]") {
-  for (const auto& [expression, decimal, decimal_boundary, hex, hex_boundary] :
-       {std::tuple{"sqrt(2)^2", "2.0000", true, "2.000", true},
-        {"-sqrt(2)^2/10", "-0.2000", true, "-0.333", false},
-        {"sqrt(2)^2/8192", "0.0002", false, "0.001", true},
-        {"log(e) - 1", "0.0000", true, "0.000", true}}) {
-    CAPTURE(expression);
+  const auto both_of = [](const std::string& expression) {
     const Constant constant = Constant::of_expression(expression);
     const TwoBaseRun both({.digits = 4, .constant = &constant});
-    CHECK(both.decimal == decimal);
-    CHECK(both.report.on_boundary == decimal_boundary);
-    CHECK(both.hex == hex);
-    CHECK(both.report.hex->on_boundary == hex_boundary);
-  }
-  // This is 0.1d38fffb..., so the small step over its decimal boundary would cross a hex one too.
-  const Constant close = Constant::of_expression("sqrt(2)^2/2 * 0.114151");
-  CHECK(TwoBaseRun({.digits = 6, .constant = &close}).hex == "0.1d38");
+    return both.decimal + ' ' + both.hex;
+  };
+  CHECK(both_of("-0.2 + exp(-100)") == "-0.1999 -0.333");
+  CHECK(both_of("1/4096 - exp(-100)") == "0.0002 0.000");
+  CHECK(both_of("1/4096 + exp(-100)") == "0.0002 0.001");
+  CHECK_THROWS_WITH(both_of(kHiddenZero + " + 1/4096"), Catch::Matchers::EndsWith("from hex 0.001"));
 }
 
 TEST_CASE("Few guard digits never give a wrong hex digit", "[device][engine]") {

@@ -79,7 +79,6 @@ TEST_CASE("Random expressions have MPFR's digits", "[device][formula]") {
     CAPTURE(x.text, job.digits, job.base);
     const ConstantRun outcome(Constant::of_expression(x.text + " - sqrt(1009)"), job);
     REQUIRE(outcome.text == value.truncated(job.digits, job.base));
-    REQUIRE(!outcome.report.on_boundary);
   }
 }
 
@@ -136,12 +135,19 @@ TEST_CASE("Expressions are read as mathematics is", "[formula]") {
            {"\tLN( 1 )\n", "0.000"},
            {"agm(3, 3)", "3.000"},
            {"0^pi + (-1)^(1e30 + 1) / 3", "-0.333"},
+           {"(-2)^(1/(1e30 + 1))", "-1.000"},
+           {"(3 - pi)^(2/(1e30 + 1))", "0.999"},
+           {"(3 - pi)^(1e30 + 1)", "-0.000"},
+           {"exp(-0.213e20)", "0.000"},
+           {"-pi * exp(-1e18) / e", "-0.000"},
+           {"exp(-exp(100)) + 2^-1e20", "0.000"},
+           {"(-pi)^-(2^62 + 1)", "-0.000"},
+           {"2^(-2^62/3)", "0.000"},
+           {"1/3 - 1e-99999999999999999999", "0.333"},
            {"(1 + 1e-30)^1e30", "2.718"},
            {"1e-3000 / (sqrt(1 + 1e-3000) - 1) / 3", "0.666"}}) {
     CAPTURE(expression);
-    const ConstantRun outcome(expression, 3);
-    CHECK(outcome.text == digits);
-    CHECK(!outcome.report.on_boundary);
+    CHECK(ConstantRun(expression, 3).text == digits);
   }
 }
 
@@ -149,18 +155,22 @@ TEST_CASE("A bad expression is refused with its column", "[formula]") {
   CHECK(refusal_of("2 * pie") == "column 5: 'pie' is no known name (see 'pidigits constants')");
   CHECK(refusal_of("sqrt(2") == "column 7: expected ')', and found the end");
   CHECK(refusal_of("2 pi") == "column 3: expected an operator or the end, and found 'p'");
-  CHECK(refusal_of("1 + 1/(pi - pi)") == "column 6: a divisor cannot be told from zero");
+  CHECK(refusal_of("1 + 1/(pi - pi)") == "column 6: division by zero");
+  CHECK(refusal_of("1/" + kHiddenZero) == "column 2: a divisor cannot be told from zero");
+  CHECK(refusal_of("0^-pi") == "column 2: the exponent of 0 is negative");
+  CHECK(refusal_of("(-2)^pi") == "column 5: the base of an irrational power is negative");
+  CHECK(refusal_of("(-2)^(1/2e30)") == "column 5: a root's argument is negative");
   CHECK(refusal_of("0 * log(3 - pi)") == "column 5: a logarithm's argument is negative");
   CHECK(refusal_of("(-pi)^0.25") == "column 6: a root's argument is negative");
   CHECK(refusal_of("atan(pi)") == "column 1: atan takes only a rational argument");
   for (const char* bad : {"", ".", "2e", "gamma", "gamma(-3)", "gamma(1e6)", "zeta(2)", "atanh(1)", "agm(1)",
-                          "agm(-1, e)", "0^-1", "1e99999999999999999999", "atan(1e-61)", "\xcf\x80"})
+                          "agm(-1, e)", "0^-1", "atan(1e-61)", "\xcf\x80"})
     CHECK(refusal_of(bad).starts_with("column "));
   CHECK(refusal_of(std::string(300, '-') + "1") == "column 201: the expression is nested more than 200 deep");
   std::string chain = "e";
   for (int i = 0; i < 3000; ++i) chain += "+e";
   CHECK(refusal_of(chain).ends_with("over 2000 operations depend on one another"));
-  for (const char* huge : {"10^10^15", "exp(1e14 * pi)", "pi^2^62"})
+  for (const char* huge : {"10^10^15", "exp(1e14 * pi)", "pi^2^62", "1e99999999999999999999"})
     CHECK(refusal_of(huge).starts_with("limit, "));
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "support/constants.hpp"
 #include "support/program.hpp"
 
@@ -78,6 +80,26 @@ TEST_CASE("A formula file is the same however it was saved", "[formula]") {
   CHECK(identity_of("a.cfg", "{Formula:{Sqrt:3}}") != identity);
   CHECK_THROWS_AS(identity_of("a.cfg", std::string(Constant::kMostFileBytes + 1, ' ')), InputError);
   CHECK_THROWS_AS(Constant::of_file(scratch.path("missing.cfg")), FileError);
+}
+
+TEST_CASE("A series of degree 66 is summed", "[device][formula]") {
+  const auto power = [](std::size_t degree, int coefficient) {
+    return fmt::format("[{} {}]", fmt::join(std::vector(degree, 0), " "), coefficient);
+  };
+  const Constant sum =  // of k^65 / (2^k k^66)
+      of_formula(fmt::format("{{SeriesHypergeometric:{{{} PolynomialP:{} PolynomialQ:{} PolynomialR:{}}}}}", kUnscaled,
+                             power(65, 1), power(66, 2), power(66, 1)));
+  CHECK((ConstantRun(sum, {.digits = 12'000}).text == ConstantRun("log(2)", 12'000).text));
+}
+
+TEST_CASE("A formula file's exact numbers are limited together", "[formula]") {
+  const auto refusal_with = [](const std::string& local) {
+    std::string locals = "{a:{Shift:[1 3999999]}}";
+    for (int i = 0; i < 40'000; ++i) locals += "{b:" + local + "}";
+    return file_refusal("{Scope:{Locals:[" + locals + "] Formula:1}}");
+  };
+  for (const char* local : {"{Shift:[1 3999999]}", R"({Sqrt:"a"})"})
+    CHECK(refusal_with(local) == "line 1: the formula's exact numbers have over 160 million digits together");
 }
 
 TEST_CASE("A bad formula file is refused with its line", "[formula]") {

@@ -56,7 +56,9 @@ TEST_CASE("any constant comes as digits, and as a scaled Integer", "[device]") {
   std::string text;
   const auto append = [&](std::string_view piece) { text += piece; };
   CHECK(constant_digits("-e^3", 10, 10, append, {here()}));
-  CHECK(!constant_digits("sqrt(2)^2", 2, 16, append, {here()}));
+  CHECK(constant_digits("sqrt(2)^2", 2, 16, append, {here()}));
+  const std::string hidden_half = "atan(1/2) + atan(1/3) - pi/4 + 1/2";
+  CHECK_THROWS_AS(constant_digits(hidden_half, 2, 10, append, {here()}), InputError);
   CHECK(text == "-20.08553692312.00");
   CHECK_THROWS_AS(constant_digits("pie", 1, 10, append), InputError);
 
@@ -72,6 +74,9 @@ TEST_CASE("any constant comes as digits, and as a scaled Integer", "[device]") {
   CHECK(scaled_constant("-1/3", 2) == -2);
   CHECK(scaled_constant("-sqrt(2)^2", 5) == -64);
   CHECK(scaled_constant("-1e-30*pi", 5) == -1);
+  CHECK(scaled_constant("-1 - exp(-30000)", 0) == -2);
+  CHECK(scaled_constant(hidden_half, 0) == 0);
+  CHECK_THROWS_AS(scaled_constant(hidden_half, 1), InputError);
 }
 
 TEST_CASE("the C interface gives digits, products and error codes") {

@@ -16,8 +16,11 @@ def test_digits(device):
     assert pidigits.bbp(1, 8, device) == "243f6a88"
     assert pidigits.scaled("sqrt(2)", 1000, device) == pidigits.isqrt(2 << 2000)
     assert pidigits.devices()[0]["id"] == "cpu"
-    with pytest.warns(RuntimeWarning, match="not proven"):
-        assert pidigits.digits(3, "sqrt(2)^2") == "2.000"
+    assert pidigits.digits(3, "sqrt(2)^2") == "2.000"
+    assert pidigits.scaled("1 - exp(-30000)", 10) == 1023
+    for function in (lambda x: pidigits.digits(3, x), lambda x: pidigits.scaled(x, 3)):
+        with pytest.raises(ValueError, match="cannot be proven"):
+            function("atan(1/2) + atan(1/3) - pi/4")
 
 
 @pytest.mark.parametrize(

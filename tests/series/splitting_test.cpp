@@ -127,13 +127,12 @@ TEST_CASE("So is any range within a segment of a random series", "[device][serie
 TEST_CASE("The widest values, a constant r and the derivatives are summed exactly too", "[device][series]") {
   Calculator calculator(settings());
   Numbers numbers(24);
-  constexpr u64 kLastOfWidest = u64{1} << 37;  // 24 * 37 + 63 bits, of the 958 that a value may have
   const Polynomial k = Polynomial::variable();
   for (const Series& series :
        {Series(pow(k, 24) * INT64_MAX, pow(k + 1, 24) * INT64_MIN, pow(k, 24) * (INT64_MAX / 2)),
-        Series(1, k, 1), Series(1, 2, 1), Series(250'000, k * k, 250'000, {.harmonic = true})}) {
+        Series(pow(k, 66) * INT64_MAX, pow(k + 1, 66) * -2, pow(k, 66)), Series(1, k, 1), Series(1, 2, 1), Series(250'000, k * k, 250'000, {.harmonic = true})}) {
     for (const Segment& segment : series.segments()) {
-      for (const u64 first : {segment.first, std::min(segment.last, kLastOfWidest) - 1 -
+      for (const u64 first : {segment.first, std::min(segment.last, kMostTerms) - 1 -
                                                  std::min<u64>(segment.last - segment.first - 1, 300)})
         try_exact_range(calculator, numbers, segment, first, std::min(first + 301, segment.last));
     }

@@ -7,6 +7,9 @@
 
 namespace pidigits::test {
 
+// Zero, which no plain identity shows.
+inline const std::string kHiddenZero = "(atan(1/2) + atan(1/3) - pi/4)";
+
 struct ConstantRun {
   ConstantRun(const Constant& constant, Job job) {
     job.constant = &constant;

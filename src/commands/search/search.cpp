@@ -30,7 +30,7 @@ void DigitSearch::pass_over(u64 divisor, const Taker& take, const ProgressListen
   Job part = job_;
   part.digits /= divisor;
   const DigitSink sink = [&](std::string_view digits) { take(digits); };
-  on_boundary_ = run(part, sink, progress).on_boundary;
+  run(part, sink, progress);
 }
 
 void DigitSearch::grow(const std::function<bool(const Pass&)>& attempt) {
@@ -47,7 +47,7 @@ void DigitSearch::grow(const std::function<bool(const Pass&)>& attempt) {
   for (; divisor != 0; divisor /= kGrowth) {
     const bool found = attempt([&](const Taker& take) { pass_over(divisor, take, of_whole); });
     // A short try may take the value for a boundary that it only comes close to, and so have other digits.
-    if (found && !on_boundary_) return;
+    if (found) return;
   }
 }
 

@@ -29,8 +29,6 @@ class DigitSearch {
   FirstPlaces find_each(std::span<const std::string> patterns);
 
   PlaceRange range() const;
-  // Whether the last search was of a value that was taken to lie on a boundary, which is not proven.
-  bool on_boundary() const { return on_boundary_; }
 
  private:
   // Takes the next digits, and returns whether it wants more.
@@ -45,7 +43,6 @@ class DigitSearch {
   Job job_;
   const DigitFile* file_ = nullptr;
   ProgressListener progress_;
-  bool on_boundary_ = false;
 };
 
 }  // namespace pidigits

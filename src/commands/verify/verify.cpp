@@ -37,7 +37,6 @@ NumberStart recompute(const DigitFile& file, const VerifyJob& job, const Progres
     const Report report = run(again, take, progress);
     start.integer_part = report.integer_part;
     result.device = report.device;
-    result.on_boundary = report.on_boundary;
   } catch (const ResourceError& error) {
     if (file.base == 10 || file.first_place == 1 || job.constant != nullptr) throw;
     throw ResourceError(fmt::format("{}; --method bbp judges a hex fragment by itself", error.what()));

@@ -28,7 +28,6 @@ struct Verification {
   int range_base = 10;                  // the kind of place that `range` counts
   std::optional<u64> first_wrong;       // a place in the file's base, where that is known
   std::vector<PlaceRange> spot_checks;  // the hex places computed, unless they vouch for the whole range
-  bool on_boundary = false;             // as in Report
   std::optional<DeviceInfo> device;     // none where the integer part settled it
 };
 
