@@ -16,7 +16,7 @@ namespace {
 constexpr const char* kExpressionHelp = R"(
 The cost is the work for ten million places, without the check, where that for pi is 1.
 
-sqrt, cbrt, exp, log (or ln) and agm take any value; atan, atanh and gamma take a rational.
+sqrt, cbrt, exp, log (or ln), atanh and agm take any value; atan and gamma take a rational.
 Join them with + - * / ^ and brackets. Integers and decimals, such as 0.5 or 1e6, are exact.
   pidigits 1000 --constant 'exp(pi*sqrt(163))'
 )";
@@ -37,8 +37,11 @@ Exit list_constants(bool json) {
                                  {"cost", cost}}));
   }
   std::vector<Json> known;
-  for (const Name& name : names())
-    known.push_back(Json::object({{"name", std::string(name.name)}, {"arguments", name.arguments}}));
+  for (const Name& name : names()) {
+    if (name.in_expressions.empty()) continue;
+    known.push_back(
+        Json::object({{"name", std::string(name.in_expressions)}, {"arguments", name.arguments}}));
+  }
   print(json ? json_text({{"constants", rows}, {"names", known}}) : table + kExpressionHelp);
   return Exit::done;
 }

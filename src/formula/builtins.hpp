@@ -26,6 +26,11 @@ class Builtins {
   Value log(const Value& x) const;
   Value power(const Value& x, const Value& y) const;
   Value atan(const Value& x) const;
+  Value sinh(const Value& x) const;
+  Value cosh(const Value& x) const;
+  Value tanh(const Value& x) const;
+  Value asinh(const Value& x) const;
+  Value acosh(const Value& x) const;
   Value atanh(const Value& x) const;
 
  private:

@@ -72,9 +72,23 @@ Value Builtins::atan(const Value& x) const {
   return is_first() ? atan_by_series(t) : atan_by_series(t / 2) + atan_by_series(t / (2 + t * t));
 }
 
+Value Builtins::sinh(const Value& x) const { return (exp(x) - 1 / exp(x)) / 2; }
+
+Value Builtins::cosh(const Value& x) const { return (exp(x) + 1 / exp(x)) / 2; }
+
+Value Builtins::tanh(const Value& x) const { return sinh(x) / cosh(x); }
+
+Value Builtins::asinh(const Value& x) const { return log(x + sqrt(x * x + 1)); }
+
+Value Builtins::acosh(const Value& x) const {
+  if (x.rational() != nullptr && *x.rational() < 1) throw InputError("acosh takes an argument of 1 or more");
+  return log_of(x + sqrt(x * x - 1), "acosh's argument");
+}
+
 Value Builtins::atanh(const Value& x) const {
-  if (abs(rational_argument(x, "atanh")) >= 1) throw InputError("atanh takes an argument between -1 and 1");
-  return log((1 + x) / (1 - x)) / 2;
+  if (x.rational() != nullptr && abs(*x.rational()) >= 1)
+    throw InputError("atanh takes an argument between -1 and 1");
+  return log_of((1 + x) / (1 - x), "in atanh(x), 1 - x^2") / 2;
 }
 
 }  // namespace pidigits

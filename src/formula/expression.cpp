@@ -103,7 +103,7 @@ class ExpressionParser {
   Value call() {
     const std::string where = column();
     const std::string word = text::lower_case(run_of(std::isalnum));
-    const auto name = std::ranges::find(names(), word, &Name::name);
+    const auto name = std::ranges::find(names(), word, &Name::in_expressions);
     if (name == names().end())
       throw InputError(
           fmt::format("{}: '{}' is no known name (see 'pidigits constants')", where, word.substr(0, 40)));

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "formula/names.hpp"
 #include "formula/simplifier.hpp"
 #include "series/segment.hpp"
 
@@ -116,9 +117,10 @@ Value lemniscate_arcsine(const Config& argument) {
 class FormulaReader {
  public:
   explicit FormulaReader(const Builtins& builtins) : builtins_(builtins) {
-    add_arithmetic();
-    add_constants();
-    add_hyperbolic_functions();
+    for (const Name& name : names()) {
+      if (!name.in_files.empty()) add_name(name);
+    }
+    add_special_syntax();
     functions_["SeriesHypergeometric"] = hypergeometric_series;
     functions_["SeriesHyperdescent"] = hyperdescent_series;
     functions_["SeriesBinaryBBP"] = binary_bbp_series;
@@ -151,10 +153,12 @@ class FormulaReader {
     throw ConfigError(error);
   }
 
-  // The argument is X, or an object of parameters with the key x.
-  void add_unary(const std::string& name, const std::function<Value(const Value&)>& function) {
-    functions_[name] = [this, function](const Config& x) {
-      return function(value(x.find("x") != nullptr ? Parameters(x, {"x"})["x"] : x));
+  // A constant takes {} or {Power}. A function takes X, or {x}.
+  void add_name(const Name& name) {
+    functions_[std::string(name.in_files)] = [this, &name](const Config& x) {
+      if (name.arguments == 0) return Parameters(x, {"Power"}).raised(name.value(builtins_, {}));
+      const Value argument = value(x.find("x") != nullptr ? Parameters(x, {"x"})["x"] : x);
+      return name.value(builtins_, {&argument, 1});
     };
   }
 
@@ -164,13 +168,7 @@ class FormulaReader {
     return function(first, value(x.items[1]));
   }
 
-  void add_arithmetic() {
-    add_unary("Sqrt", [](const Value& x) { return sqrt(x); });
-    add_unary("Invsqrt", [](const Value& x) { return root(x, -2); });
-    add_unary("Square", [](const Value& x) { return x * x; });
-    add_unary("Reciprocal", [](const Value& x) { return 1 / x; });
-    add_unary("Log", [this](const Value& x) { return builtins_.log(x); });
-    add_unary("Exp", [this](const Value& x) { return builtins_.exp(x); });
+  void add_special_syntax() {
     functions_["Log-AGM"] = [this](const Config& x) {
       return builtins_.log(value(Parameters(x, {"Argument"})["Argument"]));
     };
@@ -210,47 +208,14 @@ class FormulaReader {
       }
       return sum;
     };
-  }
-
-  void add_constants() {
-    const auto add = [this](const char* name, const std::function<Value()>& constant) {
-      functions_[name] = [constant](const Config& x) { return Parameters(x, {"Power"}).raised(constant()); };
-    };
-    add("Pi", [this] { return builtins_.pi(); });
-    add("E", [this] { return builtins_.e(); });
-    add("GoldenRatio", [this] { return builtins_.phi(); });
-    add("EulerGamma", [this] { return builtins_.euler(); });
-    add("Catalan", [this] { return builtins_.catalan(); });
-    add("Lemniscate", [this] { return builtins_.lemniscate(); });
-    add("Zeta3", [this] { return builtins_.zeta(3); });
-    add("Log2", [this] { return builtins_.log(2); });
     functions_["Gamma"] = [this](const Config& x) {
       const Parameters p(x, {"Numerator", "Denominator"});
       return builtins_.gamma(Value(p.integer("Numerator")) / p.integer("Denominator"));
     };
-  }
-
-  void add_hyperbolic_functions() {
-    const auto sinh = [this](const Value& x) { return (builtins_.exp(x) - 1 / builtins_.exp(x)) / 2; };
-    const auto cosh = [this](const Value& x) { return (builtins_.exp(x) + 1 / builtins_.exp(x)) / 2; };
-    const auto tanh = [=](const Value& x) { return sinh(x) / cosh(x); };
-    const auto asinh = [this](const Value& x) { return builtins_.log(x + sqrt(x * x + 1)); };
-    const auto acosh = [this](const Value& x) { return builtins_.log(x + sqrt(x * x - 1)); };
-    const auto atanh = [this](const Value& x) { return builtins_.log((1 + x) / (1 - x)) / 2; };
-    const auto add_pair = [this](const std::string& name, const std::string& reciprocal, auto function,
-                                 auto inverse) {
-      add_unary(name, function);
-      add_unary(reciprocal, [=](const Value& x) { return 1 / function(x); });
-      add_unary("Arc" + name, inverse);
-      add_unary("Arc" + reciprocal, [=](const Value& x) { return inverse(1 / x); });
-    };
-    add_pair("Sinh", "Csch", sinh, asinh);
-    add_pair("Cosh", "Sech", cosh, acosh);
-    add_pair("Tanh", "Coth", tanh, atanh);
-    functions_["ArcCoth"] = [this, atanh](const Config& x) {
-      if (x.find("x") == nullptr) return atanh(1 / value(x));
+    functions_["ArcCoth"] = [this](const Config& x) {
+      if (x.find("x") == nullptr) return builtins_.atanh(1 / value(x));
       const Parameters p(x, {"Coefficient", "x"});
-      return p.integer_or_one("Coefficient") * atanh(1 / value(p["x"]));
+      return p.integer_or_one("Coefficient") * builtins_.atanh(1 / value(p["x"]));
     };
   }
 

@@ -5,34 +5,53 @@ namespace {
 
 using Arguments = std::span<const Value>;
 
-Name constant_name(std::string_view name, Value (Builtins::*constant)() const) {
-  return {name, 0, [constant](const Builtins& builtins, Arguments) { return (builtins.*constant)(); }};
+Name constant_name(std::string_view in_expressions, std::string_view in_files,
+                   Value (Builtins::*constant)() const) {
+  return {in_expressions, in_files, 0, [=](const Builtins& b, Arguments) { return (b.*constant)(); }};
 }
 
-Name function_name(std::string_view name, Value (Builtins::*function)(const Value&) const) {
-  return {name, 1, [function](const Builtins& builtins, Arguments x) { return (builtins.*function)(x[0]); }};
+Name function_name(std::string_view in_expressions, std::string_view in_files,
+                   Value (Builtins::*f)(const Value&) const) {
+  return {in_expressions, in_files, 1, [=](const Builtins& b, Arguments x) { return (b.*f)(x[0]); }};
 }
 
 }  // namespace
 
 std::span<const Name> names() {
   static const Name kNames[] = {
-      constant_name("pi", &Builtins::pi),
-      constant_name("e", &Builtins::e),
-      constant_name("phi", &Builtins::phi),
-      constant_name("euler", &Builtins::euler),
-      constant_name("catalan", &Builtins::catalan),
-      constant_name("lemniscate", &Builtins::lemniscate),
-      {"sqrt", 1, [](const Builtins&, Arguments x) { return sqrt(x[0]); }},
-      {"cbrt", 1, [](const Builtins&, Arguments x) { return root(x[0], 3); }},
-      {"agm", 2, [](const Builtins&, Arguments x) { return agm(x[0], x[1]); }},
-      function_name("exp", &Builtins::exp),
-      function_name("log", &Builtins::log),
-      function_name("ln", &Builtins::log),
-      function_name("atan", &Builtins::atan),
-      function_name("atanh", &Builtins::atanh),
-      function_name("gamma", &Builtins::gamma),
-      function_name("zeta", &Builtins::zeta),
+      constant_name("pi", "Pi", &Builtins::pi),
+      constant_name("e", "E", &Builtins::e),
+      constant_name("phi", "GoldenRatio", &Builtins::phi),
+      constant_name("euler", "EulerGamma", &Builtins::euler),
+      constant_name("catalan", "Catalan", &Builtins::catalan),
+      constant_name("lemniscate", "Lemniscate", &Builtins::lemniscate),
+      {"", "Zeta3", 0, [](const Builtins& b, Arguments) { return b.zeta(3); }},
+      {"", "Log2", 0, [](const Builtins& b, Arguments) { return b.log(2); }},
+
+      {"sqrt", "Sqrt", 1, [](const Builtins&, Arguments x) { return sqrt(x[0]); }},
+      {"cbrt", "", 1, [](const Builtins&, Arguments x) { return root(x[0], 3); }},
+      {"", "Invsqrt", 1, [](const Builtins&, Arguments x) { return root(x[0], -2); }},
+      {"", "Square", 1, [](const Builtins&, Arguments x) { return x[0] * x[0]; }},
+      {"", "Reciprocal", 1, [](const Builtins&, Arguments x) { return 1 / x[0]; }},
+      {"agm", "", 2, [](const Builtins&, Arguments x) { return agm(x[0], x[1]); }},
+      function_name("exp", "Exp", &Builtins::exp),
+      function_name("log", "Log", &Builtins::log),
+      function_name("ln", "", &Builtins::log),
+      function_name("atan", "", &Builtins::atan),
+      function_name("gamma", "", &Builtins::gamma),
+      function_name("zeta", "", &Builtins::zeta),
+
+      function_name("", "Sinh", &Builtins::sinh),
+      function_name("", "Cosh", &Builtins::cosh),
+      function_name("", "Tanh", &Builtins::tanh),
+      {"", "Csch", 1, [](const Builtins& b, Arguments x) { return 1 / b.sinh(x[0]); }},
+      {"", "Sech", 1, [](const Builtins& b, Arguments x) { return 1 / b.cosh(x[0]); }},
+      {"", "Coth", 1, [](const Builtins& b, Arguments x) { return 1 / b.tanh(x[0]); }},
+      function_name("", "ArcSinh", &Builtins::asinh),
+      function_name("", "ArcCosh", &Builtins::acosh),
+      function_name("atanh", "ArcTanh", &Builtins::atanh),
+      {"", "ArcCsch", 1, [](const Builtins& b, Arguments x) { return b.asinh(1 / x[0]); }},
+      {"", "ArcSech", 1, [](const Builtins& b, Arguments x) { return b.acosh(1 / x[0]); }},
   };
   return kNames;
 }

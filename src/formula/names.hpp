@@ -1,4 +1,4 @@
-// The names that an expression may use.
+// The constants and functions that expressions and formula files may name.
 #pragma once
 
 #include <functional>
@@ -10,7 +10,8 @@
 namespace pidigits {
 
 struct Name {
-  std::string_view name;
+  std::string_view in_expressions;  // in lower case; empty where they do not have it
+  std::string_view in_files;        // as y-cruncher spells it; empty where its syntax is a special one
   std::size_t arguments;
   std::function<Value(const Builtins&, std::span<const Value>)> value;
 };

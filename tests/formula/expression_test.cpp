@@ -177,9 +177,9 @@ TEST_CASE("A bad expression is refused with its column", "[formula]") {
 TEST_CASE("A repeated part is computed once, and every name is listed", "[formula]") {
   CHECK(Constant::of_expression("catalan^2 + CATALAN / log(10) + log(5)").first.long_steps() == 3);
   for (const Name& name : names()) {
-    CAPTURE(name.name);
-    CHECK((name.name == "ln" || std::ranges::any_of(examples(), [&](const Example& example) {
-             return example.expression.starts_with(name.name);
+    CAPTURE(name.in_expressions);
+    CHECK((name.in_expressions == "ln" || std::ranges::any_of(examples(), [&](const Example& example) {
+             return example.expression.starts_with(name.in_expressions);
            })));
   }
 }
