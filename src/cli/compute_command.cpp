@@ -48,7 +48,7 @@ struct ComputeOptions {
 };
 
 bool can_round(const ComputeOptions& options, const Job& job) {
-  return job.base == 10 && !job.with_hex && options.format.chosen().writer == plain_writer;
+  return job.base == 10 && !job.with_hex && options.format.chosen(options.output).writer == plain_writer;
 }
 
 Job job_of(const ComputeOptions& options) {

@@ -61,6 +61,7 @@ Json about_job(const Job& job, const Report& report) {
           {"constant", constant_name(job)},
           {"digits", job.digits},
           {"base", job.base},
+          {"rounded", job.round},
           {"algorithm", algorithm_name(job)},
           {"multiply", report.multiplier},
           {"device", device_json(report.device)}};
