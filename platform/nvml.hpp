@@ -1,7 +1,7 @@
 // NVML, which is part of NVIDIA's driver, opened at run time.
 #pragma once
 
-#include <dlfcn.h>
+#include "platform/shared_library.hpp"
 
 namespace pidigits {
 
@@ -11,20 +11,19 @@ class Nvml {
 
   Nvml() = default;
   // It stays loaded and initialised until the process ends.
-  explicit Nvml(const char* library) : library_(dlopen(library, RTLD_LAZY)) {
-    if (!call("nvmlInit_v2")) library_ = nullptr;
+  explicit Nvml(const char* library) : library_(library) {
+    if (!call("nvmlInit_v2")) library_ = {};
   }
 
   // Whether the function is there, and succeeds.
   template <class... Arguments>
   bool call(const char* name, Arguments... arguments) const {
-    const auto function =
-        reinterpret_cast<int (*)(Arguments...)>(library_ == nullptr ? nullptr : dlsym(library_, name));
+    const auto function = library_.find<int (*)(Arguments...)>(name);
     return function != nullptr && function(arguments...) == 0;
   }
 
  private:
-  void* library_ = nullptr;
+  SharedLibrary library_;
 };
 
 }  // namespace pidigits

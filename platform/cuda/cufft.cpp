@@ -1,43 +1,39 @@
 #include "platform/cuda/cufft.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <mutex>
 
 #include "platform/error.hpp"
+#include "platform/shared_library.hpp"
 
 namespace pidigits::cuda {
 namespace {
 
+SharedLibrary open_cufft() {
+  SharedLibrary file(fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR));
+  if (!file.is_open()) throw ResourceError("cuFFT cannot be opened: " + file.failure());
+  return file;
+}
+
 struct Library {
-  void* handle = open();
+  SharedLibrary file = open_cufft();
 
-  decltype(&cufftCreate) create = find<decltype(create)>("cufftCreate");
-  decltype(&cufftDestroy) destroy = find<decltype(destroy)>("cufftDestroy");
-  decltype(&cufftSetAutoAllocation) set_allocation = find<decltype(set_allocation)>("cufftSetAutoAllocation");
-  decltype(&cufftMakePlanMany64) make_plan = find<decltype(make_plan)>("cufftMakePlanMany64");
-  decltype(&cufftGetSizeMany64) get_size = find<decltype(get_size)>("cufftGetSizeMany64");
-  decltype(&cufftSetStream) set_stream = find<decltype(set_stream)>("cufftSetStream");
-  decltype(&cufftSetWorkArea) set_work_area = find<decltype(set_work_area)>("cufftSetWorkArea");
-  decltype(&cufftExecZ2Z) execute = find<decltype(execute)>("cufftExecZ2Z");
-
-  static void* open() {
-    void* library = dlopen(fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR).c_str(), RTLD_LAZY);
-    if (library == nullptr) throw ResourceError(fmt::format("cuFFT cannot be opened: {}", dlerror()));
-    return library;
-  }
-
-  template <class Function>
-  Function find(const char* name) const {
-    void* symbol = dlsym(handle, name);
-    if (symbol == nullptr) throw ResourceError(fmt::format("this cuFFT lacks {}", name));
-    return reinterpret_cast<Function>(symbol);
-  }
+#define FUNCTION(member, name) decltype(&(name)) member = file.require<decltype(&(name))>(#name)
+  FUNCTION(create, cufftCreate);
+  FUNCTION(destroy, cufftDestroy);
+  FUNCTION(set_allocation, cufftSetAutoAllocation);
+  FUNCTION(make_plan, cufftMakePlanMany64);
+  FUNCTION(get_size, cufftGetSizeMany64);
+  FUNCTION(set_stream, cufftSetStream);
+  FUNCTION(set_work_area, cufftSetWorkArea);
+  FUNCTION(execute, cufftExecZ2Z);
+#undef FUNCTION
 };
 
+// Never destroyed, since static objects may release their plans while the process exits.
 const Library& library() {
-  static const Library opened;
+  static const Library& opened = *new Library;
   return opened;
 }
 

@@ -1,24 +1,20 @@
 #include "platform/opencl/library.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "platform/error.hpp"
 
 namespace pidigits::opencl {
 
-void* Library::find(const char* name) const {
-  void* function = dlsym(handle_, name);
-  if (function == nullptr) throw ResourceError(fmt::format("the OpenCL library lacks {}", name));
-  return function;
+SharedLibrary Library::open() {
+  SharedLibrary file("libOpenCL.so.1");
+  if (!file.is_open()) throw DeviceError("no OpenCL device: libOpenCL.so.1 is not installed");
+  return file;
 }
 
+// Never destroyed, since static objects may release their buffers while the process exits.
 const Library& cl() {
-  static const Library library([] {
-    void* handle = dlopen("libOpenCL.so.1", RTLD_NOW);
-    if (handle == nullptr) throw DeviceError("no OpenCL device: libOpenCL.so.1 is not installed");
-    return handle;
-  }());
+  static const Library& library = *new Library;
   return library;
 }
 

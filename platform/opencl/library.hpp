@@ -4,16 +4,16 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+#include "platform/shared_library.hpp"
+
 namespace pidigits::opencl {
 
 class Library {
-  void* find(const char* name) const;
-  void* handle_;
+  static SharedLibrary open();
+  SharedLibrary file_ = open();
 
  public:
-  explicit Library(void* handle) : handle_(handle) {}
-
-#define FUNCTION(name) decltype(&cl##name) name = reinterpret_cast<decltype(&cl##name)>(find("cl" #name))
+#define FUNCTION(name) decltype(&cl##name) name = file_.require<decltype(&cl##name)>("cl" #name)
   FUNCTION(BuildProgram);
   FUNCTION(CreateBuffer);
   FUNCTION(CreateCommandQueue);

@@ -1,0 +1,14 @@
+#include "platform/shared_library.hpp"
+
+#include <dlfcn.h>
+
+namespace pidigits {
+
+SharedLibrary::SharedLibrary(const std::string& file)
+    : file_(file), handle_(dlopen(file.c_str(), RTLD_LAZY)) {
+  if (handle_ == nullptr) failure_ = dlerror();
+}
+
+void* SharedLibrary::address_of(const char* name) const { return dlsym(handle_, name); }
+
+}  // namespace pidigits
