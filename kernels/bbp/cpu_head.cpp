@@ -4,6 +4,7 @@
 #include "kernels/bbp/montgomery_adder.hpp"
 #include "platform/parallel.hpp"
 #include "platform/threads.hpp"
+#include "platform/vector_unit.hpp"
 
 namespace pidigits::bbp {
 namespace {
@@ -27,15 +28,14 @@ Sum sum_in_lanes(u64 skipped, Terms terms) {
   return adder.sum().template widened<kWideLimbs>() + sum_singly<FloatAdder<Limbs>>(skipped, terms);
 }
 
-// One program serves every x86-64, so it holds the same code once for each vector unit.
 #ifdef __x86_64__
 template <int Limbs>
-[[gnu::target("avx512f,avx512dq,fma"), gnu::flatten]] Sum sum_with_avx512(u64 skipped, Terms terms) {
+[[gnu::target(AVX512_TARGET), gnu::flatten]] Sum sum_with_avx512(u64 skipped, Terms terms) {
   return sum_in_lanes<Limbs, 8>(skipped, terms);
 }
 
 template <int Limbs>
-[[gnu::target("avx2,fma"), gnu::flatten]] Sum sum_with_avx2(u64 skipped, Terms terms) {
+[[gnu::target(AVX2_TARGET), gnu::flatten]] Sum sum_with_avx2(u64 skipped, Terms terms) {
   return sum_in_lanes<Limbs, 8>(skipped, terms);
 }
 #endif
@@ -45,8 +45,8 @@ SliceFunction slice_function(Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::words32) return sum_singly<MontgomeryAdder<Limbs, u32>>;
   if (arithmetic == Arithmetic::words64) return sum_singly<MontgomeryAdder<Limbs, u64>>;
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512dq")) return sum_with_avx512<Limbs>;
-  if (cpu_has_fast_doubles()) return sum_with_avx2<Limbs>;
+  if (widest_vector_unit() == VectorUnit::avx512) return sum_with_avx512<Limbs>;
+  if (widest_vector_unit() == VectorUnit::avx2) return sum_with_avx2<Limbs>;
 #endif
   return sum_in_lanes<Limbs, 2>;
 }
@@ -55,7 +55,7 @@ SliceFunction slice_function(Arithmetic arithmetic) {
 
 bool cpu_has_fast_doubles() {
 #ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  return widest_vector_unit() >= VectorUnit::avx2;
 #else
   return true;
 #endif

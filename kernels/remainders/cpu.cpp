@@ -11,8 +11,7 @@ namespace pidigits {
 std::span<const remainders::CpuKernels* const> remainders::usable_cpu_kernels() {
 #ifdef __x86_64__
   static const CpuKernels* const kAll[] = {&avx2_kernels(), &four_lane_kernels()};
-  __builtin_cpu_init();
-  return std::span(kAll).subspan(__builtin_cpu_supports("avx2") ? 0 : 1);
+  return std::span(kAll).subspan(widest_vector_unit() >= VectorUnit::avx2 ? 0 : 1);
 #else
   static const CpuKernels* const kAll[] = {&four_lane_kernels()};
   return kAll;

@@ -4,7 +4,7 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
-BEGIN_TARGET("avx2,fma,bmi2")
+BEGIN_TARGET(AVX2_TARGET)
 #include "kernels/ntt/cpu/vector_kernels.hpp"
 
 namespace pidigits::cpu_ntt {

@@ -4,7 +4,7 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
-BEGIN_TARGET("avx512f,fma,bmi2")
+BEGIN_TARGET(AVX512_TARGET)
 #include "kernels/ntt/cpu/vector_kernels.hpp"
 
 namespace pidigits::cpu_ntt {

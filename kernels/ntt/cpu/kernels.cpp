@@ -9,14 +9,11 @@ std::span<const Kernels* const> usable_kernels() {
   static const auto& usable = *[] {
     auto* found = new std::vector<const Kernels*>;
 #if defined(__x86_64__)
-    __builtin_cpu_init();
-    if (!__builtin_cpu_supports("fma")) return found;
-    const bool bmi2 = __builtin_cpu_supports("bmi2");
-    if (bmi2 && __builtin_cpu_supports("avx512f")) found->push_back(&avx512_kernels());
-    if (bmi2 && __builtin_cpu_supports("avx2")) found->push_back(&avx2_kernels());
+    if (widest_vector_unit() >= VectorUnit::avx512) found->push_back(&avx512_kernels());
+    if (widest_vector_unit() >= VectorUnit::avx2) found->push_back(&avx2_kernels());
 #endif
 #if defined(__x86_64__) || defined(__aarch64__)
-    found->push_back(&two_lane_kernels());
+    if (widest_vector_unit() >= VectorUnit::two_lanes) found->push_back(&two_lane_kernels());
 #endif
     return found;
   }();

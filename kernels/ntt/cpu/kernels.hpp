@@ -15,20 +15,10 @@
 #include "kernels/limbs/limbs.hpp"
 #include "kernels/limbs/steps.hpp"
 #include "kernels/ntt/cpu/primes.hpp"
+#include "platform/vector_unit.hpp"
 
 #ifdef __FAST_MATH__
 #error "The transform's arithmetic needs IEEE rounding: build without -ffast-math"
-#endif
-
-// Code between these two may use the named instructions. Headers that other files share are included before
-// it, so that no function of theirs is compiled with instructions that the processor may lack.
-#define PRAGMA(text) _Pragma(#text)
-#ifdef __clang__
-#define BEGIN_TARGET(names) PRAGMA(clang attribute push(__attribute__((target(names))), apply_to = function))
-#define END_TARGET PRAGMA(clang attribute pop)
-#else
-#define BEGIN_TARGET(names) PRAGMA(GCC push_options) PRAGMA(GCC target names)
-#define END_TARGET PRAGMA(GCC pop_options)
 #endif
 
 namespace pidigits::cpu_ntt {

@@ -4,7 +4,7 @@
 #if defined(__x86_64__) || defined(__aarch64__)
 #ifdef __x86_64__
 #include <immintrin.h>
-BEGIN_TARGET("fma")
+BEGIN_TARGET(FMA_TARGET)
 #else
 #include <arm_neon.h>
 #endif
