@@ -66,8 +66,6 @@ endforeach()
 # The transform's kernels are compiled once for each vector unit. Unoptimised, they would take minutes to test.
 set_source_files_properties(kernels/ntt/cpu/avx512.cpp kernels/ntt/cpu/avx2.cpp kernels/ntt/cpu/two_lanes.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
-set_source_files_properties(kernels/remainders/cpu/avx2.cpp kernels/remainders/cpu/four_lanes.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
 target_link_libraries(pidigits_platform PUBLIC ${CMAKE_DL_LIBS})
 if(PIDIGITS_CUDA)
   # The static runtime, and no link to cuFFT: the program must start on a machine without CUDA.

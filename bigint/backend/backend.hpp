@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,10 @@
 #include "kernels/series/leaf.hpp"
 
 namespace pidigits {
+
+namespace cpu_ntt {
+struct Workspace;
+}
 
 class Backend {
  public:
@@ -53,7 +58,9 @@ class Backend {
   virtual void synchronize() = 0;
 };
 
+// It owns a workspace of the transform for each thread.
 std::unique_ptr<Backend> make_cpu_backend(int threads);
+std::span<cpu_ntt::Workspace> workspaces_of(const Backend& cpu_backend);
 
 // It owns a stream on that card.
 std::unique_ptr<Backend> make_cuda_backend(int card);

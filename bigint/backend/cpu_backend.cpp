@@ -11,7 +11,11 @@ constexpr u64 kPieceBytes = 4 << 20;
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(int threads) : threads_(threads) {}
+  explicit CpuBackend(int threads) : threads_(threads), workspaces_(threads * sizeof(cpu_ntt::Workspace)) {}
+
+  std::span<cpu_ntt::Workspace> workspaces() const {
+    return {static_cast<cpu_ntt::Workspace*>(workspaces_.data()), static_cast<std::size_t>(threads_)};
+  }
 
   std::unique_ptr<Storage> make_storage(TierBytes planned) override {
     return make_host_storage(planned, threads_);
@@ -32,7 +36,7 @@ class CpuBackend final : public Backend {
   void copy(const Limbs& to, const Limbs& from) override { cpu::combine(threads_, {to, {from}}); }
   void evaluate(const remainders::Evaluation& evaluation) override { cpu::evaluate(threads_, evaluation); }
   void multiply_blocks(const remainders::BlockProducts& products) override {
-    cpu::multiply_blocks(threads_, products);
+    cpu::multiply_blocks(workspaces(), products);
   }
   void interpolate(const remainders::Interpolation& interpolation) override {
     cpu::interpolate(threads_, interpolation);
@@ -53,10 +57,15 @@ class CpuBackend final : public Backend {
 
  private:
   int threads_;
+  Pages workspaces_;
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_cpu_backend(int threads) { return std::make_unique<CpuBackend>(threads); }
+
+std::span<cpu_ntt::Workspace> workspaces_of(const Backend& cpu_backend) {
+  return dynamic_cast<const CpuBackend&>(cpu_backend).workspaces();
+}
 
 }  // namespace pidigits

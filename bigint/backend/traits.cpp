@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/limbs/column.hpp"
+#include "kernels/ntt/cpu/kernels.hpp"
 
 namespace pidigits {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 BackendTraits cpu_traits(int threads) {
   constexpr u64 kProgramBytes = 9 << 20;
   constexpr u64 kThreadBytes = 64 << 10;  // of its stack, as far as that is touched
-  return {.fixed_bytes = kProgramBytes + threads * kThreadBytes,
+  return {.fixed_bytes = kProgramBytes + threads * (kThreadBytes + sizeof(cpu_ntt::Workspace)),
           // Enough for every thread, and no more: a short batch is still in the cache at its next level.
           .most_batch_limbs = std::bit_ceil(std::clamp<u64>(threads, 4, 256)) << 16,
           .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; },

@@ -1,32 +1,19 @@
 #include "bigint/multiply/cpu_ntt_multiplier.hpp"
 
-#include <cfenv>
-#include <memory>
+#include <stdexcept>
 
+#include "bigint/backend/backend.hpp"
 #include "bigint/multiply/cpu_ntt_plan.hpp"
 #include "kernels/limbs/cpu.hpp"
-#include "platform/pages.hpp"
 
 namespace pidigits {
 namespace {
 
 using cpu_ntt::Block;
 using cpu_ntt::ColumnPass;
+using cpu_ntt::NearestRounding;
 using cpu_ntt::Spectra;
 using cpu_ntt::Workspace;
-
-// The kernels' bounds hold for rounding to nearest, and a program that uses the library may have chosen
-// another mode.
-class NearestRounding {
- public:
-  NearestRounding() { std::fesetround(FE_TONEAREST); }
-  NearestRounding(const NearestRounding&) = delete;
-  NearestRounding& operator=(const NearestRounding&) = delete;
-  ~NearestRounding() { std::fesetround(before_); }
-
- private:
-  int before_ = std::fegetround();
-};
 
 double* aligned_points(const Limbs& room) {
   return std::bit_cast<double*>(round_up(std::bit_cast<u64>(room.data), alignof(Workspace)));
@@ -140,7 +127,7 @@ class CpuTransform {
   void transform(int first_prime, std::span<const Spectra> spectra, u64 item, Crew crew) const {
     const int stages = CpuNttPlan::pass_stages(plan_.shape.stages, crew.size);
     const auto pass_of = [&](int i) {
-      return ColumnPass{{first_prime + i, plan_.layout, plan_.shape}, stages};
+      return ColumnPass{{&cpu_ntt::prime(first_prime + i), plan_.layout, plan_.shape}, stages};
     };
     const auto limbs_of = [&](std::size_t slot) { return plan_.schedule.operands[slot].items(item, 1); };
     const u64 tiles = stages == 0 ? 0 : pass_of(0).tiles();
@@ -153,7 +140,8 @@ class CpuTransform {
     share_out(crew, spectra.size(), u64{1} << stages, [&](int i, u64 first, u64 last, Workspace& workspace) {
       if (stages == 0) {
         for_each_operand(spectra[i], [&](std::size_t slot) {
-          kernels_.load(first_prime + i, limbs_of(slot), spectra[i].operands[slot], plan_.shape.length());
+          kernels_.load(cpu_ntt::prime(first_prime + i), limbs_of(slot), spectra[i].operands[slot],
+                        plan_.shape.length());
         });
       }
       for (u64 part = first; part < last; ++part)
@@ -169,7 +157,7 @@ class CpuTransform {
   // Depth first, so that a block is multiplied and on its way back while it is still in some cache.
   void multiply_block(const Block& block, const Spectra& spectra, Workspace& workspace) const {
     const ColumnPass pass{block, CpuNttPlan::pass_stages(block.shape.stages)};
-    if (pass.stages == 0) return kernels_.multiply_row(block, spectra, workspace);
+    if (pass.stages == 0) return kernels_.multiply_row(block, spectra, block.start(), workspace);
     for_each_operand(spectra, [&](std::size_t slot) {
       kernels_.forward_columns(pass, nullptr, spectra.operands[slot], 0, pass.tiles(), workspace);
     });
@@ -217,10 +205,12 @@ u64 CpuNttMultiplier::spectrum_size(const Product& product) const {
 }
 
 Multiplier::Kernel CpuNttMultiplier::load(Backend& backend) const {
-  return [this, gmp = gmp_.load(backend), pages = std::make_shared<Pages>(fixed_bytes())](
-             Products products, const Limbs& scratch, const Spectrum& kept) {
+  const std::span<Workspace> workspaces = workspaces_of(backend);
+  if (std::cmp_not_equal(workspaces.size(), threads_))
+    throw std::logic_error("the back end has other threads");
+  return [this, gmp = gmp_.load(backend), workspaces](Products products, const Limbs& scratch,
+                                                      const Spectrum& kept) {
     if (by_gmp(products)) return gmp(products, scratch, {});
-    const std::span workspaces(static_cast<Workspace*>(pages->data()), threads_);
     CpuTransform(kernels_, workspaces, products, scratch, kept).run();
   };
 }

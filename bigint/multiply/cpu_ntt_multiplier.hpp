@@ -17,7 +17,6 @@ class CpuNttMultiplier final : public Multiplier {
   std::string_view name() const override { return "ntt"; }
   std::optional<Estimate> estimate(Products products) const override;
   u64 spectrum_size(const Product& product) const override;
-  u64 fixed_bytes() const override { return threads_ * sizeof(cpu_ntt::Workspace); }
   Kernel load(Backend& backend) const override;
 
  private:

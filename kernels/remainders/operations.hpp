@@ -26,6 +26,10 @@ struct Matrix {
   const Band* bands;  // the first rows' part of every column, then that of the next rows
   int rows, columns;
 
+  u32 weight(int row, int column) const {
+    return bands[row / kBandRows * columns + column].weights[row % kBandRows];
+  }
+
   // sum + x weight, below p R again. x is below 2p.
   HOST_DEVICE static u64 add(Field f, u64 sum, u32 x, u32 weight) { return f.lower(sum + u64{x} * weight); }
 };
@@ -41,13 +45,14 @@ struct Evaluation {
   u32* out;
   u64 in_pitch = length, out_pitch = length;  // from one block to the next
 
-  HOST_DEVICE u32 read(Field f, u64 place) const {
+  HOST_DEVICE u64 coefficient(u64 place) const {
     // Without a branch, so that a thread's reads overlap. A negative place wraps, and so reads as zero.
     const i64 bit = (first + static_cast<i64>(place)) * bits;
     const u64 low = x.limb(0, bit >> 6) >> (bit & 63);
     const u64 high = x.limb(0, (bit >> 6) + 1) << 1 << (63 - (bit & 63));
-    return f.from_limb((low | high) & ~u64{0} >> (kLimbBits - bits));
+    return (low | high) & ~u64{0} >> (kLimbBits - bits);
   }
+  HOST_DEVICE u32 read(Field f, u64 place) const { return f.from_limb(coefficient(place)); }
   HOST_DEVICE void write(Field /*f*/, u64 place, u32 value) const { out[place] = value; }
 };
 

@@ -3,8 +3,6 @@
 #include <set>
 
 #include "bigint/multiply/blocks.hpp"
-#include "kernels/remainders/cpu.hpp"
-#include "kernels/remainders/cpu/kernels.hpp"
 #include "support/products.hpp"
 #include "support/test.hpp"
 
@@ -94,46 +92,6 @@ TEST_CASE("A merge by remainders is right however little room it has", "[device]
   }
   CHECK(primes_at_once.size() > 1);
   CHECK(spills.size() + copies_operands.size() + copies_results.size() == 6);
-}
-
-// The tests above reach only the fastest.
-TEST_CASE("Every vector unit gives the same remainders") {
-  Numbers numbers(36);
-  const ntt::Field f = ntt::field(0);
-  const auto residue = [&] {
-    return static_cast<u32>(numbers.between(0, 1) == 0 ? f.p - 1 : numbers.between(0, f.p - 1));
-  };
-  std::vector<u32> points(2 * remainders::kLeaf << ntt::kRowStages);
-  std::ranges::generate(points, residue);
-  remainders::Tile tile;
-  for (auto& block : tile.blocks) std::ranges::generate(block, [&] { return residue() + f.p; });
-  std::vector<remainders::Matrix::Band> bands(95);
-  for (auto& band : bands) std::ranges::generate(band.weights, residue);
-  const ntt::Twist twist(f, ntt::kRowStages, 12345);
-
-  std::set<std::vector<u32>> outcomes;
-  for (const remainders::CpuKernels* kernels : remainders::usable_cpu_kernels()) {
-    std::vector<u32> own = points;
-    const remainders::BlockProducts products{0,
-                                             ntt::kRowStages,
-                                             1,
-                                             &twist,
-                                             2,
-                                             2,
-                                             {{0, true, false}, {1, false, true, 0}},
-                                             {own.data(), own.data() + own.size() / 2}};
-    kernels->multiply({products, cpu::root_tables(1), 0, 0, 0});
-    own.resize(own.size() / 2);
-    outcomes.insert(own);
-
-    remainders::Tile in = tile, out;
-    kernels->apply(f, {bands.data(), 1, 95}, in, out);
-    u64 sum = 0;
-    for (int column = 0; column < 95; ++column)
-      sum += f.multiply(tile.blocks[column][7], bands[column].weights[0]);
-    CHECK(f.times_r(out.blocks[0][7]) == sum % f.p);
-  }
-  CHECK(outcomes.size() == 1);
 }
 
 TEST_CASE("A product may be cut into hundreds of blocks, and its rehearsal counts the same",

@@ -15,6 +15,8 @@ struct Avx2 {
   static constexpr int kLanes = 4;
   using Vector [[gnu::vector_size(32)]] = double;
   using Words [[gnu::vector_size(32)]] = u64;
+  using HalfWords [[gnu::vector_size(16)]] = u32;
+  using SignedHalfWords [[gnu::vector_size(16)]] = int;
 
   static Vector multiply_add(Vector x, Vector y, Vector z) { return _mm256_fmadd_pd(x, y, z); }
   static Vector subtract_product(Vector z, Vector x, Vector y) { return _mm256_fnmadd_pd(x, y, z); }

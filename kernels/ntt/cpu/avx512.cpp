@@ -15,6 +15,8 @@ struct Avx512 {
   static constexpr int kLanes = 8;
   using Vector [[gnu::vector_size(64)]] = double;
   using Words [[gnu::vector_size(64)]] = u64;
+  using HalfWords [[gnu::vector_size(32)]] = u32;
+  using SignedHalfWords [[gnu::vector_size(32)]] = int;
 
   static Vector multiply_add(Vector x, Vector y, Vector z) { return _mm512_fmadd_pd(x, y, z); }
   static Vector subtract_product(Vector z, Vector x, Vector y) { return _mm512_fnmadd_pd(x, y, z); }

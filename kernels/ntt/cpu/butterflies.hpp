@@ -130,17 +130,21 @@ struct Butterflies {
   }
 
   // The twiddles of a block's first `stages` stages, and with `lanes` those of the three that follow. Block 0
-  // has them in a table; those of any other are made in `room`.
+  // of a cyclic transform has them in a table; those of any other are made in `room`.
   static const Twiddles& twiddles_of(const Block& block, Direction direction, int stages, bool lanes,
                                      Twiddles& room) {
-    const Roots& table = roots(block.prime, direction);
-    if (block.index == 0) return table.of_block_zero;
-    const F f(block.prime);
+    const Roots& table = block.prime->roots(direction);
+    if (block.index == 0 && block.twist == nullptr) return table.of_block_zero;
+    const F f(block.prime->value);
 
     // root(index 2^s) for every s at once: a product over the bits of the index.
     double factors[2 * kMostLanes];
     for (int s = 0; s < kMostRowStages; s += Unit::kLanes) {
       Vector product = F::all(1);
+      if (block.twist != nullptr) {
+        const double* powers = block.twist->powers[static_cast<int>(direction)];
+        std::memcpy(&product, powers + kMostStages - block.shape.stages + s, sizeof product);
+      }
       for (u64 bits = block.index; bits != 0; bits &= bits - 1) {
         Vector root;
         std::memcpy(&root, table.of_powers_of_two + std::countr_zero(bits) + s, sizeof root);

@@ -52,7 +52,7 @@ class Crt {
     Vector found[kPrimesUsed][kRun / Unit::kLanes];
 #pragma GCC unroll 4
     for (int prime = 0; prime < kPrimesUsed; ++prime) {
-      const F f(prime);
+      const F f(kPrimes[prime]);
       const Vector* points = Butterflies<Unit>::vectors(residues[prime] + first);
       for (u64 i = 0; i < kRun / Unit::kLanes; ++i) {
         __builtin_prefetch(points + i + kRunsAhead * kRun / Unit::kLanes);

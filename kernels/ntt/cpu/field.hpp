@@ -12,9 +12,7 @@ class Field {
   using Vector = typename Unit::Vector;
   using Words = typename Unit::Words;
 
-  explicit Field(int prime)
-      : p_(all(static_cast<double>(kPrimes[prime]))),
-        inverse_(all(1 / static_cast<double>(kPrimes[prime]))) {}
+  explicit Field(u64 p) : p_(all(static_cast<double>(p))), inverse_(all(1 / static_cast<double>(p))) {}
 
   static Vector all(double x) { return x - Vector{}; }
 
@@ -30,14 +28,15 @@ class Field {
     return reduce(high) - Unit::subtract_product(high, x, w);
   }
 
-  // start + x . y within 1/2, for `start` and x within 1/2, y within 9/16, and up to seven terms. A sum that
-  // stays near kSplitter keeps the products' multiples of 2^50, and each step's rounding error is their rest.
+  // start + x . y within 1/2, for `start` and x within 1/2, y within 9/16, and up to seven terms, or eight
+  // where p < 2^49. A sum that stays near kSplitter keeps the products' multiples of 2^50, and each step's
+  // rounding error is their rest.
   template <int kTerms>
   Vector dot(const Vector* x, const Vector* y, Vector start) const {
-    static_assert(kTerms <= 7);
+    static_assert(kTerms <= 8);
     Vector high = all(kSplitter);
     Vector low = start;
-#pragma GCC unroll 7
+#pragma GCC unroll 8
     for (int i = 0; i < kTerms; ++i) {
       const Vector next = Unit::multiply_add(x[i], y[i], high);
       low += Unit::multiply_add(x[i], y[i], high - next);

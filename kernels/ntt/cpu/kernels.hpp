@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cfenv>
 #include <cstring>
 #include <span>
 #include <string_view>
@@ -23,6 +24,19 @@
 
 namespace pidigits::cpu_ntt {
 
+// The kernels' bounds hold for rounding to nearest, and a program that uses the library may have chosen
+// another mode. So a thread holds one of these while it calls them.
+class NearestRounding {
+ public:
+  NearestRounding() { std::fesetround(FE_TONEAREST); }
+  NearestRounding(const NearestRounding&) = delete;
+  NearestRounding& operator=(const NearestRounding&) = delete;
+  ~NearestRounding() { std::fesetround(before_); }
+
+ private:
+  int before_ = std::fegetround();
+};
+
 // Where a spectrum's points lie. A gap of nine cache lines follows each row. Without it the rows would lie a
 // power of two apart, and a column of them would compete for one set of the cache.
 struct Layout {
@@ -35,17 +49,18 @@ struct Layout {
 
 // A polynomial within a transform: block `index` of its stage, with `shape.stages` still to come.
 struct Block {
-  int prime;
+  const Prime* prime;
   Layout layout;
   Shape shape;
   u64 index = 0;
+  const Twist* twist = nullptr;
 
   // Its place within a spectrum.
   u64 start() const { return layout.place(index * shape.length()); }
 
   // One of the 2^stages blocks into which so many stages split it.
   Block part(int stages, u64 which) const {
-    return {prime, layout, {shape.leaf, shape.stages - stages}, (index << stages) + which};
+    return {prime, layout, {shape.leaf, shape.stages - stages}, (index << stages) + which, twist};
   }
 };
 
@@ -77,13 +92,33 @@ struct Spectra {
   bool transformed[kMostSteps + 1];
 };
 
+// So many places of each block go through a matrix together, so that blocks are read and written in whole
+// cache lines.
+struct alignas(64) MatrixTile {
+  static constexpr int kBlocks = 96;
+  static constexpr int kPlaces = 32;
+
+  double blocks[kBlocks][kPlaces];
+};
+
+// A matrix of residues within 2^30, row after row. Each is cut into two parts within 2^15.
+struct SplitMatrix {
+  static constexpr double kHighUnit = 0x1p15;
+  struct Weight {
+    double high, low;
+  };
+
+  const Weight* weights;
+  int rows, columns;
+};
+
 class Kernels {
  public:
   virtual std::string_view name() const = 0;
   virtual int lanes() const = 0;
 
   // `length` points from a single number's limbs.
-  virtual void load(int prime, const Limbs& x, double* points, u64 length) const = 0;
+  virtual void load(const Prime& prime, const Limbs& x, double* points, u64 length) const = 0;
 
   // Tiles [first, last) of a pass, in place. A `source` stands in for points that have not been loaded.
   virtual void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first,
@@ -91,13 +126,28 @@ class Kernels {
   virtual void inverse_columns(const ColumnPass& pass, double* spectrum, u64 first, u64 last,
                                Workspace& workspace) const = 0;
 
-  // All stages of every operand in a row, the steps, and all inverse stages of every result.
-  virtual void multiply_row(const Block& row, const Spectra& spectra, Workspace& workspace) const = 0;
+  // All stages of every operand in a row, the steps, and all inverse stages of every result. The row lies
+  // `offset` points into each spectrum. Its leaf may also be 8, where the prime is below 2^49.
+  virtual void multiply_row(const Block& row, const Spectra& spectra, u64 offset,
+                            Workspace& workspace) const = 0;
 
   // Turns the columns from `first` on, which three or four residues give after `stages` inverse stages, into
   // the limbs of `out`. Returns the carry that leaves them.
   virtual u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
                         const Limbs& out) const = 0;
+
+  // The rest is for primes below 2^31, whose residues are stored as words, at any alignment and without gaps.
+  // Words are taken in [0, 2p) and given in [0, p). Counts are multiples of kMostLanes.
+  virtual void load_words(const Prime& prime, const u32* words, double* points, u64 count) const = 0;
+  // Multiplies the points by `factor`, which is within p/2.
+  virtual void store_words(const Prime& prime, const double* points, double factor, u32* words,
+                           u64 count) const = 0;
+  // Tiles [first, last) of a pass over the block that begins at `words`.
+  virtual void word_columns(const ColumnPass& pass, Direction direction, u32* words, u64 first, u64 last,
+                            Workspace& workspace) const = 0;
+  // Row i of the result goes to words + i pitch. The tile's points are below 2^53, and are reduced in place.
+  virtual void apply_matrix(const Prime& prime, const SplitMatrix& matrix, MatrixTile& tile, u32* words,
+                            u64 pitch) const = 0;
 
  protected:
   ~Kernels() = default;

@@ -92,7 +92,7 @@ class LaneBlocks {
 
   static void add_products(const F& f, Vector* sum, bool sum_is_empty, const Vector* x, const Held& held) {
     for (int leaf = 0; leaf < kLeaves; ++leaf, x += kLeaf, sum += kLeaf) {
-#pragma GCC unroll 7
+#pragma GCC unroll 8
       for (int i = 0; i < kLeaf; ++i) {
         sum[i] = f.template dot<kLeaf>(x, held[leaf] + kLeaf - 1 - i, sum_is_empty ? Vector{} : sum[i]);
       }

@@ -19,18 +19,19 @@ struct Modulo {
     return result;
   }
   u64 invert(u64 x) const { return power(x, p - 2); }
-  double centred(u64 x) const { return x > p / 2 ? -static_cast<double>(p - x) : static_cast<double>(x); }
+  double centred(u64 x) const { return cpu_ntt::centred(x, p); }
 };
 
 // root(2^j) has the order 2^(j+2), and root(a + b) = root(a) root(b) where a and b share no bit.
 void fill_roots(Roots& roots, Modulo f, Direction direction) {
   u64 non_square = 3;
   while (f.power(non_square, f.p / 2) == 1) ++non_square;
-  u64 generator = f.power(non_square, f.p >> kMostStages);
+  const int stages = std::min(std::countr_zero(f.p - 1), kMostStages);
+  u64 generator = f.power(non_square, f.p >> stages);
   if (direction == Direction::inverse) generator = f.invert(generator);
 
   std::array<u64, 4 * Twiddles::kMostParts> root{1};
-  for (int j = kMostStages - 2; j >= 0; --j, generator = f.multiply(generator, generator)) {
+  for (int j = stages - 2; j >= 0; --j, generator = f.multiply(generator, generator)) {
     roots.of_powers_of_two[j] = f.centred(generator);
     if (u64{1} << j < root.size()) root[u64{1} << j] = generator;
   }
@@ -49,15 +50,12 @@ void fill_roots(Roots& roots, Modulo f, Direction direction) {
 }
 
 struct Tables {
-  Roots roots[kMostPrimes][2] = {};
+  Prime primes[kMostPrimes] = {Prime(kPrimes[0]), Prime(kPrimes[1]), Prime(kPrimes[2]), Prime(kPrimes[3])};
   CrtWeights weights = {};
 
   Tables() {
     for (int i = 0; i < kMostPrimes; ++i) {
       const Modulo f{kPrimes[i]};
-      for (const Direction direction : {Direction::forward, Direction::inverse}) {
-        fill_roots(roots[i][static_cast<int>(direction)], f, direction);
-      }
       u64 radix[kMostPrimes] = {1};  // Pj mod this prime
       for (int j = 0; j < i; ++j) radix[j + 1] = f.multiply(radix[j], kPrimes[j]);
       u64 weight = f.invert(radix[i]);
@@ -82,9 +80,13 @@ Shape Shape::holding(u64 points) {
   return {std::max(static_cast<int>(ceil_div(points, u64{1} << stages)), kLeastLeaf), stages};
 }
 
-const Roots& roots(int prime, Direction direction) {
-  return tables().roots[prime][static_cast<int>(direction)];
+Prime::Prime(u64 p) : value(p) {
+  for (const Direction direction : {Direction::forward, Direction::inverse}) {
+    fill_roots(of_direction[static_cast<int>(direction)], {p}, direction);
+  }
 }
+
+const Prime& prime(int index) { return tables().primes[index]; }
 
 const CrtWeights& crt_weights() { return tables().weights; }
 

@@ -1,4 +1,4 @@
-// The primes of the CPU's transform, and the tables that follow from them.
+// The primes of the CPU's transform, and the tables that follow from any prime below 2^50.
 //
 // Limbs are the coefficients of polynomials, which are multiplied modulo primes just below 2^50. A residue is
 // an integer held in a double, because vector units multiply doubles faster than integers, and a fused
@@ -68,7 +68,30 @@ struct Roots {
   double of_powers_of_two[kMostStages + 2 * kMostLanes];  // root(2^j), padded with zeros
 };
 
-const Roots& roots(int prime, Direction direction);
+// A prime with its roots of unity. They serve as many stages as p - 1 has factors of two.
+struct Prime {
+  explicit Prime(u64 p);
+
+  const Roots& roots(Direction direction) const { return of_direction[static_cast<int>(direction)]; }
+
+  u64 value;
+  Roots of_direction[2] = {};
+};
+
+// That of kPrimes[index].
+const Prime& prime(int index);
+
+// Makes a transform's modulus x^length - c^(2^stages), where a cyclic one has c = 1. A block with n stages to
+// come then has the usual twiddle times c^(2^(n-1)).
+struct Twist {
+  // Those powers of c, and of 1/c for the inverse, within +-p/2: entry kMostStages - n, padded with zeros.
+  double powers[2][kMostStages + 2 * kMostLanes] = {};
+};
+
+// The residue within +-p/2 that stands for x in [0, p).
+inline double centred(u64 x, u64 p) {
+  return x > p / 2 ? -static_cast<double>(p - x) : static_cast<double>(x);
+}
 
 // Garner's form of the Chinese remainder theorem: column = v0 + v1 P1 + v2 P2 + v3 P3, with Pi the product of
 // the first i primes, and vi = (residue_i / 2^stages - v0 P0 - ... - v(i-1) P(i-1)) / Pi mod prime i.

@@ -17,6 +17,8 @@ struct TwoLanes {
   static constexpr int kLanes = 2;
   using Vector [[gnu::vector_size(16)]] = double;
   using Words [[gnu::vector_size(16)]] = u64;
+  using HalfWords [[gnu::vector_size(8)]] = u32;
+  using SignedHalfWords [[gnu::vector_size(8)]] = int;
 
 #ifdef __x86_64__
   static constexpr std::string_view kName = "FMA3";

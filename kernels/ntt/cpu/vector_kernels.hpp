@@ -1,11 +1,13 @@
 // The kernels, for any unit. A unit has:
 //   kLanes, and the types Vector and Words of so many doubles and 64-bit words;
+//   HalfWords and SignedHalfWords, of so many 32-bit words;
 //   multiply_add(x, y, z) = x y + z and subtract_product(z, x, y) = z - x y, each rounded once;
 //   transpose(out, out_pitch, in, in_pitch), for kLanes vectors that lie a pitch apart.
 #pragma once
 
 #include "kernels/ntt/cpu/crt.hpp"
 #include "kernels/ntt/cpu/leaves.hpp"
+#include "kernels/ntt/cpu/words.hpp"
 
 namespace pidigits::cpu_ntt {
 
@@ -15,15 +17,15 @@ class VectorKernels final : public Kernels {
   std::string_view name() const override { return Unit::kName; }
   int lanes() const override { return kLanes; }
 
-  void load(int prime, const Limbs& x, double* points, u64 length) const override {
-    load_points(F(prime), x.data, std::min(x.size, length), B::vectors(points), length / kLanes);
+  void load(const Prime& prime, const Limbs& x, double* points, u64 length) const override {
+    load_points(F(prime.value), x.data, std::min(x.size, length), B::vectors(points), length / kLanes);
   }
 
   // A tile is copied to the workspace, since its rows lie so far apart that they would share a few cache
   // sets.
   void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first, u64 last,
                        Workspace& workspace) const override {
-    const F f(pass.block.prime);
+    const F f(pass.block.prime->value);
     const Twiddles& twiddles =
         B::twiddles_of(pass.block, Direction::forward, pass.stages, false, workspace.forward);
     for (Tile tile(pass, spectrum, workspace, first); tile.index < last; tile.advance()) {
@@ -36,7 +38,7 @@ class VectorKernels final : public Kernels {
 
   void inverse_columns(const ColumnPass& pass, double* spectrum, u64 first, u64 last,
                        Workspace& workspace) const override {
-    const F f(pass.block.prime);
+    const F f(pass.block.prime->value);
     const Twiddles& twiddles =
         B::twiddles_of(pass.block, Direction::inverse, pass.stages, false, workspace.inverse);
     for (Tile tile(pass, spectrum, workspace, first); tile.index < last; tile.advance()) {
@@ -47,9 +49,9 @@ class VectorKernels final : public Kernels {
     }
   }
 
-  void multiply_row(const Block& row, const Spectra& spectra, Workspace& workspace) const override {
-    const F f(row.prime);
-    const u64 offset = row.start();
+  void multiply_row(const Block& row, const Spectra& spectra, u64 offset,
+                    Workspace& workspace) const override {
+    const F f(row.prime->value);
     const int stages = row.shape.stages - kLaneStages;
     const u64 size = row.shape.length() / kLanes;
     const Twiddles& forward = B::twiddles_of(row, Direction::forward, stages, true, workspace.forward);
@@ -64,7 +66,7 @@ class VectorKernels final : public Kernels {
     for (double* result : spectra.results) {
       if (result != nullptr) rows[count++] = result + offset;
     }
-    const u64 lines = row.index == 0 ? 0 : size * sizeof(Vector) / Ahead::kLineBytes;
+    const u64 lines = offset == 0 ? 0 : size * sizeof(Vector) / Ahead::kLineBytes;
 
     for (int i = 0; i < operands; ++i) {
       Ahead ahead{rows[(i + 1) % count], lines};
@@ -84,6 +86,22 @@ class VectorKernels final : public Kernels {
                                                                                     stages, first, out);
   }
 
+  void load_words(const Prime& prime, const u32* words, double* points, u64 count) const override {
+    WordKernels<Unit>(prime).load(words, points, count);
+  }
+  void store_words(const Prime& prime, const double* points, double factor, u32* words,
+                   u64 count) const override {
+    WordKernels<Unit>(prime).store(points, factor, words, count);
+  }
+  void word_columns(const ColumnPass& pass, Direction direction, u32* words, u64 first, u64 last,
+                    Workspace& workspace) const override {
+    WordKernels<Unit>(*pass.block.prime).run_columns(pass, direction, words, first, last, workspace);
+  }
+  void apply_matrix(const Prime& prime, const SplitMatrix& matrix, MatrixTile& tile, u32* words,
+                    u64 pitch) const override {
+    WordKernels<Unit>(prime).apply_matrix(matrix, tile, words, pitch);
+  }
+
  private:
   using Vector = typename Unit::Vector;
   using B = Butterflies<Unit>;
@@ -92,7 +110,8 @@ class VectorKernels final : public Kernels {
 
   static constexpr u64 kLanes = Unit::kLanes;
   static constexpr std::array kByLeaf = {LaneBlocks<Unit, 4>::multiply, LaneBlocks<Unit, 5>::multiply,
-                                         LaneBlocks<Unit, 6>::multiply, LaneBlocks<Unit, 7>::multiply};
+                                         LaneBlocks<Unit, 6>::multiply, LaneBlocks<Unit, 7>::multiply,
+                                         LaneBlocks<Unit, 8>::multiply};
 
   // `count` vectors from `size` limbs and the zeros above them.
   static void load_points(const F f, const u64* limbs, u64 size, Vector* out, u64 count) {

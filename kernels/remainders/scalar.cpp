@@ -1,0 +1,84 @@
+#include "kernels/remainders/scalar.hpp"
+
+#include <memory>
+#include <span>
+#include <utility>
+
+namespace pidigits::remainders {
+namespace {
+
+using ntt::Direction;
+
+// Filled at the first call. Never destroyed, since static objects may still multiply while the process exits.
+const ntt::RootTables& root_tables(int threads) {
+  static const ntt::RootTables& tables = *[&] {
+    auto filled = std::make_unique<ntt::RootTables>();
+    parallel_for(threads, ntt::kLowRoots, [&](u64 entry, int /*worker*/) {
+      for (int prime = 0; prime < ntt::kPrimes; ++prime) {
+        filled->forward[prime].fill(ntt::field(prime), Direction::forward, entry);
+        filled->inverse[prime].fill(ntt::field(prime), Direction::inverse, entry);
+      }
+    });
+    return filled.release();
+  }();
+  return tables;
+}
+
+struct ScalarTransform {
+  int threads;
+  const BlockProducts& products;
+  Field f = ntt::field(products.prime);
+  const ntt::RootTables& roots = root_tables(threads);
+  u64 leaves = products.blocks << products.stages;
+
+  // Nodes are counted through all blocks.
+  ntt::Twiddle root(Direction direction, int stage, u64 node) const {
+    return products.twists[node >> stage].root(roots, products.prime, direction, stage,
+                                               node % (u64{1} << stage));
+  }
+
+  template <Direction kDirection>
+  void run_stage(u32* points, int stage) const {
+    const int later_stages = products.stages - 1 - stage;
+    const u64 half = u64{kLeaf} << later_stages;
+    cpu::for_each_item(threads, leaves / 2, kLeaf, [&](u64 run, int /*worker*/) {
+      const u64 node = run >> later_stages;
+      const ntt::Twiddle w = root(kDirection, stage, node);
+      u32* x = points + node * half + run * kLeaf;
+      for (int i = 0; i < kLeaf; ++i) {
+        kDirection == Direction::forward ? ntt::split<false>(f, x[i], x[half + i], w)
+                                         : ntt::join<false>(f, x[i], x[half + i], w);
+      }
+    });
+  }
+
+  void run_steps(u64 leaf) const {
+    const ntt::Twiddle w = root(Direction::forward, products.stages - 1, leaf / 2);
+    std::array<u32, kLeaf> x{}, held{}, sum{};
+    for (const Step& step : std::span(products.steps, products.step_count)) {
+      for (int i = 0; i < kLeaf; ++i) x[i] = f.reduce(products.slots[step.operand][leaf * kLeaf + i]);
+      if (step.hold) held = x;
+      if (step.multiply) ntt::add_leaf_product<kLeaf>(f, sum.data(), held.data(), x.data(), w, leaf % 2 != 0);
+      if (step.result >= 0)
+        std::ranges::copy(std::exchange(sum, {}), products.slots[step.result] + leaf * kLeaf);
+    }
+  }
+};
+
+}  // namespace
+
+void scalar_multiply_blocks(int threads, const BlockProducts& products) {
+  const ScalarTransform transform{threads, products};
+  for (u32* operand : std::span(products.slots, products.operands)) {
+    for (int stage = 0; stage < products.stages; ++stage)
+      transform.run_stage<Direction::forward>(operand, stage);
+  }
+  cpu::for_each_item(threads, transform.leaves, kLeaf * kLeaf,
+                     [&](u64 leaf, int /*worker*/) { transform.run_steps(leaf); });
+  for (const Step& step : std::span(products.steps, products.step_count)) {
+    for (int stage = products.stages; step.result >= 0 && stage-- > 0;)
+      transform.run_stage<Direction::inverse>(products.slots[step.result], stage);
+  }
+}
+
+}  // namespace pidigits::remainders
