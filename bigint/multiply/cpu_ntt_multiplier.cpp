@@ -5,6 +5,7 @@
 #include "bigint/backend/backend.hpp"
 #include "bigint/multiply/cpu_ntt_plan.hpp"
 #include "kernels/limbs/cpu.hpp"
+#include "platform/profile.hpp"
 
 namespace pidigits {
 namespace {
@@ -211,7 +212,7 @@ Multiplier::Kernel CpuNttMultiplier::load(Backend& backend) const {
   return [this, gmp = gmp_.load(backend), workspaces](Products products, const Limbs& scratch,
                                                       const Spectrum& kept) {
     if (by_gmp(products)) return gmp(products, scratch, {});
-    CpuTransform(kernels_, workspaces, products, scratch, kept).run();
+    run_cpu_kernel("cpu_ntt", [&] { CpuTransform(kernels_, workspaces, products, scratch, kept).run(); });
   };
 }
 

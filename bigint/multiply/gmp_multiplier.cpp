@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/limbs/cpu.hpp"
+#include "platform/profile.hpp"
 
 namespace pidigits {
 namespace {
@@ -198,7 +199,7 @@ std::optional<Estimate> GmpMultiplier::estimate(Products products) const {
 
 Multiplier::Kernel GmpMultiplier::load(Backend& /*backend*/) const {
   return [this](Products products, const Limbs& scratch, const Spectrum& /*kept*/) {
-    multiply_by_gmp(products, scratch, threads_);
+    run_cpu_kernel("cpu_gmp", [&] { multiply_by_gmp(products, scratch, threads_); });
   };
 }
 

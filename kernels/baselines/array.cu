@@ -29,9 +29,10 @@ Seconds cuda_add(int card, std::span<float> array, float addend) {
   seconds.upload = timed(stream, [&] { stream.upload(on_card.get(), array.data(), array.size_bytes()); });
   // Adding nothing keeps the card busy while the host queues the timed launch. An idle card would wait for it
   // with the clock running, for half as long as 2^24 elements take.
-  cuda::launch(stream, add_to_each, grid, on_card.get(), array.size(), 0.0F);
-  seconds.kernel =
-      timed(stream, [&] { cuda::launch(stream, add_to_each, grid, on_card.get(), array.size(), addend); });
+  cuda::launch(stream, "add_to_each", add_to_each, grid, on_card.get(), array.size(), 0.0F);
+  seconds.kernel = timed(stream, [&] {
+    cuda::launch(stream, "add_to_each", add_to_each, grid, on_card.get(), array.size(), addend);
+  });
   seconds.download = timed(stream, [&] { stream.download(array.data(), on_card.get(), array.size_bytes()); });
   return seconds;
 }

@@ -9,7 +9,7 @@
 #include <numeric>
 #include <vector>
 
-#include "platform/cuda/runtime.hpp"
+#include "platform/cuda/run_kernel.hpp"
 
 namespace pidigits::baselines {
 
@@ -47,9 +47,11 @@ class DeviceReduction {
     const u64 first = part * kItemsPerCubCall;
     const auto length = static_cast<int>(std::min(count_ - first, kItemsPerCubCall));
     const auto items = thrust::make_transform_iterator(thrust::counting_iterator<u64>(first), item_);
-    cuda::check(cub::DeviceReduce::Reduce(scratch_.get(), scratch_bytes_, items, results_.get() + part,
-                                          length, Combine{}, 0.0, stream_.select()),
-                "reducing");
+    cuda::run_kernel(stream_, "reduce", [&](cudaStream_t handle) {
+      cuda::check(cub::DeviceReduce::Reduce(scratch_.get(), scratch_bytes_, items, results_.get() + part,
+                                            length, Combine{}, 0.0, handle),
+                  "reducing");
+    });
   }
 
   const cuda::Stream& stream_;

@@ -64,8 +64,8 @@ Seconds cuda_relax(int card, Plate plate, const Settled& settled) {
   seconds.kernel = timed(stream, [&] {
     do {
       for (int done = 0; done < kStepsPerRound; done += 2) {
-        cuda::launch(stream, step, grid, current.get(), other.get(), plate.side, tiles_across);
-        cuda::launch(stream, step, grid, other.get(), current.get(), plate.side, tiles_across);
+        cuda::launch(stream, "heat_step", step, grid, current.get(), other.get(), plate.side, tiles_across);
+        cuda::launch(stream, "heat_step", step, grid, other.get(), current.get(), plate.side, tiles_across);
       }
       largest_change.enqueue();
     } while (!settled(largest_change.result()));

@@ -4,6 +4,7 @@
 
 #include "kernels/bbp/float_adder.hpp"
 #include "kernels/bbp/montgomery_adder.hpp"
+#include "platform/profile.hpp"
 
 namespace pidigits::bbp {
 namespace {
@@ -23,7 +24,7 @@ std::vector<Sum> slices_on(Device device, int threads, Arithmetic arithmetic, co
   if constexpr (kHasOpenCl) {
     if (device.kind == DeviceKind::opencl) return opencl_slices(device.index, arithmetic, windows, terms);
   }
-  return cpu_slices(threads, arithmetic, windows, terms);
+  return run_cpu_kernel("cpu_bbp", [&] { return cpu_slices(threads, arithmetic, windows, terms); });
 }
 
 }  // namespace

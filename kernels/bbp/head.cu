@@ -57,7 +57,7 @@ std::vector<Sum> cuda_slices(int card, Arithmetic arithmetic, const Windows& win
   const std::scoped_lock lock(block_sums_in_use);
   void* on_device = nullptr;
   cuda::check(cudaGetSymbolAddress(&on_device, block_sums), "loading BBP's kernels");
-  cuda::launch(stream, kernel, {sums.size()}, windows, terms, static_cast<unsigned>(slices));
+  cuda::launch(stream, "bbp", kernel, {sums.size()}, windows, terms, static_cast<unsigned>(slices));
   stream.download(sums.data(), on_device, sums.size() * sizeof(Sum));
   return sums;
 }

@@ -60,16 +60,18 @@ __global__ void unpack_kernel(Shape shape, Spectra spectra, Window window, int* 
 }  // namespace
 
 void pack(const cuda::Stream& stream, const Shape& shape, const Limbs& x, const Spectra& out) {
-  cuda::launch(stream, pack_kernel, cuda::threads(out.count * shape.points), shape, x, out);
+  cuda::launch(stream, "fft_pack", pack_kernel, cuda::threads(out.count * shape.points), shape, x, out);
 }
 
 void multiply_points(const cuda::Stream& stream, const Shape& shape, const PointWork& work) {
-  cuda::launch(stream, multiply_points_kernel, cuda::threads(work.count * shape.points), shape, work);
+  cuda::launch(stream, "fft_multiply", multiply_points_kernel, cuda::threads(work.count * shape.points),
+               shape, work);
 }
 
 void unpack(const cuda::Stream& stream, const Shape& shape, const Spectra& spectra, const Window& window,
             int* doubtful) {
-  cuda::launch(stream, unpack_kernel, cuda::segment_grid(window), shape, spectra, window, doubtful);
+  cuda::launch(stream, "fft_unpack", unpack_kernel, cuda::segment_grid(window), shape, spectra, window,
+               doubtful);
 }
 
 }  // namespace pidigits::fft

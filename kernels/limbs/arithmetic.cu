@@ -18,12 +18,12 @@ __global__ void combine_bits_kernel(BitOperation operation) {
 
 void combine(const Stream& stream, const Combination& sum, u64* scratch) {
   const Window window{sum.out, 0, reinterpret_cast<u128*>(scratch), kLongSegmentLimbs};
-  launch(stream, combine_kernel, segment_grid(window), sum, window);
+  launch(stream, "combine", combine_kernel, segment_grid(window), sum, window);
   if (!sum.only_moves()) settle_carries(stream, window);
 }
 
 void combine_bits(const Stream& stream, const BitOperation& operation) {
-  launch(stream, combine_bits_kernel, threads(operation.out.size), operation);
+  launch(stream, "combine_bits", combine_bits_kernel, threads(operation.out.size), operation);
 }
 
 }  // namespace pidigits::cuda

@@ -90,10 +90,10 @@ void settle_carries(const Stream& stream, const Window& window) {
   auto* states = reinterpret_cast<CarryState*>(window.spills + segments);
   const Stretches stretches{segments, length, states, states + segments};
   const Grid grid{ceil_div(segments, length)};
-  launch(stream, add_spills, grid, window, stretches);
+  launch(stream, "add_spills", add_spills, grid, window, stretches);
   // Stretches that hold whole items have nothing to pass on.
   if (grid.blocks > 1 && length % window.segments() != 0)
-    launch(stream, add_carries, grid, window, stretches);
+    launch(stream, "add_carries", add_carries, grid, window, stretches);
 }
 
 }  // namespace pidigits::cuda

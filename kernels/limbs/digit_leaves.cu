@@ -12,7 +12,7 @@ __global__ void write_digits_kernel(Limbs text, Limbs fractions, int base) {
 }  // namespace
 
 void write_digits(const Stream& stream, const Limbs& text, const Limbs& fractions, int base) {
-  launch(stream, write_digits_kernel, threads(text.count), text, fractions, base);
+  launch(stream, "write_digits", write_digits_kernel, threads(text.count), text, fractions, base);
 }
 
 }  // namespace pidigits::cuda

@@ -55,12 +55,14 @@ void divide_by_limb(const Stream& stream, const LimbDivision& division, u64* scr
   for (u64 i = 0; i < LimbDivision::kRunLimbs; ++i)
     weight = divisor.divide(u128{weight} << kLimbBits).remainder;
   auto* runs = reinterpret_cast<Stretch*>(scratch);
-  launch(stream, run_remainders_kernel, threads(count), division, divisor, weight, runs);
+  launch(stream, "limb_division_remainders", run_remainders_kernel, threads(count), division, divisor, weight,
+         runs);
   std::size_t bytes = (division.scratch() - 2 * count) * sizeof(u64);
-  check(
-      cub::DeviceScan::InclusiveScan(runs + count, bytes, runs, runs, Join{divisor}, count, stream.select()),
-      "scanning remainders");
-  launch(stream, run_quotients_kernel, threads(count), division, divisor, runs);
+  run_kernel(stream, "limb_division_scan", [&](cudaStream_t handle) {
+    check(cub::DeviceScan::InclusiveScan(runs + count, bytes, runs, runs, Join{divisor}, count, handle),
+          "scanning remainders");
+  });
+  launch(stream, "limb_division_quotients", run_quotients_kernel, threads(count), division, divisor, runs);
 }
 
 }  // namespace pidigits::cuda

@@ -64,10 +64,10 @@ __global__ void tally_kernel(Limbs text, int base, Counters* counters) {
 }
 
 template <class Kernel, class... Arguments>
-Counters gather(const Stream& stream, Kernel kernel, Counters* counters, const Limbs& x,
+Counters gather(const Stream& stream, const char* name, Kernel kernel, Counters* counters, const Limbs& x,
                 Arguments... arguments) {
   stream.zero(counters, sizeof *counters);
-  launch(stream, kernel, threads(std::min(x.size, kMostThreads)), x, arguments..., counters);
+  launch(stream, name, kernel, threads(std::min(x.size, kMostThreads)), x, arguments..., counters);
   return stream.read(counters);
 }
 
@@ -78,15 +78,15 @@ Residue residue_in(const Counters& counters) {
 }  // namespace
 
 u64 bit_length(const Stream& stream, const Limbs& x, Counters* counters) {
-  return gather(stream, bit_length_kernel, counters, x).bits;
+  return gather(stream, "bit_length", bit_length_kernel, counters, x).bits;
 }
 
 Residue residue(const Stream& stream, const Limbs& x, Counters* counters) {
-  return residue_in(gather(stream, residue_kernel, counters, x));
+  return residue_in(gather(stream, "residue", residue_kernel, counters, x));
 }
 
 DigitTally tally(const Stream& stream, const Limbs& text, int base, Counters* counters) {
-  const Counters found = gather(stream, tally_kernel, counters, text, base);
+  const Counters found = gather(stream, "tally", tally_kernel, counters, text, base);
   DigitTally result{residue_in(found)};
   std::copy_n(found.digits, result.counts.size(), result.counts.begin());
   return result;

@@ -88,7 +88,7 @@ void multiply_by_schoolbook(const Stream& stream, Product product, u64* scratch)
   const Window window{product.out, static_cast<u64>(product.first), reinterpret_cast<u128*>(scratch),
                       kLongSegmentLimbs};
   const Grid grid{ceil_div(window.out.count * window.segments(), kWarps), kWarps * kLanes};
-  launch(stream, schoolbook_kernel, grid, product, window);
+  launch(stream, "schoolbook", schoolbook_kernel, grid, product, window);
   settle_carries(stream, window);
 }
 

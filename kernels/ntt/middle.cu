@@ -44,7 +44,7 @@ void middle_pass(const cuda::Stream& stream, const Transform& transform, Directi
                  const Spectra& spectra) {
   if (transform.shape.middle_stages() == 0) return;
   cuda::launch(
-      stream,
+      stream, "middle",
       direction == Direction::forward ? middle_kernel<Direction::forward> : middle_kernel<Direction::inverse>,
       MiddleTile::grid(kPrimes * spectra.pitch), transform, spectra);
 }

@@ -58,11 +58,11 @@ void outer_inverse(const cuda::Stream& stream, const Transform& transform, const
   const Shape& shape = transform.shape;
   if (shape.column_stages() == 0) {
     window.segment_limbs = kLongSegmentLimbs;
-    cuda::launch(stream, crt_kernel, cuda::segment_grid(window), shape.length(), crt, spectra, window);
+    cuda::launch(stream, "crt", crt_kernel, cuda::segment_grid(window), shape.length(), crt, spectra, window);
   } else {
     cuda::with_constant<kLeastOuterStages, kMostPassStages>(shape.outer_stages(), [&]<int kStages>() {
-      cuda::launch(stream, outer_inverse_kernel<kStages>, ColumnTile<kStages>::grid(spectra.pitch), transform,
-                   crt, spectra, window);
+      cuda::launch(stream, "outer_inverse", outer_inverse_kernel<kStages>,
+                   ColumnTile<kStages>::grid(spectra.pitch), transform, crt, spectra, window);
     });
   }
   cuda::settle_carries(stream, window);

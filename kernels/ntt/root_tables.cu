@@ -14,7 +14,7 @@ __global__ void fill_roots(RootTables* tables) {
 }  // namespace
 
 void fill_root_tables(const cuda::Stream& stream, RootTables* on_device) {
-  cuda::launch(stream, fill_roots, cuda::threads(kPrimes * kLowRoots), on_device);
+  cuda::launch(stream, "fill_roots", fill_roots, cuda::threads(kPrimes * kLowRoots), on_device);
 }
 
 }  // namespace pidigits::ntt

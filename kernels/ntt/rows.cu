@@ -196,8 +196,8 @@ void multiply_rows(const cuda::Stream& stream, const Transform& transform, const
   const cuda::Grid grid{twisted ? positions : kPrimes * positions, kRowThreads};
   const bool from_limbs = shape.column_stages() == 0 && !twisted;
   cuda::with_constant<kLeastLeaf, kMostLeaf>(shape.leaf, [&]<int kLeaf>() {
-    cuda::launch(stream, from_limbs ? rows_kernel<kLeaf, true> : rows_kernel<kLeaf, false>, grid, transform,
-                 work, rows, turns);
+    cuda::launch(stream, "rows", from_limbs ? rows_kernel<kLeaf, true> : rows_kernel<kLeaf, false>, grid,
+                 transform, work, rows, turns);
   });
 }
 

@@ -64,7 +64,7 @@ void multiply_blocks(const Stream& stream, const remainders::BlockProducts& prod
     const ColumnPass pass{products.prime, first, static_cast<u32>(shape.length() >> last), products.twists,
                           roots};
     with_constant<1, ntt::kMostPassStages>(last - first, [&]<int kStages>() {
-      launch(stream,
+      launch(stream, "twisted_columns",
              direction == Direction::forward ? twisted_columns_kernel<kStages, Direction::forward>
                                              : twisted_columns_kernel<kStages, Direction::inverse>,
              ColumnTile<kStages>::grid(products.blocks * shape.length()), pass, products.slots[slot]);

@@ -23,8 +23,8 @@ __global__ void column_sum_kernel(const __grid_constant__ ColumnSum sum, Window 
 
 void add_columns(const Stream& stream, const ColumnSum& sum, u64* scratch) {
   const Window window{sum.out, 0, reinterpret_cast<u128*>(scratch)};
-  launch(stream, column_sum_kernel, {ceil_div(sum.out.size, ColumnSum::kRunLimbs), ColumnSum::kRunColumns},
-         sum, window);
+  launch(stream, "column_sum", column_sum_kernel,
+         {ceil_div(sum.out.size, ColumnSum::kRunLimbs), ColumnSum::kRunColumns}, sum, window);
   settle_carries(stream, window);
 }
 

@@ -53,22 +53,22 @@ __global__ void matrix_kernel(Operation operation) {
 }
 
 template <class Operation>
-void launch_matrix(const Stream& stream, const Operation& operation) {
+void launch_matrix(const Stream& stream, const char* name, const Operation& operation) {
   constexpr u32 kMostInputs = kWarp * remainders::kMostBlocks;  // of a block of threads: 48 KiB
   const auto columns = static_cast<u32>(operation.matrix.columns);
   const u32 threads = std::min(std::bit_floor(kMostInputs / columns), 2 * kWarp);
-  launch(stream, matrix_kernel<Operation>,
+  launch(stream, name, matrix_kernel<Operation>,
          {operation.length / kPlaces / threads, threads, threads * columns * sizeof(Inputs)}, operation);
 }
 
 }  // namespace
 
 void evaluate(const Stream& stream, const remainders::Evaluation& evaluation) {
-  launch_matrix(stream, evaluation);
+  launch_matrix(stream, "evaluate", evaluation);
 }
 
 void interpolate(const Stream& stream, const remainders::Interpolation& interpolation) {
-  launch_matrix(stream, interpolation);
+  launch_matrix(stream, "interpolate", interpolation);
 }
 
 }  // namespace pidigits::cuda

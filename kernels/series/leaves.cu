@@ -42,7 +42,7 @@ void sum_leaves(const Stream& stream, const Leaves& leaves) {
   const u64 limbs = std::max(leaves.r.size, (leaves.series.harmonic ? 4 : 2) * leaves.q.size);
   const Grid grid{ceil_div(leaves.q.count, kWarp), kWarp, limbs * kPitch * sizeof(u64)};
   with_widths(leaves.widths, [&]<int kWide, int kNarrow>() {
-    launch(stream, sum_leaves_kernel<kWide, kNarrow>, grid, leaves);
+    launch(stream, "sum_leaves", sum_leaves_kernel<kWide, kNarrow>, grid, leaves);
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "platform/cuda/run_kernel.hpp"
 #include "platform/error.hpp"
 #include "platform/shared_library.hpp"
 
@@ -90,7 +91,7 @@ u64 Cufft::work_bytes(int card, u64 length) {
 }
 
 void Cufft::transform(double2* points, u64 length, u64 count, int direction, std::span<u64> work_area) {
-  cudaStream_t stream = stream_.select();
+  stream_.select();  // a plan belongs to the current card
   const Plan& made = plan(length, count);
   if (made.work_bytes > work_area.size_bytes() && count > 1) {
     transform(points, length, count / 2, direction, work_area);
@@ -101,9 +102,11 @@ void Cufft::transform(double2* points, u64 length, u64 count, int direction, std
         fmt::format("cuFFT wants {} bytes for {} transforms of {} points, more than was planned",
                     made.work_bytes, count, length));
   }
-  check(library().set_stream(made.handle, stream), "choosing a stream");
-  check(library().set_work_area(made.handle, work_area.data()), "taking a work area");
-  check(library().execute(made.handle, points, points, direction), "transforming");
+  run_kernel(stream_, "cufft", [&](cudaStream_t stream) {
+    check(library().set_stream(made.handle, stream), "choosing a stream");
+    check(library().set_work_area(made.handle, work_area.data()), "taking a work area");
+    check(library().execute(made.handle, points, points, direction), "transforming");
+  });
 }
 
 }  // namespace pidigits::cuda

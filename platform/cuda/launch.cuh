@@ -1,7 +1,7 @@
 // Checked kernel launches, and a thread's place in a one-dimensional grid.
 #pragma once
 
-#include "platform/cuda/runtime.hpp"
+#include "platform/cuda/run_kernel.hpp"
 
 namespace pidigits::cuda {
 
@@ -18,14 +18,16 @@ struct Grid {
 // A grid of at least so many threads.
 inline Grid threads(u64 count) { return {ceil_div(count, kBlock)}; }
 
+// `name` is the kernel's row in a profile.
 template <class... Parameters, class... Arguments>
-void launch(const Stream& stream, void (*kernel)(Parameters...), const Grid& grid,
+void launch(const Stream& stream, const char* name, void (*kernel)(Parameters...), const Grid& grid,
             const Arguments&... arguments) {
   if (grid.blocks == 0) return;
   if (grid.blocks > INT32_MAX) check(cudaErrorInvalidConfiguration, "launching a kernel");
-  kernel<<<static_cast<unsigned>(grid.blocks), grid.block, grid.shared_bytes, stream.select()>>>(
-      arguments...);
-  check(cudaGetLastError(), "launching a kernel");
+  run_kernel(stream, name, [&](cudaStream_t handle) {
+    kernel<<<static_cast<unsigned>(grid.blocks), grid.block, grid.shared_bytes, handle>>>(arguments...);
+    check(cudaGetLastError(), "launching a kernel");
+  });
 }
 
 // Calls action.operator()<value>(), so that a value known at run time can choose among a template's kernels.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "platform/cuda/run_kernel.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cuda {
@@ -58,11 +59,15 @@ void Stream::download(void* to, const void* from, std::size_t bytes) const {
 }
 
 void Stream::copy(void* to, const void* from, std::size_t bytes) const {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, select()), "copying a number");
+  run_kernel(*this, "copy", [&](cudaStream_t handle) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, handle), "copying a number");
+  });
 }
 
 void Stream::zero(void* memory, std::size_t bytes) const {
-  check(cudaMemsetAsync(memory, 0, bytes, select()), "clearing device memory");
+  run_kernel(*this, "zero", [&](cudaStream_t handle) {
+    check(cudaMemsetAsync(memory, 0, bytes, handle), "clearing device memory");
+  });
 }
 
 Event::Event(const Stream& stream) {

@@ -35,6 +35,7 @@ class Library {
   FUNCTION(ReleaseKernel);
   FUNCTION(ReleaseMemObject);
   FUNCTION(ReleaseProgram);
+  FUNCTION(RetainEvent);
   FUNCTION(SetKernelArg);
   FUNCTION(WaitForEvents);
 #undef FUNCTION

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "platform/error.hpp"
+#include "platform/profile.hpp"
 
 namespace pidigits::opencl {
 namespace {
@@ -33,6 +34,18 @@ cl_ulong nanoseconds(const Event& event, cl_profiling_info moment) {
   cl_ulong time = 0;
   check(cl().GetEventProfilingInfo(event.get(), moment, sizeof time, &time, nullptr), "timing a command");
   return time;
+}
+
+// The device's clock is tied to the host's at the moment when the command was queued.
+void record_opencl_launch(const char* name, const Event& event, double queued_at) {
+  check(cl().RetainEvent(event.get()), "keeping an event");
+  record_launch(name, [kept = std::make_shared<const Event>(event.get()), queued_at] {
+    const double seconds = seconds_of(*kept);
+    const cl_ulong waited =
+        nanoseconds(*kept, CL_PROFILING_COMMAND_START) - nanoseconds(*kept, CL_PROFILING_COMMAND_QUEUED);
+    const double start = queued_at + 1e-9 * static_cast<double>(waited);
+    return LaunchTime{start, start + seconds};
+  });
 }
 
 }  // namespace
@@ -97,7 +110,7 @@ Kernel Queue::kernel(const std::string& source, const char* name) {
   check(cl().GetKernelWorkGroupInfo(handle.get(), device_, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
                                     nullptr),
         "asking about a kernel");
-  return {std::move(handle), std::bit_floor(std::min(limit, kLargestGroup))};
+  return {name, std::move(handle), std::bit_floor(std::min(limit, kLargestGroup))};
 }
 
 Buffer Queue::allocate(std::size_t bytes) const {
@@ -117,8 +130,11 @@ Event Queue::download(void* to, const Buffer& from, std::size_t bytes) const {
 Event Queue::enqueue(const Kernel& kernel, Grid grid) const {
   const std::size_t local = grid.group_size;
   const std::size_t global = grid.groups * grid.group_size;
-  return queued("launching a kernel", cl().EnqueueNDRangeKernel, queue_.get(), kernel.handle.get(), 1,
-                nullptr, &global, &local);
+  const double queued_at = is_profiling() ? profile_clock_seconds() : 0;
+  Event event = queued("launching a kernel", cl().EnqueueNDRangeKernel, queue_.get(), kernel.handle.get(), 1,
+                       nullptr, &global, &local);
+  if (is_profiling()) record_opencl_launch(kernel.name, event, queued_at);
+  return event;
 }
 
 void Queue::pass_bytes(const Kernel& kernel, cl_uint position, std::size_t bytes, const void* value) {

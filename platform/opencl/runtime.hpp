@@ -34,6 +34,7 @@ struct Local {
 };
 
 struct Kernel {
+  const char* name;
   Owned<cl_kernel> handle;
   u64 largest_group;  // a power of two, up to 256
 };
@@ -58,6 +59,7 @@ class Queue {
   // Throws ResourceError where the device has no doubles.
   void require_doubles() const;
 
+  // `name` is also the kernel's row in a profile, and must last as long.
   Kernel kernel(const std::string& source, const char* name);
   Buffer allocate(std::size_t bytes) const;
 
