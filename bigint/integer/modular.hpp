@@ -1,6 +1,9 @@
-// Arithmetic modulo one long number m, by Barrett's method: a product by the reciprocal of m estimates the
-// quotient, and a product by m gives the remainder. Both keep the spectra of their fixed operands, and no
-// step waits for the device.
+// Arithmetic modulo one long number m, by Barrett's method ("Implementing the Rivest Shamir and Adleman
+// public key encryption algorithm on a standard digital signal processor", 1986). With u = floor(B^k / m)
+// found once,
+//   q = floor(x u / B^k),   x mod m = x - q m, or that less m.
+// So a modular product costs three products, and a power little more than one modular product for each bit of
+// its exponent. u and m keep their spectra, and no step waits for the device.
 #pragma once
 
 #include <gmp.h>

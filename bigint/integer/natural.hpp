@@ -1,4 +1,7 @@
 // Exact arithmetic on non-negative integers. Operands may have leading zero limbs, and so may results.
+//
+// A quotient or a root is estimated by Newton's iteration (../real/fixed.hpp) and corrected by its remainder,
+// which costs a few products in all (Brent and Zimmermann, "Modern Computer Arithmetic").
 #pragma once
 
 #include <compare>

@@ -1,5 +1,6 @@
 // The Baillie-PSW test: a strong Fermat test to base 2, and an extra strong Lucas test (Baillie, Fiori and
 // Wagstaff, "Strengthening the Baillie-PSW primality test"). No composite number is known to pass both.
+// It costs about three modular products for each bit of the number.
 #pragma once
 
 #include <gmp.h>

@@ -1,4 +1,8 @@
-// Factorials and Fibonacci numbers. Results may have leading zero limbs.
+// Factorials from their prime factors, and Fibonacci numbers by doubling the index:
+//   n! = the product over primes p of p^(floor(n/p) + floor(n/p^2) + ...),   F(2k) = F(k) (F(k) + 2 F(k -
+//   1)).
+// Either costs a few products of the result's length, and n! also a sieve up to n. Results may have leading
+// zero limbs.
 #pragma once
 
 #include "bigint/calculator.hpp"

@@ -1,4 +1,5 @@
-// Exact products on the CPU's vector units, with GMP for those that are too short to gain from a transform.
+// Exact products on the CPU's vector units, by the transform of kernels/ntt/cpu modulo three or four primes.
+// n limbs take O(n log n) steps. GMP takes the products that are too short to gain from that.
 #pragma once
 
 #include "bigint/multiply/gmp_multiplier.hpp"

@@ -1,4 +1,6 @@
-// Exact products: limbs are the coefficients of polynomials, which are multiplied modulo five primes.
+// Exact products: limbs are the coefficients of polynomials, which are multiplied modulo five primes,
+//   x y = carry(CRT(inverse(forward(x) forward(y)))),
+// in O(n log n) steps for n limbs (Pollard, "The fast Fourier transform in a finite field", 1971).
 #include <utility>
 
 #include "bigint/multiply/gpu_multipliers.hpp"

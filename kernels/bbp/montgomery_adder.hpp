@@ -1,5 +1,7 @@
-// Adds up terms of the head in 32- or 64-bit words, by Montgomery's multiplication with R = 2^(bits of a
-// word). It serves processors with slow doubles, and denominators too large for them.
+// Adds up terms of the head in 32- or 64-bit words. With R = 2^(bits of a word) and q = x y / m mod R,
+//   x y / R = (x y - q m) / R  (mod m)
+// takes three multiplications and no division (Montgomery, "Modular multiplication without trial division",
+// 1985). It serves processors with slow doubles, and denominators too large for them.
 #pragma once
 
 #include "kernels/bbp/series.hpp"

@@ -4,7 +4,8 @@
 //                                                - 2^2/(10k+5) - 2^2/(10k+7) + 1/(10k+9))
 //
 // The bits after the first b are 2^b pi mod 1, and a quotient 2^e / m counts there only as (2^e mod m) / m.
-// It takes 7 modular powers for 10 bits, where Bailey, Borwein and Plouffe's formula takes 10.
+// It takes 7 modular powers for 10 bits, where Bailey, Borwein and Plouffe's formula takes 10. Each is
+// about log2 b squarings, so the whole sum takes O(b log b) steps on single words, and hardly any memory.
 #pragma once
 
 #include <bit>

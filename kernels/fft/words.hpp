@@ -3,6 +3,7 @@
 // n complex points hold 2n words, point j being (word j + i word(j + n)) exp(i pi j / 2n). With that
 // right-angle weight a cyclic convolution multiplies modulo x^n - i, which loses nothing of a real product
 // of up to 2n words (Crandall and Fagin, "Discrete weighted transforms and large-integer arithmetic").
+// That halves the length of each O(n log n) transform.
 #pragma once
 
 #include "kernels/limbs/column.hpp"

@@ -1,5 +1,8 @@
-// Carries between segments. One can ripple through a whole number, so a scan finds them, in linear work.
-// Each block of threads scans a stretch of segments, and a second kernel passes carries between stretches.
+// Carries between segments. A segment generates a carry, passes one on, or absorbs it:
+//   carry(i + 1) = generates(i) or (passes(i) and carry(i)).
+// That rule is associative, so a scan finds all carries in linear work, even one that ripples through a whole
+// number (Blelloch, "Prefix sums and their applications", 1990). Each block of threads scans a stretch of
+// segments, and a second kernel passes carries between stretches.
 #include <cub/block/block_scan.cuh>
 
 #include "kernels/limbs/cuda.hpp"
@@ -51,7 +54,7 @@ struct Stretches {
   __device__ u32 end() const { return std::min(start() + length, segments); }
 };
 
-__global__ void add_spills(Window window, Stretches stretches) {
+__global__ void add_overflows(Window window, Stretches stretches) {
   using Scan = cub::BlockScan<CarryState, kBlock, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage scratch;
   CarryState so_far = CarryState::passes;
@@ -59,7 +62,7 @@ __global__ void add_spills(Window window, Stretches stretches) {
     const u32 index = first + threadIdx.x;
     const bool exists = index < stretches.segments;
     const Segment segment(window, exists ? index : 0);
-    const CarryState own = segment.size == 0 ? CarryState::absorbs : segment.add(window.spills[index - 1]);
+    const CarryState own = segment.size == 0 ? CarryState::absorbs : segment.add(window.overflows[index - 1]);
     CarryState incoming, together;
     Scan(scratch).ExclusiveScan(own, incoming, so_far, Chain{}, together);
     so_far = Chain{}(so_far, together);
@@ -87,10 +90,10 @@ void settle_carries(const Stream& stream, const Window& window) {
   if (window.segments() == 1) return;
   const auto segments = static_cast<u32>(window.out.count * window.segments());
   const auto length = static_cast<u32>(round_up(ceil_div(segments, kMostCarryStretches), kBlock));
-  auto* states = reinterpret_cast<CarryState*>(window.spills + segments);
+  auto* states = reinterpret_cast<CarryState*>(window.overflows + segments);
   const Stretches stretches{segments, length, states, states + segments};
   const Grid grid{ceil_div(segments, length)};
-  launch(stream, "add_spills", add_spills, grid, window, stretches);
+  launch(stream, "add_overflows", add_overflows, grid, window, stretches);
   // Stretches that hold whole items have nothing to pass on.
   if (grid.blocks > 1 && length % window.segments() != 0)
     launch(stream, "add_carries", add_carries, grid, window, stretches);

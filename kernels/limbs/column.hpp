@@ -1,5 +1,5 @@
 // A sum or product before its carries: the sum of column(i) B^i. A warp turns each segment of its columns
-// into limbs, and a scan over the segments settles what spills from one into the next.
+// into limbs, and a scan over the segments settles what overflows from one into the next.
 #pragma once
 
 #include "kernels/limbs/limbs.hpp"
@@ -31,7 +31,7 @@ enum class CarryState : unsigned char { absorbs, passes, generates };
 struct Window {
   Limbs out;
   u64 first = 0;
-  u128* spills = nullptr;  // one for each segment, followed by the scan's scratch
+  u128* overflows = nullptr;  // one for each segment, followed by the scan's scratch
   u32 segment_limbs = kGroupLimbs;
 
   HOST_DEVICE u64 segment_of(u64 place) const {
@@ -44,7 +44,7 @@ struct Window {
 // The scan keeps a byte for each segment, and for each of at most so many stretches of them.
 inline constexpr u64 kMostCarryStretches = 4096;
 
-// The limbs behind Window::spills, wherever the window begins.
+// The limbs behind Window::overflows, wherever the window begins.
 inline u64 carry_scratch(const Limbs& out) {
   const u64 segments = out.count * (out.size / kGroupLimbs + 2);
   return round_up(2 * segments + (segments + kMostCarryStretches) / sizeof(u64) + 1, kGroupLimbs);

@@ -9,7 +9,7 @@ namespace pidigits::cuda {
 
 class Stream;
 
-// Adds each segment's spill to the next, and resolves the carries that follow.
+// Adds each segment's overflow to the next, and resolves the carries that follow.
 void settle_carries(const Stream& stream, const Window& window);
 
 void combine(const Stream& stream, const Combination& sum, u64* scratch);

@@ -1,5 +1,7 @@
-// Long division hands a remainder from each limb to the next. Remainders are linear, so a scan finds the one
-// that enters each run of limbs, and the runs are then divided side by side.
+// Long division by one limb d hands a remainder from each limb to the next. Remainders are linear,
+//   (x B^n + y) mod d = ((x mod d) (B^n mod d) + y mod d) mod d,
+// so a scan finds the one that enters each run of limbs. The runs are then divided side by side, at two
+// division steps for each limb in all.
 #include <cub/device/device_scan.cuh>
 
 #include "kernels/limbs/cuda.hpp"

@@ -4,7 +4,7 @@
 // y shifted up by k limbs. Both are written as 16 rows of 32 bytes, and then
 //   columns[row][n] += sum over b < 32 of shifted y[row][b] x[8k + n - b],
 // in which the matrix of x is the same for every row. Steps with k = 0, 4, 8, ... meet every pair of bytes
-// once.
+// once, so m by n limbs take 64 m n byte products.
 //
 // An instruction gives 8 of a row's 32 columns. Rows and columns are dealt out so that a lane holds the limbs
 // `lane` and `lane` + 32 of the tile, both of y and of the columns, and the i-th of four instructions gives

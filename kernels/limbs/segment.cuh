@@ -1,4 +1,4 @@
-// Carries within a segment: a warp turns 32 columns into 32 limbs and a spill, without a loop.
+// Carries within a segment: a warp turns 32 columns into 32 limbs and an overflow, without a loop.
 #pragma once
 
 #include "kernels/limbs/column.hpp"
@@ -13,7 +13,7 @@ class SegmentWriter {
  public:
   __device__ SegmentWriter(const Window& window, u64 item)
       : limbs_(window.out.item(item) - window.first),
-        spills_(window.spills + item * window.segments()),
+        overflows_(window.overflows + item * window.segments()),
         first_(static_cast<Place>(window.first)),
         size_(static_cast<Place>(window.out.size)),
         groups_(static_cast<u32>(ceil_div(first_ % kGroupLimbs + size_, kGroupLimbs))) {}
@@ -23,11 +23,11 @@ class SegmentWriter {
 
   // For a window whose segments are single groups.
   __device__ void store(Place place, Column column) const {
-    const u128 spill = store_group(place, wants(place) ? column : Column{});
-    store_spill(group_of(place), spill);
+    const u128 overflow = store_group(place, wants(place) ? column : Column{});
+    store_overflow(group_of(place), overflow);
   }
 
-  // The last lane gets the group's spill.
+  // The last lane gets the group's overflow.
   __device__ u128 store_group(Place place, Column column) const {
     const unsigned lane = threadIdx.x % kWarp;
     const auto from_below = [&](auto value) {
@@ -50,8 +50,8 @@ class SegmentWriter {
     return (u128{column.high} << 64 | column.middle) + upward;
   }
 
-  __device__ void store_spill(u32 segment, u128 spill) const {
-    if (threadIdx.x % kWarp == kWarp - 1) spills_[segment] = spill;
+  __device__ void store_overflow(u32 segment, u128 overflow) const {
+    if (threadIdx.x % kWarp == kWarp - 1) overflows_[segment] = overflow;
   }
 
  private:
@@ -60,7 +60,7 @@ class SegmentWriter {
   }
 
   u64* limbs_;  // where the limb of place 0 would be
-  u128* spills_;
+  u128* overflows_;
   Place first_, size_;
   u32 groups_;
 };
@@ -97,19 +97,19 @@ struct LongSegment {
       const u64 place = first + lane + i * kGroupLimbs;
       if (writer.wants(place)) columns[i] = column(i, place);
     }
-    u128 spill = 0;
+    u128 overflow = 0;
     UNROLL
     for (int i = 0; i < kGroups; ++i) {
       const u64 place = first + lane + i * kGroupLimbs;
       if (!writer.wants_group_of(place)) continue;
       if (i != 0) {
-        const u64 low = __shfl_sync(kAllLanes, static_cast<u64>(spill), kWarp - 1);
-        const u32 high = __shfl_sync(kAllLanes, static_cast<u32>(spill >> 64), kWarp - 1);
+        const u64 low = __shfl_sync(kAllLanes, static_cast<u64>(overflow), kWarp - 1);
+        const u32 high = __shfl_sync(kAllLanes, static_cast<u32>(overflow >> 64), kWarp - 1);
         if (lane == 0) columns[i].add(u128{high} << 64 | low);
       }
-      spill = writer.store_group(place, columns[i]);
+      overflow = writer.store_group(place, columns[i]);
     }
-    writer.store_spill(index, spill);
+    writer.store_overflow(index, overflow);
   }
 };
 

@@ -2,6 +2,8 @@
 // of a stage is a polynomial modulo x^2h - w^2 with w = root(b). Its butterflies split it into block 2b of
 // the next stage, modulo x^h - w, and block 2b + 1, modulo x^h + w. One twiddle serves a whole block, nothing
 // is twisted between passes, and nothing is reordered.
+//
+// A stage of n points is n/2 butterflies (x, y) -> (x + w y, x - w y), and there are about log2 n stages.
 #pragma once
 
 #include "kernels/ntt/field.hpp"

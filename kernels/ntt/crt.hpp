@@ -1,5 +1,6 @@
-// From five residues back to a column of a product, through its mixed-radix digits (Garner):
+// From five residues back to a column of a product, through its mixed-radix digits:
 //   column = v0 + v1 P1 + ... + v4 P4,  with Pi the product of the first i primes.
+// Digit i is a dot product of i + 1 terms (Garner, "The residue number system", 1959).
 #pragma once
 
 #include "kernels/limbs/column.hpp"

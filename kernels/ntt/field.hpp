@@ -1,5 +1,7 @@
-// Arithmetic modulo five primes just below 2^31, with R = 2^32. Values are reduced lazily: each function
-// states the range that it takes and the range that it gives.
+// Arithmetic modulo five primes just below 2^31, with R = 2^32. A modular product takes three multiplications
+// and no division: by Shoup's method where one factor is constant, and else by Montgomery's. Values are
+// reduced lazily, so each function states the range that it takes and the range that it gives (Harvey,
+// "Faster arithmetic for number-theoretic transforms", 2014).
 #pragma once
 
 #include <algorithm>
