@@ -24,6 +24,7 @@
 #include "platform/host.hpp"
 #include "platform/process.hpp"
 #include "platform/stopwatch.hpp"
+#include "report/profile_report.hpp"
 #include "report/report.hpp"
 
 namespace pidigits::cli {
@@ -44,6 +45,7 @@ struct ComputeOptions {
   bool hex = false;
   int base = 0;  // not given
   bool no_verify = false;
+  bool profile = false;
   bool quiet = false;
 };
 
@@ -159,6 +161,7 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
   const auto begin = [&](std::string_view integer_part) { output.begin(integer_part); };
   const HexSinks hex_sinks{[&](std::string_view integer_part) { hex->begin(integer_part); },
                            [&](std::string_view digits) { hex->write(digits); }};
+  if (options.profile) start_profile();
   Report report = run(job, take_places, progress.listener(), planned, begin, hex_sinks);
   output.finish();
   if (hex) hex->finish();
@@ -173,6 +176,7 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
     write_report(report_file, report_json(job, report, invocation));
   }
   if (!options.quiet) note(summary_text(job, report));
+  if (options.profile) note(profile_text(finish_profile()));
   advise_on(output);
   if (hex) advise_on(*hex);
 }
@@ -278,6 +282,7 @@ Command compute_command(Team* team) {
                   options->checkpointing.interval_option(),
                   text_option("--report", "FILE", "Write times, checks and statistics as JSON",
                               options->report),
+                  flag("--profile", "Print each kernel's launches and time on stderr", options->profile),
                   flag("--no-verify", "Skip the checks", options->no_verify),
                   quiet_flag(options->quiet)},
       .action = [options] { return compute(*options, job_of(*options)); }};
