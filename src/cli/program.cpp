@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <new>
+#include <system_error>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -47,6 +48,9 @@ Exit run_command(const Command& root, int argc, const char* const* argv) {
     return fail(Exit::resource, "out of memory");
   } catch (const FileError& error) {
     return fail(Exit::file, error.what());
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::resource_unavailable_try_again) return fail(Exit::wrong, error.what());
+    return fail(Exit::resource, "the system refuses another thread: memory or processes are at their limit");
   } catch (const std::exception& error) {  // a CheckError, or a fault that leaves the result in doubt too
     return fail(Exit::wrong, error.what());
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <system_error>
 
 #include "cli/console.hpp"
 #include "cli/units.hpp"
@@ -26,7 +27,11 @@ std::string progress_line(std::string_view phase, double done, double seconds_th
 }
 
 Progress::Progress(bool quiet) {
-  if (!quiet) painter_ = std::thread([this] { draw_until_finished(); });
+  try {
+    if (!quiet) painter_ = std::thread([this] { draw_until_finished(); });
+  } catch (const std::system_error&) {
+    return;  // the system has no thread to spare, and the work can do without this one
+  }
 }
 
 void Progress::update(std::string_view phase, double done) {

@@ -10,7 +10,6 @@
 #include "cli/progress.hpp"
 #include "cli/reading.hpp"
 #include "commands/read/read.hpp"
-#include "commands/verify/start.hpp"
 #include "digits/ycd.hpp"
 #include "output/digit_output.hpp"
 #include "platform/error.hpp"
@@ -44,10 +43,7 @@ void require_whole_number(const DigitFile& file, const Excerpt& excerpt) {
 Exit read_files(const ReadCommandOptions& options) {
   const DigitFormat format = options.format.chosen(options.output);
   const std::unique_ptr<const Constant> constant = options.constant.chosen();
-  ReadOptions reading = expecting(constant.get(), options.reading);
-  // All of a file has to be read anyway, so it may as well be counted.
-  reading.trust_plain = options.from != 0 || options.count != 0;
-  const DigitFile file = open_and_tell(options.files, reading, options.quiet);
+  const DigitFile file = open_and_tell(options.files, options.reading, constant.get(), options.quiet);
   const PlaceRange range = part_of(file.range(), options.from, options.count, file.name + " holds places");
   const std::string integer_part = signed_integer_part(file, constant.get());
   const Excerpt excerpt{file.base, range.first, range.last, options.from == 0 && !integer_part.empty(),

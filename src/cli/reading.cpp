@@ -28,12 +28,13 @@ Option unused_device_option() {
           [](const std::string& text) { parse_device(lower_case(text)); }};
 }
 
-DigitFile open_and_tell(const std::vector<std::string>& paths, ReadOptions options, bool quiet) {
+DigitFile open_and_tell(const std::vector<std::string>& paths, ReadOptions options, const Constant* constant,
+                        bool quiet) {
   for (const std::string& path : paths) refuse_printing_into("the input", path);
   if (!quiet && is_terminal(StandardStream::input) && std::count(paths.begin(), paths.end(), "-") == 1) {
     note("Reading digits from the terminal, up to Ctrl-D.");
   }
-  DigitFile file = open_digit_files(paths, options);
+  DigitFile file = open_number(paths, std::move(options), constant);
   if (!quiet) {
     for (const std::string& skipped : file.skipped) note("Skipped in " + skipped);
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "digits/digit_file.hpp"
+#include "commands/read/read.hpp"
 
 namespace pidigits::cli {
 
@@ -13,6 +13,7 @@ Option base_option(ReadOptions& options);
 Option unused_device_option();
 
 // Opens the files, and says on standard error what was skipped in them.
-DigitFile open_and_tell(const std::vector<std::string>& paths, ReadOptions options, bool quiet);
+DigitFile open_and_tell(const std::vector<std::string>& paths, ReadOptions options, const Constant* constant,
+                        bool quiet);
 
 }  // namespace pidigits::cli

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -15,7 +16,6 @@
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
 #include "commands/search/string_list.hpp"
-#include "commands/verify/start.hpp"
 #include "output/file_claims.hpp"
 #include "platform/error.hpp"
 
@@ -27,6 +27,7 @@ struct SearchOptions {
   std::string list;
   Job job;
   std::vector<std::string> files;
+  std::vector<std::string> bare_files;  // named without --file
   ReadOptions reading;
   ConstantOptions constant;
   bool hex = false;
@@ -34,6 +35,18 @@ struct SearchOptions {
   bool json = false;
   bool quiet = false;
 };
+
+// With --strings there is no STRING, so the first bare argument is a file too.
+SearchOptions with_files_gathered(SearchOptions options) {
+  if (!options.files.empty()) {
+    if (!options.bare_files.empty()) throw InputError("name all the files after --file, or none");
+    return options;
+  }
+  options.files = options.bare_files;
+  if (!options.list.empty() && !options.text.empty())
+    options.files.insert(options.files.begin(), std::exchange(options.text, ""));
+  return options;
+}
 
 void require_strings(const SearchOptions& options) {
   if (options.text.empty() == options.list.empty()) {
@@ -47,10 +60,10 @@ void require_strings(const SearchOptions& options) {
 
 ReadOptions checked_reading(const SearchOptions& options) {
   if ((options.job.digits == 0) == options.files.empty()) {
-    throw InputError("say where to search, with either --digits N or --file FILE");
+    throw InputError("say where to search, with either --digits N or a FILE");
   }
   if (options.hex && options.reading.base == 10) throw InputError("--hex contradicts --base 10");
-  if (options.files.empty() && options.reading.starts_at != 0) throw InputError("--starts-at needs --file");
+  if (options.files.empty() && options.reading.starts_at != 0) throw InputError("--starts-at needs a FILE");
   return {options.hex ? 16 : options.reading.base, options.reading.starts_at};
 }
 
@@ -89,14 +102,12 @@ Exit search_digits(const SearchOptions& options) {
   std::optional<StringList> list;
   if (!options.list.empty()) list.emplace(options.list);
   std::optional<DigitFile> file;
-  if (!options.files.empty())
-    file = open_and_tell(options.files, expecting(job.constant, reading), options.quiet);
+  if (!options.files.empty()) file = open_and_tell(options.files, reading, job.constant, options.quiet);
   if (reading.base != 0) job.base = reading.base;
   const int base = file ? file->base : job.base;
 
   Progress progress(options.quiet);
-  DigitSearch search =
-      file ? DigitSearch(*file, progress.listener(), job.constant) : DigitSearch(job, progress.listener());
+  DigitSearch search = file ? DigitSearch(*file, progress.listener()) : DigitSearch(job, progress.listener());
   MatchPrinter printer(progress, options.json);
   const std::string outcome =
       list ? search_list(*list, base, search, printer) : search_string(options, base, search, printer);
@@ -116,22 +127,22 @@ Command search_command() {
   return {
       .name = "search",
       .summary = "Find the place where a string of digits starts",
-      .examples = {"pidigits search 14.03.1879 --digits 2e8", "pidigits search 999999 --file pi.txt --all",
-                   "pidigits search c0ffee --hex --digits 1e8",
-                   "pidigits search --strings dates.txt --file pi.txt"},
+      .examples = {"pidigits search 14.03.1879 --digits 2e8", "pidigits search 999999 pi.txt --all",
+                   "pidigits search c0ffee --hex --digits 1e8", "pidigits search --strings dates.txt pi.txt"},
       .options = {text_option("STRING", "STRING", "Digits; spaces and . , - / : _ are ignored",
                               options->text),
+                  text_list_option("FILE", "FILE", "The files to search, read as verify reads them",
+                                   options->bare_files),
                   text_option("--strings", "FILE", "Find the first place of each string in FILE, one a line",
                               options->list),
-                  count_option("--digits", "N", "Compute N places and search those", job.digits),
-                  text_list_option("--file", "FILE", "Search files instead, read as verify reads them",
-                                   options->files),
+                  count_option("--digits", "N", "Compute N places and search those instead", job.digits),
+                  text_list_option("--file", "FILE", "The same as FILE", options->files),
                   options->constant.expression_option(), options->constant.file_option(),
                   flag("--all", "Print every place, not only the first", options->all),
                   flag("--hex", "The same as --base 16", options->hex), base_option(options->reading),
                   starts_at_option(options->reading), device_option(job.device), threads_option(job.threads),
                   json_flag(options->json), quiet_flag(options->quiet)},
-      .action = [options] { return search_digits(*options); }};
+      .action = [options] { return search_digits(with_files_gathered(*options)); }};
 }
 
 }  // namespace pidigits::cli

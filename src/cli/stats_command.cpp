@@ -11,7 +11,6 @@
 #include "cli/units.hpp"
 #include "commands/read/read.hpp"
 #include "commands/stats/statistics.hpp"
-#include "commands/verify/start.hpp"
 #include "report/json.hpp"
 
 namespace pidigits::cli {
@@ -59,8 +58,7 @@ Json statistics_json(const DigitFile& file, const Statistics& statistics) {
 
 Exit print_statistics(const StatsOptions& options) {
   const std::unique_ptr<const Constant> constant = options.constant.chosen();
-  const DigitFile file =
-      open_and_tell(options.files, expecting(constant.get(), options.reading), options.quiet);
+  const DigitFile file = open_and_tell(options.files, options.reading, constant.get(), options.quiet);
   const std::string integer_part = signed_integer_part(file, constant.get());
   Progress progress(options.quiet);
   const Statistics statistics = statistics_of(file, integer_part, progress.listener());

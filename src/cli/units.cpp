@@ -119,6 +119,15 @@ class Scanner {
   int length_ = 0;  // of the number being read
 };
 
+bool is_count(std::string_view text) {
+  try {
+    parse_count(text);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 u64 parse_count(std::string_view text) {
@@ -148,12 +157,17 @@ u64 parse_count(std::string_view text) {
 
 std::vector<u64> parse_counts(std::string_view text) {
   std::vector<u64> counts;
-  if (text.find(",0") != std::string_view::npos) {
-    throw InputError(fmt::format("'{}' is ambiguous: commas part the counts, so write 1000 or 1e3", text));
-  }
-  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+  for (std::size_t previous = 0, start = 0, end = 0; start <= text.size();
+       previous = start, start = end + 1) {
     end = std::min(text.find(',', start), text.size());
-    counts.push_back(parse_count(text.substr(start, end - start)));
+    const std::string_view item = text.substr(start, end - start);
+    if (start != 0 && (item.starts_with('0') || is_count(text.substr(previous, end - previous)))) {
+      throw InputError(fmt::format(
+          "'{}' is ambiguous: write one count without commas (262144), and several with a space after each "
+          "comma ('262, 144')",
+          text));
+    }
+    counts.push_back(parse_count(item));
   }
   return counts;
 }

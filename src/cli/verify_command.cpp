@@ -11,7 +11,7 @@
 #include "cli/reading.hpp"
 #include "cli/units.hpp"
 #include "commands/benchmark/measure.hpp"
-#include "commands/verify/start.hpp"
+#include "commands/read/start.hpp"
 #include "commands/verify/verify.hpp"
 #include "report/json.hpp"
 
@@ -83,8 +83,7 @@ Exit verify_files(const VerifyOptions& options) {
   const std::unique_ptr<const Constant> constant = options.constant.chosen();
   VerifyJob job = options.job;
   job.constant = constant.get();
-  const DigitFile file =
-      open_and_tell(options.files, expecting(job.constant, options.reading), options.quiet);
+  const DigitFile file = open_and_tell(options.files, options.reading, job.constant, options.quiet);
   Progress progress(options.quiet);
   Verification result;
   const double seconds = bench::seconds_of([&] { result = verify(file, job, progress.listener()); });

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "digits/input_file.hpp"
-#include "digits/text/reader.hpp"
+#include "digits/text_file.hpp"
 #include "digits/ycd.hpp"
 #include "platform/error.hpp"
 
@@ -76,7 +76,6 @@ void require_adjacent(const DigitFile& earlier, const DigitFile& later) {
 DigitFile join(std::vector<DigitFile> parts) {
   DigitFile whole = parts.front();
   for (std::size_t i = 1; i < parts.size(); ++i) {
-    require_adjacent(parts[i - 1], parts[i]);
     whole.name = fmt::format("{} to {}", parts.front().name, parts[i].name);
     whole.places += parts[i].places;
     std::ranges::move(std::exchange(parts[i].quoted_starts, {}), std::back_inserter(whole.quoted_starts));
@@ -86,6 +85,21 @@ DigitFile join(std::vector<DigitFile> parts) {
     return std::make_unique<ChainReader>(shared);
   };
   return whole;
+}
+
+// Every block's header quotes the start of its number, and some quote more places than others.
+void require_one_number(const std::vector<DigitFile>& blocks) {
+  const QuotedStart* longest = &blocks.front().quoted_starts.front();
+  for (const DigitFile& block : blocks) {
+    const QuotedStart& start = block.quoted_starts.front();
+    const bool longer = start.places.starts_with(longest->places);
+    if (start.negative != longest->negative || start.integer_part != longest->integer_part ||
+        !(longer || longest->places.starts_with(start.places))) {
+      throw InputError(fmt::format("{} and {} are blocks of different numbers: their FirstDigits differ",
+                                   longest->file, start.file));
+    }
+    if (longer) longest = &start;
+  }
 }
 
 DigitFile open_blocks(const Inputs& inputs, ReadOptions options) {
@@ -103,6 +117,8 @@ DigitFile open_blocks(const Inputs& inputs, ReadOptions options) {
     throw InputError(fmt::format("{} says that it starts at place {}, not {}", first.name, first.first_place,
                                  options.starts_at));
   }
+  for (std::size_t i = 1; i < blocks.size(); ++i) require_adjacent(blocks[i - 1], blocks[i]);
+  require_one_number(blocks);
   return join(std::move(blocks));
 }
 
@@ -110,19 +126,11 @@ DigitFile open_texts(const Inputs& inputs, ReadOptions options) {
   std::vector<DigitFile> parts;
   text::Layout layout;
   for (const auto& input : inputs) {
-    parts.push_back(text::open(input, options, layout));
+    parts.push_back(open_text(input, options, layout));
     options.base = parts.back().base;
     options.starts_at = parts.back().last_place() + 1;
   }
   return join(std::move(parts));
-}
-
-bool has_digit_above(const DigitFile& file, char limit) {
-  const std::unique_ptr<DigitReader> reader = file.read();
-  for (std::string_view digits = reader->next(); !digits.empty(); digits = reader->next()) {
-    if (std::any_of(digits.begin(), digits.end(), [&](char digit) { return digit > limit; })) return true;
-  }
-  return false;
 }
 
 }  // namespace
@@ -145,16 +153,6 @@ DigitFile open_digit_files(const std::vector<std::string>& paths, ReadOptions op
                                  blocks[0]->name(), texts[0]->name()));
   }
   return texts.empty() ? open_blocks(blocks, options) : open_texts(texts, options);
-}
-
-void require_base_of_pi(const DigitFile& file) {
-  const bool binary_integer = file.integer_part.find_first_not_of("01") == std::string::npos;
-  if (binary_integer && file.integer_part.size() + file.places >= 64 && !has_digit_above(file, '1')) {
-    throw InputError(fmt::format("{} has only the digits 0 and 1: base 2 cannot be read", file.name));
-  }
-  if (file.base == 16 && file.places > 1000 && !has_digit_above(file, '9')) {
-    throw InputError(fmt::format("{} has no letter in {} places, so it is not hex", file.name, file.places));
-  }
 }
 
 std::string_view PlaceReader::read(u64 place, u64 most) {

@@ -51,20 +51,16 @@ struct DigitFile {
 };
 
 // How the number that a file should hold begins. That tells its integer part from its places where there is
-// no point, and from a title.
+// no point, and hex from decimals where letters are rare.
 struct NumberStart {
   std::string integer_part = "3";  // with its sign
-  std::string places = {};         // needed only if they begin as the integer part does
+  std::string places = {};  // pi needs none: they begin unlike its integer part, and soon show their base
 };
 
 // What the user says of the files. 0 leaves it to them.
 struct ReadOptions {
   int base = 0;
   u64 starts_at = 0;
-  // Opens long plain text at once: a file or a fragment that starts with 16 Mi places in a row, and ends in
-  // digits, is taken to hold nothing else. A break in its middle then shifts places unseen, so this is not
-  // for verdicts.
-  bool trust_plain = false;
   NumberStart decimal_start = {}, hex_start = {};
 };
 
@@ -74,10 +70,6 @@ inline constexpr u64 kFarthestPlace = u64{1} << 60;
 // Opens text files in the order given, or .ycd blocks in any order, as one run of digits. Text is read
 // through once, to count it. Throws FileError, or InputError with the line and the cause.
 DigitFile open_digit_files(const std::vector<std::string>& paths, ReadOptions options = {});
-
-// Throws InputError where the digits are too few in kind to be pi's in the file's base, and so are in
-// another.
-void require_base_of_pi(const DigitFile& file);
 
 // Hands out exactly the places asked for, in ascending order. In plain text and .ycd it seeks to them.
 class PlaceReader {

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include "platform/error.hpp"
@@ -10,17 +12,9 @@
 namespace pidigits {
 namespace {
 
-File nameless_copy(const File& stream) {
+const char* temporary_folder() {
   const char* chosen = std::getenv("TMPDIR");  // NOLINT(concurrency-mt-unsafe): nothing sets variables
-  const char* folder = chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
-  File copy = File::nameless(
-      folder, fmt::format("a copy of {} in {} (TMPDIR chooses the folder)", stream.name(), folder));
-  std::vector<std::byte> bytes(1 << 18);
-  for (std::size_t count = bytes.size(); count == bytes.size();) {
-    count = stream.read(bytes);
-    copy.write(std::span(bytes).first(count));
-  }
-  return copy;
+  return chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
 }
 
 }  // namespace
@@ -32,15 +26,40 @@ InputFile::InputFile(const std::string& path)
     start_ = std::min(file_->position(), info.size);
     has_path_ = path != "-";
     modified_ = info.modified;
+    size_ = info.size - start_;
   } else {
-    file_ = nameless_copy(*file_);
+    const char* folder = temporary_folder();
+    const std::string copy = fmt::format("a copy of {} in {} (TMPDIR chooses the folder)", name_, folder);
+    stream_ = std::exchange(file_, File::nameless(folder, copy));
+    max_copy_ = free_disk_bytes(folder).value_or(UINT64_MAX) / 2;
   }
-  size_ = file_->info().size - start_;
+}
+
+u64 InputFile::size_up_to(u64 max_bytes) const {
+  constexpr std::size_t kCopiedAtOnce = 1 << 18;
+  for (std::vector<std::byte> bytes; stream_ && size_ < max_bytes;) {
+    if (size_ > max_copy_) throw ResourceError(file_->name() + " has taken half of the free disk");
+    bytes.resize(kCopiedAtOnce);
+    const std::size_t count = stream_->read(bytes);
+    file_->write(std::span(bytes).first(count));
+    size_ += count;
+    if (count < bytes.size()) stream_.reset();
+  }
+  return std::min(size_, max_bytes);
+}
+
+std::string InputFile::first_bytes(u64 max_bytes) const {
+  std::string bytes(size_up_to(max_bytes), '\0');
+  read(0, bytes);
+  return bytes;
 }
 
 std::size_t InputFile::read(u64 offset, std::span<char> bytes) const {
+  bytes = bytes.first(std::max(size_up_to(offset + bytes.size()), offset) - offset);
   const std::span<std::byte> room = std::as_writable_bytes(bytes);
-  return file_ ? file_->read(room, start_ + offset) : reopened().read(room, start_ + offset);
+  if ((file_ ? file_->read(room, start_ + offset) : reopened().read(room, start_ + offset)) != bytes.size())
+    throw FileError(name_ + ": the file changed while it was read");
+  return bytes.size();
 }
 
 void InputFile::close_between_reads() {

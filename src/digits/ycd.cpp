@@ -28,8 +28,7 @@ constexpr u64 kDecimalWordLimit = 10'000'000'000'000'000'000U;
 
 class Header {
  public:
-  explicit Header(const InputFile& input) : name_(input.name()), text_(kLongestHeader, '\0') {
-    text_.resize(input.read(0, text_));
+  explicit Header(const InputFile& input) : name_(input.name()), text_(input.first_bytes(kLongestHeader)) {
     const std::size_t nul = text_.find('\0');
     if (nul == std::string::npos || text_.find("\nEndHeader") > nul)
       fail("does not end in EndHeader and a NUL");
@@ -210,10 +209,7 @@ class BlockWriter final : public DigitWriter {
 
 }  // namespace
 
-bool is_ycd(const InputFile& input) {
-  std::string start(kSignature.size(), '\0');
-  return input.read(0, start) == start.size() && start == kSignature;
-}
+bool is_ycd(const InputFile& input) { return input.first_bytes(kSignature.size()) == kSignature; }
 
 DigitFile open_ycd(const std::shared_ptr<const InputFile>& input) {
   const Header header(*input);
@@ -224,6 +220,7 @@ DigitFile open_ycd(const std::shared_ptr<const InputFile>& input) {
   const u64 total = header.number("TotalDigits");
   if (base != 10 && base != 16) header.fail(fmt::format("has Base {}, not 10 or 16", base));
   if (size == 0) header.fail("has Blocksize 0");
+  if (size > kFarthestPlace) header.fail("has a Blocksize beyond any real place");
   if (id > kFarthestPlace / size) header.fail("has a BlockID beyond any real place");
   if (total != 0 && total <= id * size) header.fail("has TotalDigits that end before this block");
 
@@ -237,7 +234,9 @@ DigitFile open_ycd(const std::shared_ptr<const InputFile>& input) {
     block.negative = start.negative;
     block.integer_part = start.integer_part;
   }
-  const u64 held = (input->size() - header.bytes()) / sizeof(u64) * digits_per_word(block.base);
+  const u64 width = digits_per_word(block.base);
+  const u64 bytes = input->size_up_to(header.bytes() + ceil_div(block.places, width) * sizeof(u64));
+  const u64 held = (bytes - header.bytes()) / sizeof(u64) * width;
   if (held < block.places) {
     throw InputError(fmt::format("{} is cut short: its header promises {} digits, and it holds {}",
                                  block.name, block.places, held));

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <iconv.h>
 #include <unistd.h>
 
 #include <cctype>
@@ -13,6 +12,7 @@
 #include "formula/located.hpp"
 #include "platform/file.hpp"
 #include "platform/host.hpp"
+#include "platform/utf16.hpp"
 
 namespace pidigits {
 namespace {
@@ -35,22 +35,6 @@ Constant constant_of(std::string name, std::string identity,
   Constant constant{std::move(name), std::move(identity), std::move(first), std::move(second)};
   require_room_for_integer_part(constant);
   return constant;
-}
-
-// Notepad and PowerShell may save text as UTF-16, with a byte-order mark.
-std::string as_utf8(std::string text) {
-  if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) return text;
-  std::string converted(2 * text.size(), '\0');
-  char* from = text.data();
-  char* to = converted.data();
-  std::size_t unread = text.size();
-  std::size_t room = converted.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw InputError("this system cannot read UTF-16");
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread != 0) throw InputError("the text begins as UTF-16, and is not");
-  return converted.substr(0, converted.size() - room);
 }
 
 }  // namespace

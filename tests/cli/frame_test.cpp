@@ -43,7 +43,9 @@ TEST_CASE("counts are read as people type them") {
   CHECK(parse_count("9007199254740993") == 9'007'199'254'740'993);  // no double holds it
   CHECK(parse_count("9,223,372,036,854,775,807") == INT64_MAX);
   CHECK(parse_counts("1e5,200,2^10") == std::vector<u64>{100'000, 200, 1024});
-  CHECK_THROWS_AS(parse_counts("1,000,000"), InputError);
+  CHECK(parse_counts("262, 144,1000,200") == std::vector<u64>{262, 144, 1000, 200});
+  for (const char* text : {"1,000,000", "262,144", "1e5,1,500", "1,500k"})
+    CHECK_THROWS_WITH(parse_counts(text), ContainsSubstring("ambiguous"));
   CHECK_THROWS_AS(parse_counts("1e5,"), InputError);
 }
 

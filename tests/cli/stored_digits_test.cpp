@@ -2,8 +2,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "support/program.hpp"
@@ -71,24 +69,33 @@ TEST_CASE("thousands of blocks need few open files") {
   CHECK(folder.names().size() == 2002);
 }
 
-// The middle of the file is a hole, which would be an error if it were read.
-TEST_CASE("read counts the places of long parts that were joined with their line ends", "[long]") {
-  const u64 length = GENERATE(25'000'000, 1 << 25);
+TEST_CASE("every tool refuses what looks like another base, unless the constant begins so") {
   const Scratch folder;
-  folder.write("joined", "3." + std::string(length, '1') + "\n2345" + std::string(length - 4, '6') + "\n");
-  CHECK(folder.shell(fmt::format("pidigits read joined --from {} --count 4", length + 2)).out == "3456\n");
+  REQUIRE(folder.shell("pidigits 200 -o pi && pidigits 200 --constant 1/9 -o ninth").status == 0);
+  for (const std::string tool : {"read", "stats", "search 1", "verify"}) {
+    CAPTURE(tool);
+    CHECK(folder.shell("pidigits " + tool + " pi --base 16").status == 2);
+    CHECK(folder.shell("pidigits " + tool + " ninth").status == 2);
+    CHECK(folder.shell("pidigits " + tool + " ninth --constant e").status == 2);
+    CHECK(folder.shell("pidigits " + tool + " ninth --constant 1/9").status == 0);
+  }
 }
 
-TEST_CASE("read goes straight to the end of long plain text") {
-  const std::string point = GENERATE("3.", "");
-  const u64 first = point.empty() ? 1001 : 1;
-  const Scratch folder;
-  folder.write("long", point + std::string(17 << 20, '1'));
-  std::filesystem::resize_file(folder.path("long"), point.size() + 30'000'000);
-  std::ofstream(folder.path("long"), std::ios::app) << std::string(99'997, '2') << "345\n";
-  const std::string read = fmt::format("pidigits read long --starts-at {} ", first);
-  CHECK(folder.shell(fmt::format("{}--from {}", read, first + 30'099'995)).out == "22345\n");
-  CHECK(has(folder.shell(read + "-o /dev/null").err, "zeroed"));
+TEST_CASE("endless input is refused before it fills the disk") {
+  for (const std::string command :
+       {"pidigits read /dev/zero", "pidigits stats /dev/urandom", "yes | pidigits verify -",
+        "(echo 3.14159; yes 'no digits on this line') | pidigits verify -"}) {
+    CAPTURE(command);
+    CHECK(shell("ulimit -f 80000; " + command).status == 2);
+  }
+}
+
+TEST_CASE("a tool does without the thread that shows its progress") {
+  // No thread can have a stack that is larger than the address space.
+  const Outcome outcome =
+      shell("echo 3.14159 >pi; ulimit -s 8000000 && ulimit -v 4000000; pidigits stats pi");
+  CHECK(outcome.status == 0);
+  CHECK(has(outcome.out, "5 decimal places"));
 }
 
 TEST_CASE("stats matches a file to its report, in every format") {
@@ -120,7 +127,7 @@ TEST_CASE("stats gives each digit's first longest run") {
   CHECK(std::abs(found.at("chi_square").get<double>() - (1 + 4 + 16 + 7)) < 1e-9);
 
   folder.write("ninth", "0." + std::string(600'000, '1'));
-  CHECK(has(folder.shell("pidigits stats ninth").out,
+  CHECK(has(folder.shell("pidigits stats ninth --constant 1/9").out,
             "    1          600,000      600,000                1\n"));
 }
 
@@ -128,7 +135,7 @@ TEST_CASE("search finds a list of strings, in files and in computed digits") {
   const Scratch folder;
   folder.write("list", "999-999\r\n\r\n0123456789\r\n14\r\n14");
   REQUIRE(folder.shell("pidigits 1000 -o pi").status == 0);
-  for (const std::string digits : {"--file pi", "--digits 1000"}) {
+  for (const std::string digits : {"pi", "--file pi", "--digits 1000"}) {
     const Outcome outcome = folder.shell("pidigits search --strings list " + digits);
     CHECK(outcome.status == 0);
     CHECK(outcome.out == "999-999\t762\n0123456789\tnone\n14\t1\n14\t1\n");
@@ -143,6 +150,7 @@ TEST_CASE("search finds a list of strings, in files and in computed digits") {
                                   "--strings list --all --file pi", "--strings - --file - <list"}) {
     CHECK(folder.shell("pidigits search " + usage).status == 2);
   }
+  CHECK(folder.shell("pidigits search 999999 pi").out == "762\n");
   CHECK(folder.shell("pidigits search --strings missing --file pi").status == 4);
 }
 
@@ -156,14 +164,10 @@ TEST_CASE("search gives JSON for one string too") {
   CHECK(json("--digits 700 --all") == R"([{"place":null,"string":"99999"}])");
 }
 
-TEST_CASE("search warns of a boundary, and is not misled by one that only a short try sees") {
-  for (const std::string strings : {"00", "00 --all", "--strings -"}) {
-    CHECK(has(shell("echo 00 | pidigits search " + strings + " --digits 5 --constant 'sqrt(2)^2' -q").err,
-              "not proven"));
-  }
-  const Outcome near = shell("pidigits search 99 --digits 2e5 --constant '2 - sqrt(2)/1e30000' -q");
-  CHECK(near.out == "1\n");
-  CHECK(near.err.empty());
+TEST_CASE("search is not misled by a boundary that only a short try sees") {
+  const Outcome close = shell("pidigits search 99 --digits 2e5 --constant '2 - sqrt(2)/1e30000' -q");
+  CHECK(close.out == "1\n");
+  CHECK(close.err.empty());
   CHECK(shell("pidigits search 00 --digits 2e5 --constant '2 - sqrt(2)/1e30000'").out != "1\n");
 }
 

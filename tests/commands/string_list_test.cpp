@@ -29,9 +29,9 @@ std::string utf16_of(std::u16string_view text, bool big_endian) {
 TEST_CASE("a list of strings is read as people save it") {
   const std::u16string wide = u"\ufeff007\r\n\r\n1\u00a0000\r\n14.03.79\r\n";
   for (const std::string& content :
-       Strings{"007\n1 000\n14.03.79", "\ufeff007\r\n1,000\r\n14.03.79\r\n\r\n", "007\r1000\r14.03.79\r",
+       Strings{"007\n1 000\n14.03.79", "\ufeff007\r\n1_000\r\n14.03.79\r\n\r\n", "007\r1000\r14.03.79\r",
                "\n  007\t\n \n1\u202f000\n14.03.79 \n", "'007,,\n,,\n\"1,000\",,\n\"14.03.79\";\n",
-               utf16_of(wide, false), utf16_of(wide, true)}) {
+               utf16_of(wide, false), utf16_of(wide, true), utf16_of(wide.substr(1), false)}) {
     CAPTURE(content);
     const StringList list = list_with(content);
     CHECK(list.patterns(10) == Strings{"007", "1000", "140379"});
@@ -46,7 +46,10 @@ TEST_CASE("what is not a list of strings is refused, with its line") {
            {"1\r\n\r\n2;3\r\n", "line 3: '2;3'"},
            {"1\n1.23E+11\n", "line 2"},
            {utf16_of(u"\ufeff12\uff13", false), "line 1"},
-           {utf16_of(u"12\n34\n", false), "save it as UTF-8"},
+           {"1\n12,34\n", "line 2: '12,34' could be several columns"},
+           {"1,141\n", "several columns"},
+           {"\"12\",\"34\"\n", "several columns"},
+           {"12    34\n", "several columns"},
            {utf16_of(u"\ufeff12", false) + "3", "save it as UTF-8"},
            {"\r\n", "no strings"}}) {
     CAPTURE(content);
@@ -85,6 +88,22 @@ TEST_CASE("each of many strings is found where it first occurs") {
     CAPTURE(round);
     CHECK((matcher.places() == expected));
   }
+}
+
+// Compared one by one at each place, these would take hours.
+TEST_CASE("strings that share their ends, or nearly match everywhere, take linear time") {
+  const std::string threes(1'000'000, '3');
+  Strings patterns(30'000, "3");
+  for (int i = 0; i < 40'000; ++i) patterns.push_back(std::to_string(i) + '1' + threes.substr(0, 16));
+  patterns.push_back(threes.substr(0, 200'000) + '1' + threes.substr(0, 200'000));
+  patterns.insert(patterns.end(), 40'000, "4");
+  ListMatcher matcher(patterns, 1);
+  matcher.take(threes);
+  CHECK(std::ranges::count(matcher.places(), std::optional<u64>(1)) == 30'000);
+  CHECK(std::ranges::count(matcher.places(), std::optional<u64>()) == 80'001);
+  matcher.take('1' + threes);
+  CHECK(matcher.places()[70'000] == 800'001);
+  CHECK(matcher.places()[30'033] == 999'999);
 }
 
 TEST_CASE("a list that is all found wants no more digits") {

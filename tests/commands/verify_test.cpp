@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "commands/read/read.hpp"
 #include "commands/search/search.hpp"
 #include "commands/verify/decimal_interval.hpp"
 #include "digits/ycd.hpp"
@@ -32,7 +33,7 @@ std::string pi(std::size_t count, int base = 10) {
 DigitFile file_with(const std::string& content, ReadOptions options = {}) {
   const test::Scratch scratch;
   scratch.write("digits", content);
-  return open_digit_files({scratch.path("digits")}, options);
+  return open_number({scratch.path("digits")}, options, nullptr);
 }
 
 Verification judge(const std::string& content, VerifyJob job = {}, ReadOptions options = {}) {
@@ -128,7 +129,6 @@ TEST_CASE("a sign, a false header and another base are not pi") {
   CHECK(judge("13.14159").first_wrong == 0);
   CHECK_THROWS_WITH(judge("11." + std::string(31, '0') + std::string(31, '1')), ContainsSubstring("base 2"));
   CHECK_THROWS_WITH(judge("3." + pi(1001), {}, {.base = 16}), ContainsSubstring("not hex"));
-  CHECK_THROWS_AS(DigitSearch(file_with("3." + pi(1001), {.base = 16})), InputError);
 
   std::string ycd;
   const auto writer = ycd_writer({10, 1, 200}, [&](std::string_view bytes) { ycd += bytes; });

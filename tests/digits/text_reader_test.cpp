@@ -32,6 +32,7 @@ TEST_CASE("layouts that circulate give the same digits") {
       "3 . 141 592 653 589 793 238 462 643 383 279 50",
       "\u03c0 \u2248 3,14159\u200926535\u00a08979323846264338327950\u2026",
       test::utf16("Pi\r\n3.14159265358979323846264338327950\r\n"),
+      test::utf16("3.14159265358979323846264338327950").substr(2),
       "3.14159265358979323\\\n846264338327950\n",
       "pi(0,70)=\n0.314159265358979323846264338327950e1\n",
       "3.14159265358979323846264338327950E+00",
@@ -138,7 +139,7 @@ TEST_CASE("the integer part is kept as it stands") {
     CHECK_FALSE(open_contents({text}).negative);
   }
   CHECK(read("3238", {.starts_at = 15}) == "3238");
-  CHECK(read("3238", {.starts_at = 1}) == "238");
+  CHECK(read("3238", {.starts_at = 1}) == "3238");
 }
 
 TEST_CASE("what could be digits or decoration is refused, with the line and the cause") {
@@ -166,6 +167,8 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   check_refusal({"3." + std::string(100, '1') + "a" + std::string(100, '2')}, "at place 101");
   check_refusal({rows + "Seconds:\n12\n"}, "line 5: \"12\" could be more digits or a note");
   check_refusal({"3." + std::string(1000, '1') + "\n1000\n"}, "line 2");
+  check_refusal({"23538526683701\n9985.407899\n"}, "line 2");
+  check_refusal({"1415926535\n0.53\n"}, "line 1");
   check_refusal({"20\n14159265358979323846\n"}, "line 1: \"20\" could be a title");
   check_refusal({rows + "3.141592653589793238462643\n"}, "starts a second number");
   check_refusal({rows + "6.39937510 5820974944\n"}, "line 4");
@@ -173,7 +176,8 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   check_refusal({"3.14159e0\n26535897932384"}, "exponent");
   check_refusal({"3.243f6a8885a308d3?3198a2e"}, "at place 17");
   check_refusal({"14159755 8"}, "line 1: a number could be digits or a label");
-  check_refusal({"3.14159e-2"}, "exponent");
+  check_refusal({test::utf16(rows) + "6939"}, "another encoding");
+  check_refusal({test::utf16(rows) + "6"}, "UTF-16");
   check_refusal({rows}, "cannot stand at place 7", {.starts_at = 7});
 }
 
@@ -254,13 +258,48 @@ TEST_CASE("numbered rows may be split over files, with a short last part") {
   }
 }
 
-TEST_CASE("long plain text that is trusted is not read through") {
-  const std::string run(17 << 20, '1');
-  const DigitFile file =
-      open_contents({"3." + run + "?" + run.substr(0, 1 << 18) + "57\r\n"}, {.trust_plain = true});
-  CHECK(file.places == run.size() + 3 + (1 << 18));
-  CHECK(PlaceReader(file).read(file.places - 2, 9) == "157");
-  CHECK_THROWS_AS(PlaceReader(file).read(run.size() + 1, 9), InputError);
+TEST_CASE("a range of long plain text has the places of a whole reading, whatever breaks it") {
+  test::Random random(3);
+  const std::string digits = random_digits(400'000, 10, random);
+  for (const char* gap : {"", "\n", " ", "\r\n", "\u200b", "<wbr>"}) {
+    const DigitFile file = open_contents({"3." + std::string(digits).insert(175'001, gap) + "\n"});
+    CHECK(file.places == digits.size());
+    CHECK(PlaceReader(file).read(390'001, 3) == digits.substr(390'000, 3));
+  }
+  check_refusal({"3." + std::string(digits).insert(175'001, "?")}, "at place 175002");
+}
+
+TEST_CASE("digits behind a word are never skipped") {
+  for (const std::string rows : {"1415926535 8979323846\n2643383279 5028841971\n", "14159 26535\n89793\n",
+                                 "141592653589793238462643383279\n"}) {
+    for (const std::string note :
+         {"continued: {}", "\nand the rest {}", "Page 2, continued: {}", "more digits: {} (end)"}) {
+      for (const std::size_t count : {1, 2, 3, 4, 5, 10, 11, 30}) {
+        const std::string line = fmt::format(fmt::runtime(note), std::string(count, '7'));
+        check_refusal({"3." + rows + line + "\n"}, "could be");
+      }
+    }
+    check_refusal({"first: 77777\n" + rows + rows}, "line 1");
+    check_refusal({"NaN, 1\n" + rows + rows}, "line 1");
+    check_refusal({"pi = 3.77\n" + rows + rows}, "line 1");
+  }
+}
+
+TEST_CASE("an exponent moves the point") {
+  CHECK(read("3.14159e-2") == "0314159");
+  CHECK(read(".314159E-01") == "0314159");
+  CHECK(read("3.14159e+2") == "159");
+  CHECK((read("3.14e-200000") == std::string(199'999, '0') + "314"));
+  CHECK(open_contents({"3.14159e-2"}).integer_part == "0");
+}
+
+TEST_CASE("hex letters are never taken for decoration") {
+  CHECK(read("0.1a1a1a1a1a1a1a1a") == "1a1a1a1a1a1a1a1a");
+  CHECK(read("0.aaaaaaaaaa") == "aaaaaaaaaa");
+  CHECK(read("0.00000a") == "00000a");
+  const std::string period = std::string(39, '2') + 'a';
+  check_refusal({"0." + period + period + period + "22"}, "line 1");
+  check_refusal({"0." + period}, "--base 16");
 }
 
 TEST_CASE("a stray character near the end does not take other digits with it", "[long]") {

@@ -64,6 +64,8 @@ TEST_CASE(".ycd blocks say where they belong") {
 TEST_CASE("what is wrong with a .ycd file is named") {
   const std::string good = ycd_block(0, 1);
   check_refusal({good, ycd_block(2, 1)}, "places 21 to 40 are missing");
+  for (const char* start : {"2.71", "3.15", "-3.14"})
+    check_refusal({good, replaced(ycd_block(1, 1), "3.14", start)}, "different numbers");
   check_refusal({good, good}, "both hold place 1");
   check_refusal({good, replaced(ycd_block(1, 1), "Base:\t10", "Base:\t16")}, "base 16");
   check_refusal({good.substr(0, good.find('\0') + 16)}, "promises 20 digits, and it holds 19");

@@ -35,6 +35,7 @@ inline std::optional<Reading> read(const std::vector<std::string>& contents, Rea
   std::optional<Reading> reading;
   try {
     reading = Reading{open_digit_files(paths, options), ""};
+    if (reading->file.places > 1 << 24) throw InputError("an exponent asks for too many zeros to hold");
     const auto reader = reading->file.read();
     for (auto piece = reader->next(); !piece.empty(); piece = reader->next()) reading->digits += piece;
     require(reading->file.places != 0 && reading->digits.size() == reading->file.places);

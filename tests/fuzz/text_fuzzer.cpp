@@ -39,7 +39,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   if (text.starts_with("#Compressed")) return 0;
   const ReadOptions options{size % 8 == 0 ? 16 : 0, size % 5 == 0 ? size : 0};
   const auto reading = fuzz::read({text}, options);
-  if (reading) fuzz::require(is_subsequence(reading->file.integer_part + reading->digits, text));
+  if (reading) {  // an exponent may stand for leading zeros
+    const std::string digits = reading->file.integer_part + reading->digits;
+    fuzz::require(
+        is_subsequence(digits.substr(std::min(digits.find_first_not_of('0'), digits.size())), text));
+  }
   // Bytes cannot be put into UTF-16 one at a time.
   if (text.size() == size && !pidigits::text::has_any(text, {"\r\0\xff", 3})) {
     const auto again = fuzz::read({with_crlf(text)}, options);

@@ -34,12 +34,17 @@ struct FilterBits {
 }  // namespace
 
 ListMatcher::ListMatcher(std::span<const std::string> patterns, u64 first_place)
-    : patterns_(patterns), places_(patterns.size()), groups_(kMostKeyDigits + 1), place_(first_place) {
+    : patterns_(patterns),
+      places_(patterns.size()),
+      groups_(kMostKeyDigits + 2),
+      place_(first_place),
+      automaton_(patterns, kMostKeyDigits + 1) {
   for (std::size_t i = 0; i < patterns.size(); ++i) {
     const std::string_view pattern = patterns[i];
-    const std::size_t key_digits = std::min(pattern.size(), kMostKeyDigits);
-    groups_[key_digits].key_digits = key_digits;
-    groups_[key_digits].entries.push_back({key_of(pattern.substr(pattern.size() - key_digits)), i});
+    Group& group = groups_[std::min(pattern.size(), kMostKeyDigits + 1)];
+    group.key_digits = std::min(pattern.size(), kMostKeyDigits);
+    group.longer = pattern.size() > kMostKeyDigits;
+    group.entries.push_back({key_of(pattern.substr(pattern.size() - group.key_digits)), i});
     longest_ = std::max(longest_, pattern.size());
   }
   std::erase_if(groups_, [](const Group& group) { return group.entries.empty(); });
@@ -59,7 +64,8 @@ bool ListMatcher::take(std::string_view digits) {
       if (2 * group.found >= group.entries.size()) rebuild(group);
     }
     std::erase_if(groups_, [](const Group& group) { return group.entries.empty(); });
-    const std::size_t passed = window_.size() - std::min(window_.size(), longest_ - 1);
+    if (window_.size() < 2 * longest_) continue;  // or a long window would be moved for every slice
+    const std::size_t passed = window_.size() - (longest_ - 1);
     window_.erase(0, passed);
     place_ += passed;
   }
@@ -90,15 +96,29 @@ void ListMatcher::scan(Group& group, std::size_t from) {
   }
 }
 
-// A key is not enough: the string may be longer, and at the stream's start the key is padded with zeros.
 void ListMatcher::compare(Group& group, u64 key, std::size_t end) {
-  const std::string_view digits = std::string_view(window_).substr(0, end);
   auto entry = std::ranges::lower_bound(group.entries, key, {}, &Entry::key);
-  for (; entry != group.entries.end() && entry->key == key; ++entry) {
-    std::optional<u64>& place = places_[entry->pattern];
-    if (place || !digits.ends_with(patterns_[entry->pattern])) continue;
-    place = place_ + end - patterns_[entry->pattern].size();
+  // At the stream's start the key is padded with zeros.
+  if (entry == group.entries.end() || entry->key != key || end < group.key_digits) return;
+  if (group.longer) return catch_up(group, end);
+  // Entries with one key are copies of one string, and are found together.
+  for (; entry != group.entries.end() && entry->key == key && !places_[entry->pattern]; ++entry) {
+    places_[entry->pattern] = place_ + end - group.key_digits;
     ++group.found;
+  }
+}
+
+void ListMatcher::catch_up(Group& group, std::size_t end) {
+  const u64 earliest_start = place_ + end - std::min(end, longest_);
+  if (automaton_place_ < earliest_start) {
+    automaton_.restart();
+    automaton_place_ = earliest_start;
+  }
+  while (automaton_place_ < place_ + end) {
+    for (const std::size_t pattern : automaton_.take(window_[automaton_place_++ - place_])) {
+      places_[pattern] = automaton_place_ - patterns_[pattern].size();
+      ++group.found;
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "commands/read/read.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits {
 namespace {
@@ -16,10 +17,8 @@ constexpr u64 kSmallestTry = 10'000;
 DigitSearch::DigitSearch(const Job& job, ProgressListener progress)
     : job_(job), progress_(std::move(progress)) {}
 
-DigitSearch::DigitSearch(const DigitFile& file, ProgressListener progress, const Constant* constant)
-    : file_(&file), progress_(std::move(progress)) {
-  if (constant == nullptr) require_base_of_pi(file);
-}
+DigitSearch::DigitSearch(const DigitFile& file, ProgressListener progress)
+    : file_(&file), progress_(std::move(progress)) {}
 
 PlaceRange DigitSearch::range() const {
   return file_ != nullptr ? file_->range() : PlaceRange{1, job_.digits};
@@ -45,9 +44,11 @@ void DigitSearch::grow(const std::function<bool(const Pass&)>& attempt) {
     if (progress_) progress_(phase, (1 + done * (kGrowth - 1)) / kGrowth / static_cast<double>(divisor));
   };
   for (; divisor != 0; divisor /= kGrowth) {
-    const bool found = attempt([&](const Taker& take) { pass_over(divisor, take, of_whole); });
-    // A short try may take the value for a boundary that it only comes close to, and so have other digits.
-    if (found) return;
+    try {
+      if (attempt([&](const Taker& take) { pass_over(divisor, take, of_whole); })) return;
+    } catch (const BoundaryError&) {
+      if (divisor == 1) throw;  // a longer try may get past the nines or zeros that stopped a short one
+    }
   }
 }
 

@@ -18,10 +18,8 @@ namespace pidigits {
 class DigitSearch {
  public:
   explicit DigitSearch(const Job& job, ProgressListener progress = {});
-  // The file must outlive this. Its digits are taken as they are, right or wrong, but those of pi (no
-  // constant) must at least be of their base.
-  explicit DigitSearch(const DigitFile& file, ProgressListener progress = {},
-                       const Constant* constant = nullptr);
+  // The file must outlive this. Its digits are taken as they are, right or wrong.
+  explicit DigitSearch(const DigitFile& file, ProgressListener progress = {});
 
   void find_all(const std::string& pattern, const MatchListener& listener);
   // These two find early matches at the cost of a small job.

@@ -1,42 +1,26 @@
 #include "commands/search/string_list.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <string_view>
 
 #include "commands/search/matcher.hpp"
 #include "digits/input_file.hpp"
+#include "formula/located.hpp"
 #include "platform/error.hpp"
+#include "platform/utf16.hpp"
 
 namespace pidigits {
 namespace {
 
-std::string from_utf16(std::string bytes, const std::string& name) {
-  auto* const converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw InputError(name + " is UTF-16, which this system cannot convert: save it as UTF-8");
-  }
-  std::string text(2 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t left = bytes.size();
-  std::size_t room = text.size();
-  iconv(converter, &from, &left, &to, &room);  // a failure leaves bytes over
-  iconv_close(converter);
-  if (left != 0) throw InputError(name + " starts as UTF-16, and does not go on so: save it as UTF-8");
-  text.resize(text.size() - room);
-  return text;
-}
+constexpr u64 kMaxListBytes = 256 << 20;
 
 // As UTF-8, with plain blanks.
 std::string text_of_list(const InputFile& input) {
-  std::string text(input.size(), '\0');
-  text.resize(input.read(0, text));
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    text = from_utf16(std::move(text), input.name());
+  if (input.size_up_to(kMaxListBytes + 1) > kMaxListBytes)
+    throw InputError(input.name() + " is longer than a list of strings may be, 256 MiB");
+  std::string text = at_location(input.name(), [&] { return as_utf8(input.first_bytes(kMaxListBytes)); });
   if (text.find('\0') != std::string::npos) {
     throw InputError(input.name() +
                      " is not text that can be read: save it as UTF-8, with a string on each line");
@@ -44,9 +28,11 @@ std::string text_of_list(const InputFile& input) {
   // Byte-order marks, which joined files have in the middle too, and the spaces that group thousands.
   for (const std::string_view blank : {"\xef\xbb\xbf", "\xc2\xa0", "\xe2\x80\xaf"}) {
     for (std::size_t at = 0; (at = text.find(blank, at)) != std::string::npos;) {
-      text.replace(at, blank.size(), blank.size(), ' ');
+      std::fill_n(&text[at], blank.size(), '\0');
+      text[at] = ' ';
     }
   }
+  std::erase(text, '\0');
   return text;
 }
 
@@ -55,6 +41,13 @@ std::string_view without_padding(std::string_view line) {
   constexpr std::string_view kPadding = " \t\f\x1a\"',;";
   line.remove_prefix(std::min(line.find_first_not_of(kPadding), line.size()));
   return line.substr(0, line.find_last_not_of(kPadding) + 1);
+}
+
+// A spreadsheet quotes a cell that has a comma in it. `string` is the part of the row without padding.
+bool has_columns(std::string_view row, std::string_view string) {
+  const bool quoted = row.substr(0, string.data() - row.data()).find('"') != std::string_view::npos;
+  if (string.find_first_of(quoted ? "\"" : ",;\t") != std::string_view::npos) return true;
+  return !quoted && string.find("  ") != std::string_view::npos;
 }
 
 }  // namespace
@@ -69,6 +62,13 @@ StringList::StringList(const std::string& path) {
     rest.remove_prefix(row.size());
     rest.remove_prefix(rest.starts_with("\r\n") ? 2 : rest.empty() ? 0 : 1);
     if (const std::string_view string = without_padding(row); !string.empty()) {
+      if (has_columns(row, string)) {
+        throw InputError(
+            fmt::format("{}, line {}: '{}' could be several columns; keep one column, and put quotes around "
+                        "a string that "
+                        "has commas",
+                        name_, line, row.substr(0, 60)));
+      }
       strings_.emplace_back(string);
       lines_.push_back(line);
     }

@@ -10,7 +10,7 @@ namespace pidigits {
 
 class StringList {
  public:
-  // "-" is standard input. Throws FileError, or InputError if there is no string.
+  // "-" is standard input. Throws FileError, or InputError if there is no string, or several columns.
   explicit StringList(const std::string& path);
 
   // As they were typed, without blanks and quotes around them. Empty lines are left out.

@@ -58,8 +58,8 @@ void Comparison::find_difference(std::string_view& expected) {
   may_be_rounded_ = at_file_end_;
 }
 
-// Rounding up adds one to a digit and turns the nines after it into zeros. Pi is irrational, so there is no
-// tie: the end rounds up exactly when the next digit is at least half the base.
+// Rounding up adds one to a digit and turns the nines after it into zeros. The end may be rounded up when
+// the next digit is at least half the base. That includes an exact half, which programs round either way.
 void Comparison::follow_difference(char expected) {
   if (place_ > range_.last) {
     may_be_rounded_ &= 2 * digit_value(expected) >= base_;

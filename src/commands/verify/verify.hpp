@@ -31,7 +31,8 @@ struct Verification {
   std::optional<DeviceInfo> device;     // none where the integer part settled it
 };
 
-// Throws InputError where the range is not within the file, and whatever `run` throws.
+// Throws InputError where the range is not within the file, BoundaryError where its last place cannot be
+// proven, and whatever else `run` throws.
 Verification verify(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress = {});
 
 }  // namespace pidigits

@@ -46,6 +46,7 @@ std::size_t span(std::string_view text) {
 
 inline bool has_word(std::string_view text) { return std::ranges::any_of(text, is_letter); }
 inline std::string_view word_at(std::string_view text) { return text.substr(0, span<is_alnum>(text)); }
+inline bool is_hex_word(std::string_view text) { return !text.empty() && span<is_hex>(text) == text.size(); }
 inline bool is_blank(std::string_view text) { return span<is_space>(text) == text.size(); }
 
 inline std::size_t span_digits(std::string_view text, int base) {

@@ -33,7 +33,7 @@ std::size_t sweep(Line& line) {
 // Whether the numbers can be foreseen. If so, this fills in how they count.
 bool calibrate(Column& column, const std::vector<Number>& numbers, bool constant) {
   const auto value = [&](const Number& x) { return value_of(x.digits, column.radix).value_or(x.hash); };
-  long balance = 0;  // of steps that were foreseen, against those that were not
+  i64 balance = 0;   // of steps that were foreseen, against those that were not
   u64 evidence = 0;  // about as many digits as chance would have had to get right
   for (std::size_t i = 2; i < numbers.size(); ++i) {
     const Number &x = numbers[i - 2], &y = numbers[i - 1], &z = numbers[i];
@@ -62,9 +62,9 @@ bool claims(Column& column, const Line& line, std::size_t i, const Gaps& gaps, u
   const bool after_row = i > 0 && (is_erased(line, i - 1) || step == row || step + line.width(i - 1) == row);
   const bool in_place = column.index == i || after_row || has_word(gaps.first) || has_any(gaps.first, ":#([");
   const bool earlier = value < column.next && column.step != 0 && (0 - step) % column.step == 0;
-  const bool near = column.index ? step < column.step && in_place && !empty : earlier;
+  const bool close = column.index ? step < column.step && in_place && !empty : earlier;
   const bool astray = column.index == i && differs_in_width(line, i);  // lost rows are for the verdict
-  if (!value || !(step == column.step || near || astray)) return false;
+  if (!value || !(step == column.step || close || astray)) return false;
   column.next = *value + column.step;
   column.index = i;
   return true;
@@ -77,12 +77,22 @@ void join_thousands(Line& line, u64 farthest, const Pattern& pattern) {
     if (line.width(i) != 3 || mark.size() != 1 || !has_any(mark, ",.' ")) continue;
     if ((pattern.group == 3 && pattern.repeats(mark)) || (mark == " " && line.gap(i + 1) == ",")) continue;
     const std::string head(line.digits(i - 1));
-    if ((head.size() > 3 && joined != i) || head[0] == '0' || value_of(head) > farthest / 1000) continue;
+    if ((head.size() > 3 && joined != i) || head[0] == '0' ||
+        value_of(head).value_or(farthest) > farthest / 1000)
+      continue;
     line.text.replace(line.runs[i - 1].first, head.size() + 1, ' ' + head);
     line.runs[i].first -= head.size();
     joined = i + 1;
   }
   sweep(line);
+}
+
+// A row of --format grouped has its label in column 59. After one such row, a damaged one need not.
+bool is_our_row(const Line& line, bool after_ours) {
+  const std::size_t last = line.size() - 1;
+  return line.size() > 1 && line.gap(last).ends_with("  :  ") && line.width(0) <= 11 &&
+         is_blank(line.gap(0)) && is_blank(line.gap(last + 1)) && line.width(last) < 20 &&
+         (after_ours || line.runs[last].first - line.runs[0].first == 59);
 }
 
 }  // namespace
@@ -91,7 +101,7 @@ void Labels::learn(const std::vector<Line>& sample, int base, bool constant) {
   std::map<Gaps, std::vector<Number>> slots;
   u64 hash = 0;
   for (const Line& line : sample) {
-    for (std::size_t i = 0; i < line.size(); ++i) {
+    for (std::size_t i = 0; i < line.size() && !line.ours; ++i) {
       const Gaps gaps = gaps_of(line, i);
       const std::string both = gaps.first + gaps.second;
       if (constant && both.find_first_not_of("*\n") == std::string::npos) continue;  // highlighted digits
@@ -110,6 +120,13 @@ void Labels::learn(const std::vector<Line>& sample, int base, bool constant) {
 }
 
 void Labels::erase_columns(Line& line, const Pattern& pattern, u64 first_place) {
+  if (is_our_row(line, ours)) {  // its shape tells, whatever the digits are
+    erase(line, line.size() - 1);
+    line.text[line.runs.back().first - 3] = ' ';
+    count += line.labels = sweep(line);
+    ours = line.ours = true;
+    return;
+  }
   join_thousands(line, first_place + 2 * (line.offset + line.end), pattern);
   for (std::vector<Column>& layer : layers) {
     for (u64 i = 0, row = 0; i < line.size(); row += is_erased(line, i) ? 0 : line.width(i), ++i) {
@@ -123,7 +140,9 @@ void Labels::erase_columns(Line& line, const Pattern& pattern, u64 first_place) 
 }
 
 void Labels::erase_lone(Line& line, const Pattern& pattern, u64 place, u64 rows) {
-  if (line.continued || line.cut || (line.size() == 1 && (line.labels != 0 || has_word(line.text)))) return;
+  if (line.ours || line.continued || line.cut ||
+      (line.size() == 1 && (line.labels != 0 || has_word(line.text))))
+    return;
   u64 last_place = place;
   for (std::size_t i = 0; i < line.size(); ++i) last_place += line.width(i);
   for (const bool leads : {true, true, false}) {
@@ -136,6 +155,7 @@ void Labels::erase_lone(Line& line, const Pattern& pattern, u64 place, u64 rows)
     const bool gives_start = value - place <= 1 || (value == rows + 1 && (rows == 0 || count != 0));
     const bool gives_end = value + (place == 0 ? 1 : 0) + line.width(i) - last_place <= 1;
     const bool foreseen = leads ? gives_start || (gives_end && line.labels != 0 && value != 3) : gives_end;
+    // Without a mark, it has to be unlike a group, or stand as the labels before it did.
     const bool narrow = 2 * line.width(i) * line.size() <= last_place - place;
     const bool apart = line.size() == 1 ? line.digits(i)[0] != '0' : count != 0 || differs_in_width(line, i);
     const bool as_before = lone > line.labels && (gives_end || (line.size() > 2 && value == place + 1));

@@ -22,6 +22,10 @@ struct Labels {
   u64 count = 0;
   u64 lone = 0;       // those that are in no column
   u64 bare_line = 0;  // of the last lone one that nothing sets off from the digits
+  bool ours = false;  // a row of --format grouped has come
+
+  // A single bare label may be digits that fit by chance.
+  u64 doubtful_line() const { return lone == 1 ? bare_line : 0; }
 
   // Adds a layer of columns that chance cannot explain: ones that count, or else constant ones.
   void learn(const std::vector<Line>& sample, int base, bool constant);

@@ -24,6 +24,7 @@ bool Line::read(Screen& screen, int base) {
   cut = !screen.append_line(text);
   end = text.size();
   labels = 0;
+  ours = false;
   runs.clear();
   for (std::size_t at = 0, length = 0; at < end; at += std::max<std::size_t>(length, 1)) {
     if (base == 16 && text[at] == '0' && to_lower(text[at + 1]) == 'x') text.replace(at, 2, 2, kHidden);

@@ -16,6 +16,7 @@ struct Line {
   bool continued = false;  // a long line comes in pieces, which share the gap between them
   bool cut = false;        // another piece follows
   u64 labels = 0;          // that were erased
+  bool ours = false;       // a row of --format grouped
 
   // Becomes the next line, or the next piece of this one. False at the end.
   bool read(Screen& screen, int base);

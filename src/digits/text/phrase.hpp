@@ -12,6 +12,9 @@ inline constexpr std::size_t kManyDigits = 12;    // so many are no count either
 inline constexpr std::size_t kLongestFloat = 21;  // digits of a double as programs print it
 inline constexpr std::size_t kLongestChecksum = 128;
 
+bool ends_in_name(std::string_view text);  // of a number that cannot be digits, as "Page" and "Threads:" do
+std::string_view last_word(std::string_view text);
+
 struct Pattern {
   std::size_t group = 0;             // the usual width of a run
   std::set<std::string> separators;  // the shapes of the gaps that repeat between groups or around rows
@@ -25,24 +28,20 @@ struct Pattern {
 struct Phrase {
   Phrase(const Line& line, std::size_t run, const Pattern& pattern);
 
-  std::size_t first;  // of its runs
-  std::size_t end;
+  std::size_t first, end;  // of its runs
   u64 offset;
   std::string digits;       // in lower case
-  std::size_t integer = 0;  // how many of them stand before a point
-  bool negative = false;
-  std::optional<long> exponent;
-  std::string_view lead;
-  std::string_view trail;
-  bool last = false;       // in its line
-  bool captioned = false;  // another number, or words that do not repeat, stand before it
-  bool remarked = false;   // such words stand after it
-  bool counts = false;     // they may say what it counts, as in "12 cores"
-  bool explained = false;  // it has a unit, starts a date, or is called a checksum or the like
+  bool pointed = false;     // 3.14, 3. or .14
+  std::size_t integer = 0;  // digits before that point
+  std::optional<i64> exponent;
+  std::string_view lead, trail;  // the gaps around it
+  bool captioned = false;        // another number, or words that do not repeat, stand before it
+  bool remarked = false;         // such words stand after it
+  bool explained = false;        // it has a unit, starts a date, is a radius, or is called a checksum
 
   bool has_fraction() const { return integer != 0 && integer < digits.size(); }
-  bool is_bare() const { return !captioned && !remarked && last; }
   bool is_round() const { return digits.ends_with("00") && digits.find_last_not_of('0') < 2; }
+  bool counts() const;  // as in "12 cores"
 };
 
 }  // namespace pidigits::text

@@ -7,8 +7,9 @@
 namespace pidigits::text {
 namespace {
 
-constexpr u64 kLongestHeading = 4;  // lines
-constexpr u64 kRunUp = 512;  // digits that are read after a seek, so that they are not taken for a note
+constexpr u64 kLongestHeading = 4;     // lines; more are prose
+constexpr u64 kLongestInProse = 7;     // digits
+constexpr u64 kLongestText = 1 << 24;  // bytes without a digit
 
 std::string quote(std::string_view text) {
   std::string shown(text.substr(span<is_space>(text), 40));
@@ -16,58 +17,49 @@ std::string quote(std::string_view text) {
   return '"' + shown.substr(0, shown.find_last_not_of(' ') + 1) + '"';
 }
 
-// Whether a row of full groups has another number at one edge, as a sum or an unknown label would stand.
-bool has_odd_edge(const Line& line, const Phrase& row, std::size_t group) {
-  const std::size_t last = row.end - 1;
-  if (row.integer != 0 || (line.width(row.first) == group) == (line.width(last) == group)) return false;
-  return line.width(last) == group || group >= 20 || line.gap(last) != line.gap(row.first + 1);
-}
-
 }  // namespace
 
 std::string_view Rows::next() {
   while (at_ < line_.size() || next_line()) {
-    Phrase phrase(line_, at_, layout_.pattern);
+    Phrase phrase(line_, at_, layout.pattern);
     at_ = phrase.end;
     // What stood around the last row is no caption and no remark.
-    if (phrase.first == 0 && phrase.captioned) phrase.captioned = shape_of(phrase.lead) != lead_;
-    phrase.remarked = phrase.remarked && shape_of(phrase.trail) != trail_;
-    if (found_.digits == 0 ? phrase.offset != layout_.opening.offset : !is_row(phrase)) {
-      if (phrase.digits.size() > kLongestFloat && phrase.integer != 0) fail(phrase, "starts a second number");
-      if (!phrase.explained) found_.digits == 0 ? require_title(phrase) : require_note(phrase);
-      skip_text(line_.text);
-      continue;
+    if (phrase.first == 0 && shape_of(phrase.lead) == lead_) phrase.captioned = false;
+    if (shape_of(phrase.trail) == trail_) phrase.remarked = false;
+    if (digits == 0 ? phrase.offset == layout.opening.offset : is_row(phrase)) {
+      take(phrase);
+      return taken_;
     }
-    take(phrase);
-    const u64 integers = known_.integers - std::min(known_.integers, found_.digits - digits_.size());
-    found_.integer_part.append(digits_, 0, integers);
-    if (integers < digits_.size()) return std::string_view(digits_).substr(integers);
+    if (phrase.integer != 0 && phrase.digits.size() > kLongestFloat) fail(phrase, "starts a second number");
+    if (digits == 0 && !is_title(phrase))
+      fail(phrase, "could be a title or the first digits: remove it, or join it to the digits");
+    if (digits != 0 && !is_note(phrase)) {
+      if (since_ == Since::nothing)
+        fail(phrase, fmt::format("stands among the digits, at place {}", place() + 1));
+      fail(phrase, "could be more digits or a note: remove it, or write it as the other digits are");
+    }
+    note_line_ = line_.number;
+    skip_text(line_.text);
   }
-  if (layout_.labels.lone != 1 || layout_.labels.bare_line == 0) return {};
-  throw InputError(at_line(layout_.labels.bare_line) + ": a number could be digits or a label: remove it");
-}
-
-u64 Rows::skip(u64 count) {
-  const u64 from = std::max(found_.digits, known_.integers);
-  const u64 to = std::min(from + count, known_.digits);
-  if (known_.plain_end == 0 || to < from + 4 * kRunUp) return 0;
-  found_.digits = row_ = to - kRunUp;
-  screen_ = Screen(*input_, known_.plain_end - (known_.digits - found_.digits), known_.line);
-  line_ = {.cut = true};
-  since_ = Since::nothing;
-  return found_.digits - from;
+  if (const u64 line = layout.labels.doubtful_line())
+    throw InputError(at_line(line) + ": a number could be digits or a label: remove it");
+  return {};
 }
 
 // Goes on to the next line that has a number.
 bool Rows::next_line() {
-  while (line_.read(screen_, layout_.base)) {
+  while (line_.read(screen_, layout.base)) {
+    if (line_.offset > end + kLongestText)
+      throw InputError(at_line(line_.number) +
+                       ": the text has gone on for 16 MiB without the number's digits");
     at_ = 0;
     if (!line_.continued) since_ = std::max(since_, Since::line_end);
-    layout_.labels.erase_columns(line_, layout_.pattern, layout_.first_place);
-    const bool title = line_.size() > 1 && line_.offset + line_.end <= layout_.opening.offset;
-    if (!title) layout_.labels.erase_lone(line_, layout_.pattern, place(), rows_);
+    layout.labels.erase_columns(line_, layout.pattern, layout.first_place);
+    const bool title = line_.size() > 1 && line_.offset + line_.end <= layout.opening.offset;
+    if (!title) layout.labels.erase_lone(line_, layout.pattern, place(), rows_);
     if (line_.size() != 0) return true;
     since_ = std::max(since_, Since::blank_line);
+    under_name_ = is_closed() && ends_in_name(line_.text);
     if (has_word(line_.text)) skip_text(line_.text);
   }
   return false;
@@ -75,15 +67,14 @@ bool Rows::next_line() {
 
 bool Rows::is_row(const Phrase& phrase) const {
   const std::size_t count = phrase.digits.size();
-  const bool unbroken = phrase.offset == layout_.opening.offset + found_.digits;  // a long integer part
-  if (phrase.explained || (phrase.has_fraction() && !unbroken)) return false;
+  if (phrase.explained || (phrase.has_fraction() && !may_have_point(phrase))) return false;
   if (row_ == 0) return !phrase.captioned || count >= kSeveralDigits;  // only "3." has come so far
-  if (since_ == Since::nothing) return phrase.first == 0 && layout_.pattern.joins(phrase.lead);
+  if (since_ == Since::nothing) return phrase.first == 0 && layout.pattern.joins(phrase.lead);
   const bool full = count == widest_row_ || (count == row_ && !is_closed());
   if (phrase.captioned) return full && count >= kManyDigits && has_word(lead_);  // each row has its own name
   // Words may follow the last row, but they also follow a count or a checksum.
-  const bool checksum = layout_.base == 16 && count >= 32 && has_any(phrase.trail, "./*");
-  if (phrase.remarked && !full && (checksum || (phrase.counts && line_.labels == 0))) return false;
+  const bool checksum = layout.base == 16 && count >= 32 && has_any(phrase.trail, "./*");
+  if (phrase.remarked && !full && (checksum || (phrase.counts() && line_.labels == 0))) return false;
   if (phrase.remarked) return is_due() || count >= 3 * kManyDigits;
   // Marks that no row has set off a heading, such as "-- 2 --".
   const bool heading = has_any(phrase.lead, "[(<#=*~-") && shape_of(phrase.lead) != lead_;
@@ -91,76 +82,119 @@ bool Rows::is_row(const Phrase& phrase) const {
   return count >= kManyDigits || (in_place && !heading);
 }
 
-// Before a point nothing can be a place. Without one, a number before the digits may be their start.
-void Rows::require_title(const Phrase& phrase) const {
-  const Opening& opening = layout_.opening;
-  const std::string places = phrase.digits.substr(phrase.integer);
-  if (opening.integer != 0 && places.size() <= kLongestChecksum) return;
-  if (opening.digits.find(places.substr(0, places.size() - 1)) <= 1) return;  // a sample, perhaps rounded
-  const bool long_enough = places.size() >= (phrase.integer != 0 ? kSeveralDigits : kManyDigits);
-  if (phrase.integer != 0 ? long_enough && phrase.digits.starts_with(layout_.integer_part)
-                          : long_enough || phrase.is_bare())
-    fail(phrase, "could be a title or the first digits: remove it, or join it to the digits");
+// Before a point nothing can be a place. Where the digits have none, a number before them may be their start.
+bool Rows::is_title(const Phrase& phrase) const {
+  const std::size_t count = phrase.digits.size();
+  const bool like_a_row = !phrase.captioned && !phrase.remarked && !phrase.pointed && !phrase.is_round() &&
+                          count >= std::min(kManyDigits, layout.opening.digits.size() + 2);
+  if (layout.opening.pointed) return count <= kLongestChecksum && !like_a_row;
+  if (!phrase.has_fraction()) return is_note(phrase);
+  const std::string_view places = std::string_view(phrase.digits).substr(phrase.integer);
+  if (phrase.explained || ends_in_name(phrase.lead) || layout.opening.is_quoted_by(places)) return true;
+  const bool stands_as_a_value = !phrase.remarked && (!phrase.captioned || has_any(phrase.lead, "=:"));
+  return places.size() < kSeveralDigits && !stands_as_a_value;
 }
 
-// The more a number looks like a row, and the nearer it is to one, the fewer digits it takes to cast doubt.
-void Rows::require_note(const Phrase& phrase) const {
+// Whether a number that is no row shows by its shape that it is not part of the digits either.
+bool Rows::is_note(const Phrase& phrase) const {
   const std::size_t count = phrase.digits.size();
   const std::string lead = shape_of(phrase.lead);
-  const bool near = since_ == Since::nothing || (is_due() && phrase.first == 0);
-  const std::string own = lead.substr(lead.starts_with(lead_) ? lead_.size() : 0);
-  const bool damage = near && std::ranges::count_if(own, is_alpha) == 1 && !has_any(own, ":=)");
-  const bool worded = phrase.captioned && (has_word(own) || (phrase.first > 0 && !near)) && !damage;
-  if (phrase.has_fraction() && (worded || !near)) return;
-  const bool sample = digits_.ends_with(phrase.digits) || layout_.opening.digits.find(phrase.digits) <= 1;
-  if (worded && (phrase.is_round() || value_of(phrase.digits) == place() || (sample && count > 9))) return;
-  if (since_ == Since::nothing && !worded)
-    fail(phrase, fmt::format("stands among the digits, at place {}", place() + 1));
-  const bool ended = since_ == Since::text && (is_closed() || line_.number > found_.line + kLongestHeading);
-  const bool next_string = trail_.starts_with('"') && phrase.trail.starts_with('"') && !has_any(lead, ":");
-  const bool enclosed = phrase.is_bare() && lead != lead_ && shape_of(phrase.trail) != trail_;
-  const bool like_a_row = next_string || (!enclosed && (phrase.is_bare() ? !ended : near && !worded));
-  if (count >= (like_a_row ? 1 : ended ? kLongestFloat : near ? kSeveralDigits : kManyDigits))
-    fail(phrase, "could be more digits or a note: remove it, or write it as the other digits are");
+  const std::string caption = lead.substr(lead.starts_with(lead_) ? lead_.size() : 0);
+  const bool at_row = since_ == Since::nothing || (digits != 0 && is_due() && phrase.first == 0);
+  const bool damaged =
+      at_row && std::ranges::count_if(caption, is_letter) == 1 && !has_any(caption, ":=)\xff");
+  const bool worded = phrase.captioned && (has_word(caption) || (phrase.first > 0 && !at_row)) && !damaged;
+  if (phrase.has_fraction()) return phrase.explained || worded || !at_row;
+
+  // Its value may tell: "Digits: 1000", "From 51:", "Last digits: 2164201989".
+  const bool gives_place = place() != 0 && value_of(phrase.digits).value_or(0) - place() <= 1;
+  const bool quotes =
+      count > 9 && (taken_.ends_with(phrase.digits) || layout.opening.is_quoted_by(phrase.digits));
+  if ((worded || phrase.explained) && (phrase.is_round() || gives_place || quotes)) return true;
+  const bool like_a_group = count >= kSeveralDigits && count == layout.pattern.group;
+  if (phrase.explained) return !(like_a_group && phrase.remarked);
+  if (like_a_group || count >= kManyDigits || (since_ == Since::nothing && !worded)) return false;
+
+  // Or the words before it: "Page 2", "51 to 100", "A000796", or a stretch of prose.
+  const bool in_note = note_line_ == line_.number;
+  if (worded && (ends_in_name(phrase.lead) || (in_note && is_listed(lead, "to of - /")))) return true;
+  if (worded && is_alpha(phrase.lead.back()) && !at_row) return count <= kLongestInProse;
+  if (digits != 0 && since_ == Since::text && line_.number > last_line_ + kLongestHeading)
+    return count <= kLongestInProse;
+  if (count >= kSeveralDigits) return false;
+
+  // A short one needs less: "14 March 1998", "(c)", "-- 2 --", "Digits: 958".
+  const bool year = worded && value_of(phrase.digits).value_or(0) - 1900 < 200;
+  const bool last = at_ == line_.size();
+  const bool hex_word = span<is_alpha>(phrase.digits) == count && !at_row && (phrase.remarked || !last);
+  const bool enclosed = lead != lead_ && shape_of(phrase.trail) != trail_ && !has_any(lead, "\"'");
+  const bool heading = !phrase.captioned && !phrase.remarked && last && (enclosed || under_name_);
+  const bool length = digits == 0 && is_listed(last_word(phrase.lead), "digits decimals places n");
+  const bool more_of_note = in_note && !(has_word(lead) && has_any(lead, ":="));
+  return more_of_note || year || hex_word || heading || length || (phrase.counts() && (worded || !at_row));
+}
+
+// Refuses a row that has a number at its edge which is unlike the groups, as a sum or a name would be.
+void Rows::start_row(const Phrase& phrase) {
+  const std::size_t first = phrase.first;
+  const std::size_t last = phrase.end - 1;
+  const std::size_t group = layout.pattern.group;
+  if (digits == 0 && !phrase.pointed) {
+    const bool glued =
+        !phrase.lead.empty() && (is_alpha(phrase.lead.back()) || (layout.opening.negative && last > first));
+    const bool wide = last > first + 1 && line_.width(first + 1) == line_.width(first + 2) &&
+                      line_.width(first) > line_.width(first + 1) + layout.start.integer_part.size();
+    if (glued || wide)
+      fail(phrase, "could start with digits or with a label: remove the label, or add the point");
+  }
+  const bool odd = !line_.ours && phrase.integer == 0 &&
+                   (line_.width(first) == group) != (line_.width(last) == group) &&
+                   (line_.width(last) == group || group >= 20 || line_.gap(last) != line_.gap(first + 1));
+  if (odd && 3 * ++odd_rows_ > 2 * rows_ + 3)
+    fail(phrase, "has a column that neither counts nor has the width of the groups: remove that column");
+  if (row_ != 0) widest_gap_ = std::max(widest_gap_, since_);
+  lead_ = shape_of(phrase.lead);
+  row_ = 0;
 }
 
 void Rows::take(Phrase& phrase) {
-  if (found_.exponent) fail(phrase, "follows the exponent, which ends the number");
-  if (found_.digits == 0 && phrase.captioned) skip_text(line_.text.substr(0, phrase.offset - line_.offset));
-  const bool pointed = phrase.integer != 0 && phrase.offset == layout_.opening.offset + found_.digits;
-  if (found_.digits == 0 && phrase.lead != ".") found_.integers = layout_.unpointed_integer;
-  if (pointed && layout_.first_place == 1) found_.integers = found_.digits + phrase.integer;
-  if (pointed && layout_.first_place > 1 && (phrase.has_fraction() || phrase.digits == layout_.integer_part))
-    fail(phrase, fmt::format("starts a number, so it cannot stand at place {}", layout_.first_place));
-  if (since_ != Since::nothing) {
-    if (row_ != 0) widest_gap_ = std::max(widest_gap_, since_);
-    if (has_odd_edge(line_, phrase, layout_.pattern.group) && 3 * ++odd_rows_ > 2 * rows_ + 3)
-      fail(phrase, "has a column that neither counts nor has the width of the groups: remove that column");
-    lead_ = shape_of(phrase.lead);
-    row_ = 0;
+  if (exponent) fail(phrase, "follows the exponent, which ends the number");
+  if (const std::string_view word = word_at(phrase.trail);
+      at_ == line_.size() && is_hex_word(word) && !is_listed(word, "d f"))
+    fail(phrase, "ends in a hex digit, but is read as decimal: give --base 16, or remove the letter");
+  if (digits == 0 && phrase.captioned) skip_text(line_.text.substr(0, phrase.offset - line_.offset));
+  if (phrase.pointed && may_have_point(phrase)) {
+    if (layout.first_place == 1) {
+      point = digits + phrase.integer;
+    } else if (phrase.has_fraction() || (phrase.integer != 0 && phrase.digits == layout.start.integer_part)) {
+      fail(phrase, fmt::format("starts a number, so it cannot stand at place {}", layout.first_place));
+    }
   }
-  digits_ = std::move(phrase.digits);
-  found_.digits += digits_.size();
-  const u64 places = std::min<u64>(digits_.size(), found_.digits - found_.integers);
-  rows_ += row_ == 0 && places != 0 ? 1 : 0;
-  row_ += places;
+  if (since_ != Since::nothing) start_row(phrase);
+  taken_ = std::move(phrase.digits);
+  digits += taken_.size();
+  const u64 new_places = std::min<u64>(taken_.size(), places());
+  if (row_ == 0 && new_places != 0) ++rows_;
+  row_ += new_places;
   widest_row_ = std::max(widest_row_, row_);
-  found_.line = line_.number;
-  const u64 end = line_.offset + line_.runs[phrase.end - (phrase.exponent ? 2 : 1)].second;
-  const u64 gaps = end - layout_.opening.offset - found_.digits;  // bytes; a point is one
-  const bool plain = gaps <= (layout_.opening.integer != 0 && phrase.exponent.value_or(0) >= 0 ? 1 : 0);
-  found_.plain_end = plain && screen_.can_seek() ? end : 0;
-  found_.exponent = phrase.exponent;
+
+  const auto [run_start, run_end] = line_.runs[phrase.end - (phrase.exponent ? 2 : 1)];
+  stretch = screen_.is_utf16() ? 0 : (line_.offset + run_start == end ? stretch : 0) + run_end - run_start;
+  end = line_.offset + run_end;
+  exponent = phrase.exponent;
+  last_line_ = line_.number;
   trail_ = shape_of(phrase.trail);
   if (phrase.remarked) skip_text(phrase.trail);
   since_ = Since::nothing;
+  under_name_ = false;
 }
 
 void Rows::skip_text(std::string_view text) {
   since_ = Since::text;
-  if (found_.skipped.size() >= (found_.digits == 0 ? 1 : 4)) return;
-  const char* const what = found_.digits == 0 ? "the text before the digits" : "the note";
-  found_.skipped.push_back(fmt::format("{}: {}, {}", at_line(line_.number), what, quote(text)));
+  if (skipped.size() >= (digits == 0 ? 1 : 4)) return;
+  const char* const what = digits == 0 ? "the text before the digits" : "the note";
+  std::string message = fmt::format("{}: {}, {}", at_line(line_.number), what, quote(text));
+  if (skipped.empty() || skipped.back() != message) skipped.push_back(std::move(message));
 }
 
 void Rows::fail(const Phrase& phrase, std::string_view cause) const {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <utility>
 
 #include "platform/error.hpp"
+#include "platform/utf16.hpp"
 
 namespace pidigits::text {
 namespace {
@@ -20,48 +20,37 @@ constexpr bool is_ordinary(char c) {
 
 char shown_as(u64 code) {
   if (code < 0x80) return static_cast<char>(code);
-  const bool letter = code == 0xa9 || (code >= 0x370 && code < 0x1800) || (code >= 0x3040 && code < 0xd800);
-  return code == 0x2212 || code == 0x2013 ? '-' : letter || code == 0x2026 ? kForeign : kHidden;
-}
-
-// Keeps the two bytes of a character outside ASCII from being read as digits or line ends.
-void hide_utf16(std::span<char> bytes, std::size_t high) {
-  for (; bytes.size() >= 2; bytes = bytes.subspan(2)) {
-    const unsigned code = (bytes[high] & 0xffU) << 8 | (bytes[1 - high] & 0xffU);
-    const bool appended = is_decimal(bytes[0]) && is_decimal(bytes[1]);  // by a program that writes bytes
-    if (code >= 0x80 && !appended) std::tie(bytes[0], bytes[1]) = std::pair(kHidden, shown_as(code));
-  }
+  if (code == 0x2212 || code == 0x2013) return '-';
+  // Two digits that a program appended to UTF-16 as single bytes.
+  if (code <= 0xffff && is_decimal(static_cast<char>(code)) && is_decimal(static_cast<char>(code >> 8)))
+    return '0';
+  const bool letter = (code >= 0x370 && code < 0x1800) || (code >= 0x3040 && code < 0xd800);
+  const bool wide_digit = code >= 0xff10 && code <= 0xff19;
+  return letter || wide_digit || code == 0xa9 || code == 0x2026 ? kForeign : kHidden;  // (c) and ...
 }
 
 }  // namespace
 
-Screen::Screen(const InputFile& input, u64 offset, u64 line_number)
-    : input_(&input), dropped_(offset), read_(offset), line_number_(line_number) {
-  input.read(0, start_);
+Screen::Screen(const InputFile& input) : input_(&input), utf16_(utf16_order(input.first_bytes(2))) {
   const auto is_control = [](char c) { return c > 0 && c < ' ' && !is_space(c) && c != '\x1b'; };
   const std::size_t controls = std::ranges::count_if(window(), is_control);
   if (controls >= 4 && controls * 20 > bytes_.size())
     throw InputError(input.name() + " is neither text nor .ycd; if it is compressed, unpack it first");
 }
 
-// The next bytes. Wide characters are narrowed by dropping their NULs, so a NUL that is left is damage.
+// The next bytes: a piece of a line and any markup that starts in it, or all that are left.
 std::string_view Screen::window() {
-  while (bytes_.size() - at_ < kPiece + kLongestMarkup && read_ < input_->size()) {
+  while (bytes_.size() - at_ < kPiece + kLongestMarkup && !read_all_) {
     bytes_.erase(0, at_);
     dropped_ += std::exchange(at_, 0);
-    std::size_t end = bytes_.size();
-    bytes_.resize(end + std::min<u64>(4 * kPiece, input_->size() - read_));
-    const std::span fresh = std::span(bytes_).subspan(end);
-    if (input_->read(std::exchange(read_, read_ + fresh.size()), fresh) != fresh.size())
-      throw FileError(input_->name() + ": the file changed while it was read");
-    if (start_.starts_with("\xfe\xff") || start_.starts_with("\xff\xfe")) hide_utf16(fresh, start_[0] & 1);
-    if (bytes_.find('\0', end) == std::string::npos) continue;
-    const u64 most_nuls = start_.find("\0\0", 0, 2) != std::string::npos ? 3 : 1;  // UTF-32 has the most
-    for (const char c : fresh) {
-      nuls_ = c == 0 ? nuls_ + 1 : 0;
-      if (c != 0 || nuls_ > most_nuls) bytes_[end++] = c;
-    }
-    bytes_.resize(end);
+    std::string fresh(4 * kPiece, '\0');
+    fresh.resize(input_->read(read_, fresh));
+    read_ += fresh.size();
+    read_all_ = fresh.size() < 4 * kPiece;
+    bytes_ += utf16_ ? take_utf16(fresh, *utf16_) : std::exchange(fresh, "");
+    read_ -= fresh.size();  // half a character is read again
+    if (fresh.size() > (read_all_ ? 0 : 2))
+      throw InputError(input_->name() + " begins as UTF-16, and does not go on so: save it as UTF-8");
   }
   return std::string_view(bytes_).substr(at_);
 }
@@ -76,7 +65,8 @@ bool Screen::append_line(std::string& line) {
     if (line.size() >= kPiece) return false;
     const auto [length, shown] = read_markup(text.substr(0, kLongestMarkup));
     if (text[0] == 0 || is_decimal(shown)) {
-      const auto* cause = text[0] == 0 ? "a stretch of it is zeroed" : "a digit is written as an escape";
+      const auto* cause =
+          text[0] == 0 ? "a stretch of it is zeroed" : "a digit is an escape, or in another encoding";
       throw InputError(fmt::format("{}, line {}: {}", input_->name(), line_number_, cause));
     }
     const auto item = text.substr(0, length != 0 ? length : 1 + span<is_ordinary>(text.substr(1, kPiece)));
