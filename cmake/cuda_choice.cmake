@@ -16,8 +16,8 @@ function(pidigits_ask_driver cards_result version_result)
 
   execute_process(COMMAND nvidia-smi OUTPUT_VARIABLE answer ERROR_QUIET)
   set(${version_result} "" PARENT_SCOPE)
-  if(answer MATCHES "CUDA Version: *([0-9]+)")
-    set(${version_result} ${CMAKE_MATCH_1} PARENT_SCOPE)
+  if(answer MATCHES "CUDA (UMD )?Version: *([0-9]+)")  # drivers from 610 on say UMD
+    set(${version_result} ${CMAKE_MATCH_2} PARENT_SCOPE)
   endif()
 endfunction()
 
@@ -77,13 +77,21 @@ function(pidigits_ask_nvcc)
     return()
   endif()
 
+  # Distributions and conda package cuRAND apart from nvcc. The Monte Carlo baseline needs its header.
+  execute_process(COMMAND ${ARGV} ${flags} -E -x cu /dev/null --pre-include curand_kernel.h
+                  RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(nvcc_problem "does not find curand_kernel.h: install cuRAND's development package" PARENT_SCOPE)
+    return()
+  endif()
+
   execute_process(COMMAND ${ARGV} --list-gpu-arch OUTPUT_VARIABLE answer ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+" targets "${answer}")
-  list(FILTER targets EXCLUDE REGEX "^[1-6].$")  # the kernels use __grid_constant__, which came with sm_70
+  list(FILTER targets EXCLUDE REGEX "^([1-6].|7[0-4])$")  # the schoolbook's mma.m8n8k16 came with sm_75
   list(SORT targets COMPARE NATURAL)
   set(nvcc_targets "${targets}" PARENT_SCOPE)
   if(NOT targets)
-    set(nvcc_problem "lists no architecture from sm_70 on" PARENT_SCOPE)
+    set(nvcc_problem "lists no architecture from sm_75 on" PARENT_SCOPE)
   endif()
 endfunction()
 
@@ -224,6 +232,14 @@ function(pidigits_choose_cuda)
       set(cards_are_named ON)
       set(cards "")
     endif()
+  endif()
+  set(named "$ENV{CUDAARCHS}")
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(named "${CMAKE_CUDA_ARCHITECTURES}")
+  endif()
+  if(cards_are_named AND named MATCHES "(^|;)([1-6][0-9]|7[0-4])(-|;|$)")
+    message(FATAL_ERROR "The kernels need sm_75 or later, not sm_${CMAKE_MATCH_2}. "
+                        "-DPIDIGITS_CUDA=OFF builds for the CPU.")
   endif()
   pidigits_best_nvcc("${cards}" "${driver_major}")
   if(NOT choice_nvcc AND cards AND PIDIGITS_CUDA)  # CUDA was asked for, so it must be for other machines

@@ -83,19 +83,34 @@ new_machine(12.8 12.0 9.0)
 add_nvcc(bin 12.0)
 expect(SAYS "chose ON [bin/nvcc] [90]")
 
-# Pascal is too old for the kernels, whatever nvcc offers. Volta is too old for CUDA 13 alone.
+# Pascal and Volta are too old for the kernels, whatever nvcc offers.
 new_machine(12.8 6.1)
 add_nvcc(bin 12.8)
-expect(SAYS "chose OFF" "for sm_70 and later, and so not for sm_61")
+expect(SAYS "chose OFF" "for sm_75 and later, and so not for sm_61")
 expect(WITH -DPIDIGITS_CUDA=ON SAYS "chose ON [bin/nvcc] [75-real 80-real 90 100-real 120-real]")
 new_machine(13.0 6.1 7.5)
 add_nvcc(bin 13.0)
 expect(SAYS "chose ON [bin/nvcc] [75]" "not for sm_61")
-new_machine(13.0 7.0)
-add_nvcc(bin 13.0)
+new_machine(12.8 7.0)
+add_nvcc(bin 12.0)
 expect(SAYS "chose OFF" "not for sm_70")
-add_nvcc(usr/local/cuda-12.0/bin 12.0)
-expect(SAYS "chose ON [usr/local/cuda-12.0/bin/nvcc] [70]")
+expect(WITH -DCMAKE_CUDA_ARCHITECTURES=70-real SAYS "CMake Error" "need sm_75 or later, not sm_70")
+expect(ENV CUDAARCHS=61 SAYS "CMake Error" "not sm_61")
+expect(WITH -DCMAKE_CUDA_ARCHITECTURES=120 SAYS "chose ON [bin/nvcc] [120]")
+
+# Drivers from 610 on name their version of CUDA differently.
+new_machine("")
+write_script(bin/nvidia-smi
+  "if [ $# = 0 ]; then echo '| NVIDIA-SMI 610.43.02 KMD Version: 610.43.02 CUDA UMD Version: 12.9 |'; else echo 8.6; fi")
+add_nvcc(bin 13.0)
+expect(SAYS "the driver runs only 12")
+
+# A toolkit without cuRAND.
+new_machine(13.0 8.6)
+add_nvcc(bin 13.0 "[ \"$6\" != curand_kernel.h ]")
+expect(SAYS "chose OFF" "does not find curand_kernel.h")
+add_nvcc(usr/local/cuda/bin 13.0)
+expect(SAYS "chose ON [usr/local/cuda/bin/nvcc] [86]")
 
 # Ubuntu 22.04's own nvcc is too old, and comes first on the PATH.
 new_machine(12.8 8.6)
