@@ -60,7 +60,9 @@ void read_group(HostLimits& limits, const std::string& mounts, const std::string
   };
   if (controllers.empty()) {
     const std::string in = mounts + group + "/";
-    read_group_memory(limits, in + "memory.max", in + "memory.current", in + "memory.stat", "");
+    // Beyond memory.high the kernel throttles a process so hard that the job would never end.
+    for (const char* limit : {"memory.max", "memory.high"})
+      read_group_memory(limits, in + limit, in + "memory.current", in + "memory.stat", "");
     const std::string quota = field(in + "cpu.max");  // "150000 100000"
     limit_cores(limits, number(quota), number(quota.substr(quota.find(' ') + 1)));
   }
@@ -110,6 +112,12 @@ DeviceInfo describe_host() {
   read_process_limits(limits);
   const std::string name = field("/proc/cpuinfo", "model name");
   return {Device{}, name.empty() ? "CPU" : name, limits.memory, limits.free_memory};
+}
+
+u64 allocatable_host_bytes() {
+  HostLimits limits = read_host_limits();
+  read_process_limits(limits);
+  return std::min(limits.free_memory, UINT64_MAX / 2) + mallinfo2().fordblks;
 }
 
 void return_freed_memory() {

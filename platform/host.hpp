@@ -9,6 +9,9 @@ namespace pidigits {
 
 DeviceInfo describe_host();
 
+// What malloc can hand out now: the host's free memory, and the freed blocks that it has kept.
+u64 allocatable_host_bytes();
+
 // What ulimit -v and ulimit -d leave for new mappings, touched or not. UINT64_MAX without such a limit.
 u64 free_address_space();
 

@@ -1,9 +1,9 @@
 #include "bigint/integer/mpz.hpp"
 
 #include <climits>
+#include <cstdlib>
 
 #include "platform/error.hpp"
-#include "platform/pages.hpp"
 
 namespace pidigits {
 
@@ -15,9 +15,13 @@ Buffer from_mpz(Calculator& calculator, mpz_srcptr x, u64 size) {
   return out;
 }
 
+// The trial uses GMP's own allocator, malloc. The margin covers the padding with which that grows its heap.
+// It is smaller for a short number, whose trial then stays within the heap and needs no system call.
 void require_room_for_gmp(u64 size) {
-  constexpr u64 kLongLimbs = 1 << 16;
-  if (size > kLongLimbs) const Pages trial(size * sizeof(u64));
+  const u64 bytes = size * sizeof(u64);
+  void* volatile trial = std::malloc(bytes + (bytes < 64 << 10 ? 16 << 10 : 256 << 10));
+  if (trial == nullptr) throw ResourceError("the host ran out of memory");
+  std::free(trial);
 }
 
 u64* writable_limbs(mpz_ptr out, u64 size) {
@@ -27,8 +31,8 @@ u64* writable_limbs(mpz_ptr out, u64 size) {
 }
 
 void to_mpz(Calculator& calculator, mpz_ptr out, const Limbs& x) {
-  if (x.size == 0) return mpz_set_ui(out, 0);
-  calculator.backend().download(writable_limbs(out, x.size), x);
+  u64* const limbs = writable_limbs(out, std::max<u64>(x.size, 1));
+  if (x.size != 0) calculator.backend().download(limbs, x);
   mpz_limbs_finish(out, static_cast<mp_size_t>(x.size));
 }
 

@@ -95,6 +95,7 @@ Buffer product_of(Calculator& calculator, Buffer factors) {
 void invert_odd(Calculator& calculator, const Limbs& inverse, const Limbs& x) {
   constexpr u64 kSeedSize = 64;
   if (inverse.size <= kSeedSize) {
+    require_room_for_gmp(16 * inverse.size);
     Mpz modulus, seed;
     mpz_setbit(modulus, bits_of(inverse.size));
     mpz_invert(seed, to_mpz(calculator, x.low(inverse.size)), modulus);

@@ -8,6 +8,9 @@
 namespace pidigits::natural {
 namespace {
 
+// For the copies of n that a test makes before it next asks, and GMP's scratch for them.
+void require_host_room(mpz_srcptr n) { require_room_for_gmp(24 * mpz_size(n)); }
+
 // The residues modulo n on a device, and their way to and from the host.
 class Ring {
  public:
@@ -18,10 +21,12 @@ class Ring {
         barrett_(calculator, limbs_) {}
 
   Buffer residue(const mpz_class& x) {
+    require_host_room(n_.get_mpz_t());
     const mpz_class reduced = (x % n_ + n_) % n_;
     return from_mpz(calculator_, reduced.get_mpz_t(), limbs_.size);
   }
   mpz_class value(const Limbs& x) {
+    require_host_room(n_.get_mpz_t());
     mpz_class out;
     to_mpz(calculator_, out.get_mpz_t(), x);
     return out % n_;
@@ -46,11 +51,13 @@ u64 twos_in(const mpz_class& x) { return mpz_scan1(x.get_mpz_t(), 0); }
 
 // With n - 1 = d 2^s and d odd, a prime has 2^d = 1, or 2^(d 2^r) = -1 for some r < s.
 bool is_strong_probable_prime(Calculator& calculator, mpz_srcptr number) {
+  require_host_room(number);
   const mpz_class n(number);
   const mpz_class minus_one = n - 1;
   const u64 s = twos_in(minus_one);
+  const mpz_class d = minus_one >> s;
   Ring ring(calculator, n);
-  Buffer x = ring.power(ring.residue(2), minus_one >> s);
+  Buffer x = ring.power(ring.residue(2), d);
   if (ring.value(x) == 1) return true;
   for (u64 r = 0; r < s; ++r, x = ring.multiply(x, x)) {
     if (ring.value(x) == minus_one) return true;
@@ -62,6 +69,7 @@ bool is_strong_probable_prime(Calculator& calculator, mpz_srcptr number) {
 // V(2k) = V(k)^2 - 2, V(2k + 1) = V(k) V(k + 1) - P. With n + 1 = d 2^s and d odd, a prime has V(d) = +-2 and
 // 2 V(d + 1) = P V(d), or V(d 2^r) = 0 for some r < s - 1.
 bool is_lucas_probable_prime(Calculator& calculator, mpz_srcptr number) {
+  require_host_room(number);
   if (mpz_perfect_square_p(number) != 0) return false;  // it has no such P
   const mpz_class n(number);
   long p = 3;
@@ -91,6 +99,7 @@ bool is_lucas_probable_prime(Calculator& calculator, mpz_srcptr number) {
 bool is_probable_prime(Calculator& calculator, mpz_srcptr n) {
   constexpr u64 kLargestTriedFactor = 100'000;
   if (mpz_cmp_ui(n, kLargestTriedFactor) <= 0) return mpz_sgn(n) > 0 && mpz_probab_prime_p(n, 1) != 0;
+  require_room_for_gmp(kLargestTriedFactor + 4 * mpz_size(n));
   Mpz common;
   mpz_primorial_ui(common, kLargestTriedFactor);
   mpz_gcd(common, common, n);

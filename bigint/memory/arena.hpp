@@ -25,6 +25,11 @@ class Arena {
   void shrink(u64 size) { capacity_ -= round_up(size, kAlignment); }
   void grow(u64 size) { capacity_ += round_up(size, kAlignment); }
 
+  // Does nothing while a buffer lies in the layout.
+  void resize(u64 capacity) {
+    if (taken_.empty()) capacity_ = capacity / kAlignment * kAlignment;
+  }
+
   // Whether buffers of these sizes could be taken, in this order. One of size 0 is left out.
   bool holds(std::initializer_list<u64> sizes) const;
   // The largest request that would succeed.

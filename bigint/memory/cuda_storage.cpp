@@ -57,11 +57,30 @@ class CardPool final : public Storage {
   cudaStream_t handle_;
 };
 
+// For a card without pools. Each buffer is an allocation of its own.
+class CardHeap final : public Storage {
+ public:
+  explicit CardHeap(const cuda::Stream& stream) : stream_(stream), handle_(stream.select()) {}
+
+  u64* map(Place /*place*/, u64 size) override { return stream_.allocate<u64>(size).release(); }
+
+  // Queued kernels may still use the buffer, and cudaFree does not promise to wait for them.
+  void unmap(u64* address) noexcept override {
+    if (cudaSetDevice(stream_.card()) == cudaSuccess && cudaStreamSynchronize(handle_) == cudaSuccess)
+      cuda::Release()(address);
+  }
+
+ private:
+  const cuda::Stream& stream_;
+  cudaStream_t handle_;
+};
+
 }  // namespace
 
 std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, TierBytes planned) {
-  if (planned.device == 0) return std::make_unique<CardPool>(stream);
-  return std::make_unique<CardBlock>(stream, planned);
+  if (planned.device != 0) return std::make_unique<CardBlock>(stream, planned);
+  if (cuda::has_memory_pools(stream.card())) return std::make_unique<CardPool>(stream);
+  return std::make_unique<CardHeap>(stream);
 }
 
 }  // namespace pidigits

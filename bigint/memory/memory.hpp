@@ -87,6 +87,11 @@ class Memory {
   // For a buffer that lasts: it still counts against the limit, but leaves the arena's layout, which takes
   // longer to search with every buffer in it. Only for memory without a plan.
   void detach(Buffer& buffer);
+  // Between operations without a plan: the bytes that further buffers may take of the device.
+  void set_limit(u64 bytes) {
+    limits_.most.device = bytes;
+    arenas_.device.resize(bytes / sizeof(u64));
+  }
 
   const Arenas& arenas() const { return arenas_; }
   const Arena& device_arena() const { return arenas_.device; }

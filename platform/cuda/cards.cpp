@@ -74,6 +74,22 @@ DeviceInfo open_card(int index) {
           .capability = 10 * card.major + card.minor};
 }
 
+u64 allocatable_bytes(int index) {
+  constexpr const char* kDoing = "asking for the card's free memory";
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaSetDevice(index), kDoing);
+  check(cudaMemGetInfo(&free, &total), kDoing);
+  if (!has_memory_pools(index)) return free;
+  cudaMemPool_t pool = nullptr;
+  u64 reserved = 0;
+  u64 used = 0;
+  check(cudaDeviceGetMemPool(&pool, index), kDoing);
+  check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved), kDoing);
+  check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used), kDoing);
+  return free + reserved - std::min(reserved, used);
+}
+
 CardUuid card_uuid(int index) {
   cudaDeviceProp card{};
   require(cudaGetDeviceProperties(&card, index), fmt::format("cuda:{} cannot be opened", index));

@@ -16,6 +16,9 @@ void check(cudaError_t status, const char* doing);
 
 int attribute(int card, cudaDeviceAttr which);
 
+// Whether cudaMallocAsync works. On a virtual GPU it may not.
+inline bool has_memory_pools(int card) { return attribute(card, cudaDevAttrMemoryPoolsSupported) != 0; }
+
 // Fails where the program holds no code for the current card.
 cudaError_t load_probe_kernel();
 

@@ -44,7 +44,8 @@ Integer add_magnitudes(const Operands& both, const Number& x, int sign, const Nu
 
 Integer sum(const Integer& left, const Integer& right, bool subtract) {
   if (const Number& x = Number::of(left), &y = Number::of(right); are_short(x, y))
-    return by_gmp(meeting_place(x, y), subtract ? mpz_sub : mpz_add, x.view(), y.view());
+    return by_gmp(meeting_place(x, y), library::kGmpLinearRoom * max_limbs(x, y),
+                  subtract ? mpz_sub : mpz_add, x.view(), y.view());
   const Operands both(left, right);
   const Number& x = both.x;
   const Number& y = both.y;
@@ -65,7 +66,8 @@ Integer operator*(const Integer& x, const Integer& y) {
   if (const Number& a = Number::of(x), &b = Number::of(y);
       are_short(a, b) && (meeting_place(a, b).is_gpu() ||
                           std::min(a.most_limbs(), b.most_limbs()) < CpuNttMultiplier::kLeastWinningLimbs)) {
-    return by_gmp(meeting_place(a, b), mpz_mul, a.view(), b.view());
+    return by_gmp(meeting_place(a, b), library::kGmpLinearRoom * (a.most_limbs() + b.most_limbs()), mpz_mul,
+                  a.view(), b.view());
   }
   const Operands both(x, y);
   const Number& longer = both.x.most_limbs() < both.y.most_limbs() ? both.y : both.x;

@@ -7,6 +7,7 @@ namespace {
 using library::BitBounds;
 using library::by_gmp;
 using library::DeviceLock;
+using library::kGmpLinearRoom;
 using library::Number;
 
 // floor(|x| 2^bits), with the sign of x.
@@ -14,7 +15,7 @@ Integer shifted(const Number& x, i64 bits) {
   const auto moved = [&](u64 length) {
     return length == 0 ? 0 : static_cast<u64>(std::max<i64>(static_cast<i64>(length) + bits, 0));
   };
-  const DeviceLock held(x.device);
+  const DeviceLock held(x.device, x.most_limbs());
   return Number::from_result(held, natural::shift(held.calculator(), x.limbs(held), bits), x.negative,
                              BitBounds{moved(x.bounds().least), moved(x.bounds().most)});
 }
@@ -22,7 +23,7 @@ Integer shifted(const Number& x, i64 bits) {
 Integer combine_bits(const Integer& left, const Integer& right, BitOperation::Kind kind,
                      void (*gmp_function)(mpz_ptr, mpz_srcptr, mpz_srcptr)) {
   if (const Number& x = Number::of(left), &y = Number::of(right); are_short(x, y))
-    return by_gmp(meeting_place(x, y), gmp_function, x.view(), y.view());
+    return by_gmp(meeting_place(x, y), kGmpLinearRoom * max_limbs(x, y), gmp_function, x.view(), y.view());
   const library::Operands both(left, right);
   Calculator& calculator = both.calculator;
   u64 signs[2] = {both.x.negative && both.x.sign() != 0, both.y.negative && both.y.sign() != 0};
@@ -53,15 +54,17 @@ Integer operator<<(const Integer& x, u64 bits) {
   const Number& value = Number::of(x);
   if (bits > UINT32_MAX && x.sign() == 0) return x;
   library::require_room(value.device, static_cast<double>(bits));
-  if (value.is_on_host() && value.most_limbs() + bits / kLimbBits <= value.device.short_limbs())
-    return by_gmp(value.device, mpz_mul_2exp, value.view(), bits);
+  if (const u64 size = value.most_limbs() + bits / kLimbBits;
+      value.is_on_host() && size <= value.device.short_limbs())
+    return by_gmp(value.device, kGmpLinearRoom * size, mpz_mul_2exp, value.view(), bits);
   return shifted(value, static_cast<i64>(bits));
 }
 
 Integer operator>>(const Integer& x, u64 bits) {
   const Number& value = Number::of(x);
   bits = std::min(bits, value.bounds().most);
-  if (are_short(value, value)) return by_gmp(value.device, mpz_fdiv_q_2exp, value.view(), bits);
+  if (are_short(value, value))
+    return by_gmp(value.device, kGmpLinearRoom * value.most_limbs(), mpz_fdiv_q_2exp, value.view(), bits);
   if (value.negative && x.sign() != 0) return ~(~x >> bits);
   return shifted(value, -static_cast<i64>(bits));
 }

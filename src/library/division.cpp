@@ -38,7 +38,9 @@ std::pair<Integer, Integer> divide(const Integer& x, const Integer& d, Wanted wa
   if (d_bits == 0) throw InputError("division by zero");
   std::pair<Integer, Integer> result;
   if (const Number& a = Number::of(x), &b = Number::of(d); divides_by_gmp(a, b)) {
-    require_room_for_gmp(3 * a.most_limbs());
+    // Both results, copies of both operands, and the work on the shorter of divisor and quotient.
+    require_room_for_gmp(4 * a.most_limbs() + b.most_limbs() +
+                         library::kGmpRoom * std::min(b.most_limbs(), kLeastNewtonLimbs));
     Mpz quotient, remainder;
     mpz_tdiv_qr(quotient, remainder, a.view(), b.view());
     library::SharedDevice& device = library::meeting_place(a, b);
@@ -73,8 +75,8 @@ Integer isqrt(const Integer& x) {
   if (x.sign() == 0) return x;
   const Number& value = Number::of(x);
   if (value.is_on_host() && value.most_limbs() < kLeastRootLimbs)
-    return library::by_gmp(value.device, mpz_sqrt, value.view());
-  const library::DeviceLock held(value.device);
+    return library::by_gmp(value.device, library::kGmpRoom * value.most_limbs(), mpz_sqrt, value.view());
+  const library::DeviceLock held(value.device, value.most_limbs());
   return Number::from_result(held, natural::square_root(held.calculator(), value.limbs(held)), false);
 }
 

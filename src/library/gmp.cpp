@@ -4,7 +4,7 @@
 
 #include "bigint/integer/mpz.hpp"
 #include "bigint/multiply/cpu_ntt_multiplier.hpp"
-#include "library/number.hpp"
+#include "library/operands.hpp"
 #include "platform/host.hpp"
 
 namespace pidigits {
@@ -28,6 +28,12 @@ Calculator& own_calculator() {
   return calculator;
 }
 
+// Unlike mpz_mul alone, this throws where memory runs out.
+void multiply_with_gmp(mpz_ptr out, mpz_srcptr x, mpz_srcptr y) {
+  require_room_for_gmp(library::kGmpLinearRoom * (mpz_size(x) + mpz_size(y)));
+  mpz_mul(out, x, y);
+}
+
 // A program that makes only a few products is better off without the GPU's start-up. So the GPU is opened
 // once it would have saved that much, which at worst doubles the loss.
 bool gpu_wins(const Term& term) {
@@ -42,7 +48,10 @@ bool gpu_wins(const Term& term) {
 // `out` may be an operand, and stays as it was if this throws.
 void multiply_on_cpu(mpz_ptr out, const Term& term, bool negative) {
   Mpz product;
-  own_calculator().multiply({{{writable_limbs(product, term.size()), term.size()}, {term}}});
+  u64* const limbs = writable_limbs(product, term.size());
+  thread_local library::MemoryGauge gauge;
+  gauge.update(own_calculator(), term.size());
+  own_calculator().multiply({{{limbs, term.size()}, {term}}});
   const auto size = static_cast<mp_size_t>(term.size());
   mpz_limbs_finish(product, negative ? -size : size);
   mpz_swap(out, product);
@@ -73,9 +82,9 @@ void to_mpz(mpz_ptr out, const Integer& x) {
 
 void multiply(mpz_ptr out, mpz_srcptr x, mpz_srcptr y) {
   const Term term{limbs_of(x), limbs_of(y)};
-  if (term.size() < 2 * kLeastTransformLimbs) return mpz_mul(out, x, y);
+  if (term.size() < 2 * kLeastTransformLimbs) return multiply_with_gmp(out, x, y);
   if (const auto product = gpu_wins(term) ? product_on_gpu(x, y) : std::nullopt) return to_mpz(out, *product);
-  if (term.shorter() < kLeastTransformLimbs) return mpz_mul(out, x, y);
+  if (term.shorter() < kLeastTransformLimbs) return multiply_with_gmp(out, x, y);
   multiply_on_cpu(out, term, mpz_sgn(x) != mpz_sgn(y));
 }
 

@@ -57,8 +57,11 @@ Integer Number::from_limbs(SharedDevice& device, std::span<const u64> magnitude,
   const u64 bits = cpu::bit_length(source);
   const u64 size = ceil_div(bits, kLimbBits);
   if (size <= 1) return from_word(device, source.limb(0, 0), negative);
-  if (size <= device.short_limbs()) return from_mpz(device, Mpz(MpzView(source.low(size), negative)));
-  const DeviceLock held(device);
+  if (size <= device.short_limbs()) {
+    require_room_for_gmp(size);
+    return from_mpz(device, Mpz(MpzView(source.low(size), negative)));
+  }
+  const DeviceLock held(device, size);
   Buffer limbs = held.calculator().allocate(size);
   held.calculator().backend().upload(limbs, source.data);
   return from_result(held, std::move(limbs), negative, BitBounds{bits, bits});

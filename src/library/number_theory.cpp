@@ -9,6 +9,7 @@ namespace {
 
 using library::by_gmp;
 using library::DeviceLock;
+using library::kGmpRoom;
 using library::Number;
 using library::SharedDevice;
 
@@ -16,8 +17,8 @@ using library::SharedDevice;
 constexpr u64 kMostGmpModulusLimbs = 256;
 // Products of limbs that take GMP about a second. A longer power must be able to stop between its steps.
 constexpr double kMostGmpWork = 1e9;
-// What GMP's gcd and inverse allocate, at most, over their longer operand.
-constexpr u64 kGcdRoom = 16;
+// GMP's modular power keeps a table of up to 2^9 powers.
+constexpr u64 kGmpPowerRoom = 512 + kGmpRoom;
 constexpr double kMostGmpSequenceBits = 1 << 17;
 
 bool is_power_for_gmp(const Number& modulus, u64 exponent_bits) {
@@ -39,7 +40,8 @@ void require_modulus(const Integer& m) {
 Integer sequence_member(u64 n, std::string_view device_name, double bits, void (*gmp_function)(mpz_ptr, u64),
                         Buffer (*function)(Calculator&, u64)) {
   SharedDevice& device = SharedDevice::named(device_name);
-  if (bits <= kMostGmpSequenceBits) return by_gmp(device, gmp_function, n);
+  if (bits <= kMostGmpSequenceBits)
+    return by_gmp(device, kGmpRoom * static_cast<u64>(bits / kLimbBits), gmp_function, n);
   library::require_room(device, 2 * bits);
   const DeviceLock held(device);
   return Number::from_result(held, function(held.calculator(), n), false);
@@ -50,15 +52,14 @@ Integer sequence_member(u64 n, std::string_view device_name, double bits, void (
 Integer gcd(const Integer& x, const Integer& y) {
   const Number& a = Number::of(x);
   const Number& b = Number::of(y);
-  require_room_for_gmp(kGcdRoom * std::max(a.most_limbs(), b.most_limbs()));
-  return by_gmp(meeting_place(a, b), mpz_gcd, a.to_mpz(), b.to_mpz());
+  return by_gmp(meeting_place(a, b), kGmpRoom * max_limbs(a, b), mpz_gcd, a.to_mpz(), b.to_mpz());
 }
 
 Integer inverse_mod(const Integer& x, const Integer& m) {
   require_modulus(m);
   const Integer residue = least_residue(x, m);
   const Number& modulus = Number::of(m);
-  require_room_for_gmp(kGcdRoom * modulus.most_limbs());
+  require_room_for_gmp(kGmpRoom * modulus.most_limbs());
   Mpz inverse;
   if (mpz_invert(inverse, Number::of(residue).to_mpz(), modulus.to_mpz()) == 0)
     throw InputError("the number has no inverse, since it shares a factor with the modulus");
@@ -72,7 +73,8 @@ Integer pow_mod(const Integer& x, const Integer& exponent, const Integer& m) {
   if (exponent.sign() == 0) return Number::from_word(device, m != 1, false);
   const Mpz count = Number::of(abs(exponent)).to_mpz();
   if (is_power_for_gmp(Number::of(m), exponent.bit_length()))
-    return by_gmp(device, mpz_powm, Number::of(base).to_mpz(), count, Number::of(m).to_mpz());
+    return by_gmp(device, kGmpPowerRoom * Number::of(m).most_limbs(), mpz_powm, Number::of(base).to_mpz(),
+                  count, Number::of(m).to_mpz());
   const library::Operands both(library::on(device, base), m);
   natural::Barrett& modulus = both.y.as_modulus(both.held);
   return both.result(modulus.power(both.calculator, both.x.limbs(both.held), count), false,
@@ -100,8 +102,11 @@ bool is_probable_prime(const Integer& n) {
   if (n.sign() <= 0) return false;
   const Number& value = Number::of(n);
   const Mpz number = value.to_mpz();
-  if (is_power_for_gmp(value, n.bit_length())) return mpz_probab_prime_p(number, kBailliePswAlone) != 0;
-  return natural::is_probable_prime(DeviceLock(value.device).calculator(), number);
+  if (is_power_for_gmp(value, n.bit_length())) {
+    require_room_for_gmp(kGmpPowerRoom * value.most_limbs());
+    return mpz_probab_prime_p(number, kBailliePswAlone) != 0;
+  }
+  return natural::is_probable_prime(DeviceLock(value.device, value.most_limbs()).calculator(), number);
 }
 
 }  // namespace pidigits

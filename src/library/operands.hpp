@@ -10,15 +10,22 @@ inline SharedDevice& meeting_place(const Number& x, const Number& y) {
   return x.device.is_gpu() ? x.device : y.device;
 }
 
+inline u64 max_limbs(const Number& x, const Number& y) { return std::max(x.most_limbs(), y.most_limbs()); }
+
 // Whether both are short for the device where they meet.
 inline bool are_short(const Number& x, const Number& y) {
-  return x.is_on_host() && y.is_on_host() &&
-         std::max(x.most_limbs(), y.most_limbs()) <= meeting_place(x, y).short_limbs();
+  return x.is_on_host() && y.is_on_host() && max_limbs(x, y) <= meeting_place(x, y).short_limbs();
 }
 
-// The result of a function like mpz_add, as an Integer on that device.
+// What GMP allocates at most, over the longest of a function's operands and its result.
+inline constexpr u64 kGmpLinearRoom =
+    3;                               // sums, shifts, bitwise operations, and products with a short factor
+inline constexpr u64 kGmpRoom = 16;  // anything else but a modular power
+
+// The result of a function like mpz_add, as an Integer on that device. It allocates at most `room` limbs.
 template <class Function, class... Arguments>
-Integer by_gmp(SharedDevice& device, Function function, const Arguments&... arguments) {
+Integer by_gmp(SharedDevice& device, u64 room, Function function, const Arguments&... arguments) {
+  require_room_for_gmp(room);
   Mpz out;
   function(out, arguments...);
   return Number::from_mpz(device, std::move(out));
@@ -32,7 +39,9 @@ class Operands {
 
  private:
   Operands(SharedDevice& device, const Integer& left, const Integer& right)
-      : left_(on(device, left)), right_(on(device, right)), held(device) {}
+      : left_(on(device, left)),
+        right_(on(device, right)),
+        held(device, max_limbs(Number::of(left), Number::of(right))) {}
 
   Integer left_, right_;  // copied before the lock is taken, so that no thread holds two devices
 

@@ -55,8 +55,13 @@ SharedDevice::SharedDevice(const DeviceInfo& info)
 void SharedDevice::discard(std::shared_ptr<void> holder) noexcept {
   if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && !interrupted_by_fork_)
     return holder.reset();
-  const std::scoped_lock lock(discarding);
-  discarded_.push_back(std::move(holder));
+  try {
+    const std::scoped_lock lock(discarding);
+    discarded_.push_back(std::move(holder));
+  } catch (const std::bad_alloc&) {  // no room even to note it down
+    const std::scoped_lock lock(mutex_);
+    holder.reset();
+  }
 }
 
 void SharedDevice::before_fork() { std::lock(opening, discarding); }
@@ -74,7 +79,7 @@ void SharedDevice::after_fork(bool in_child) {
   discarding.unlock();
 }
 
-DeviceLock::DeviceLock(SharedDevice& device) : device_(device), lock_(device.mutex_) {
+DeviceLock::DeviceLock(SharedDevice& device, u64 size) : device_(device), lock_(device.mutex_) {
   if (device.interrupted_by_fork_) {
     if (device.is_gpu()) throw_lost_by_fork();
     // The old one stays, for the buffers that came from it.
@@ -83,9 +88,12 @@ DeviceLock::DeviceLock(SharedDevice& device) : device_(device), lock_(device.mut
     device.interrupted_by_fork_ = false;
   }
   calculator().on_work(thread_poll);
-  std::vector<std::shared_ptr<void>> discarded;
-  const std::scoped_lock lock(discarding);
-  discarded.swap(device.discarded_);
+  {
+    std::vector<std::shared_ptr<void>> discarded;
+    const std::scoped_lock lock(discarding);
+    discarded.swap(device.discarded_);
+  }
+  device.gauge_.update(calculator(), size);
 }
 
 void poll_between_products(std::function<void()> poll) { thread_poll = std::move(poll); }

@@ -5,7 +5,7 @@
 #include <functional>
 #include <mutex>
 
-#include "bigint/calculator.hpp"
+#include "library/memory_gauge.hpp"
 
 namespace pidigits::library {
 
@@ -21,8 +21,8 @@ class SharedDevice {
   // would not speed up their sums.
   u64 short_limbs() const { return is_gpu() ? 1 << 9 : 1 << 16; }
 
-  // Destroys something that holds this device's buffers. Any thread may, even while the process exits. It
-  // never waits: while the device is busy, the thing is left to whoever locks it next.
+  // Destroys something that holds this device's buffers. Any thread may, even while the process exits. While
+  // the device is busy, the thing is left to whoever locks it next.
   void discard(std::shared_ptr<void> holder) noexcept;
 
  private:
@@ -34,6 +34,7 @@ class SharedDevice {
 
   Device id_;
   std::unique_ptr<Calculator> calculator_;
+  MemoryGauge gauge_;
   std::recursive_mutex mutex_;
   bool interrupted_by_fork_ = false;
   std::vector<std::shared_ptr<void>> discarded_;
@@ -42,7 +43,8 @@ class SharedDevice {
 // This thread's sole use of a device, for as long as the object lives.
 class DeviceLock {
  public:
-  explicit DeviceLock(SharedDevice& device);
+  // `size` is the limbs of the longest operand, where the work takes memory in proportion.
+  explicit DeviceLock(SharedDevice& device, u64 size = 0);
   DeviceLock(const DeviceLock&) = delete;
   DeviceLock& operator=(const DeviceLock&) = delete;
 

@@ -47,10 +47,11 @@ std::string to_hex(const std::vector<u64>& limbs) {
 
 std::string to_decimal(const Number& x) {
   if (!x.is_on_host() || x.most_limbs() > kMostGmpTextLimbs) {
-    const DeviceLock held(x.device);
+    const DeviceLock held(x.device, x.most_limbs());
     return natural::to_decimal(held.calculator(), x.limbs(held));
   }
   std::string text(mpz_sizeinbase(x.view(), 10) + 2, '\0');
+  require_room_for_gmp(library::kGmpRoom * x.most_limbs());
   mpz_get_str(text.data(), 10, x.view());
   return text.c_str() + (x.negative ? 1 : 0);
 }
@@ -75,9 +76,9 @@ Integer Integer::from_string(std::string_view text, int base, std::string_view d
   library::SharedDevice& home = library::SharedDevice::named(device);
   if (groups.size() <= kMostGmpTextLimbs) {
     const std::string digits = std::string(negative ? 1 : 0, '-').append(text.substr(start));
-    return library::by_gmp(home, mpz_set_str, digits.c_str(), base);
+    return library::by_gmp(home, library::kGmpRoom * groups.size(), mpz_set_str, digits.c_str(), base);
   }
-  const DeviceLock held(home);
+  const DeviceLock held(home, groups.size());
   Buffer limbs = held.calculator().allocate(groups.size());
   held.calculator().backend().upload(limbs, groups.data());
   from_decimal(held.calculator(), limbs);

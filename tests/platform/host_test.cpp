@@ -43,6 +43,15 @@ TEST_CASE("the tightest control group of version 2 counts, and its file cache is
   CHECK(limits.cores == 2);
 }
 
+TEST_CASE("the limit at which a control group throttles counts too") {
+  const HostLimits limits = limits_with({{"proc/self/cgroup", "0::/service\n"},
+                                         {"sys/fs/cgroup/service/memory.max", "max\n"},
+                                         {"sys/fs/cgroup/service/memory.high", "1000\n"},
+                                         {"sys/fs/cgroup/service/memory.current", "300\n"}});
+  CHECK(limits.memory == 1000);
+  CHECK(limits.free_memory == 700);
+}
+
 TEST_CASE("a container of version 1 sees its own group as the root") {
   const HostLimits limits =
       limits_with({{"proc/self/cgroup", "5:cpuset:/\n4:memory:/docker/1f\n3:cpu,cpuacct:/docker/1f\n0::/\n"},
