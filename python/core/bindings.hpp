@@ -3,6 +3,8 @@
 
 #include <nanobind/nanobind.h>
 
+#include "number.hpp"
+
 namespace pidigits::python {
 
 void bind_integers(nanobind::module_& module);

@@ -13,12 +13,27 @@
 
 namespace pidigits::python {
 
+// Sets up what the calls need at the interpreter's end, and when memory runs out.
+void prepare_calls();
+
+// Lets other threads run for as long as it lives. Unlike nanobind's, it may be on a daemon thread at exit.
+class WithoutGil {
+ public:
+  WithoutGil() : state_(PyEval_SaveThread()) {}
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil();
+
+ private:
+  PyThreadState* state_;
+};
+
 // What long work and its caller share.
 struct Call {
   std::atomic<bool> cancelled = false;
   std::atomic<double> done = 0;
 
-  // For the work: throws if the caller has left.
+  // For the work: throws if the caller has left, or the interpreter has ended.
   void poll() const;
   void report(double share) {
     done = share;
@@ -44,7 +59,7 @@ auto call_of_size(double bits, Work work) {
   constexpr double kMostBitsInPlace = 1 << 24;
   if (bits <= kMostBitsWithGil) return work();
   if (bits > kMostBitsInPlace) return long_call([work](Call& /*call*/) { return work(); });
-  const nanobind::gil_scoped_release released;
+  const WithoutGil released;
   return work();
 }
 

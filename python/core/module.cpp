@@ -36,6 +36,7 @@ NB_MODULE(_core, module) {
   using namespace pidigits;
   nanobind::set_leak_warnings(false);  // a daemon thread may well hold numbers when the interpreter ends
   module.attr("version") = PIDIGITS_VERSION;
+  python::prepare_calls();
   python::bind_errors(module);
   python::bind_integers(module);
   python::bind_digits(module);

@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-import decimal
+import datetime
 import importlib
 import numbers
 import operator
-import re
+import sys
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal, SupportsFloat, SupportsIndex, SupportsInt
 
 from . import _core
+from ._conversions import SHORT_DIGITS, formatted, from_int, parse
 from ._core import Number
 from ._counts import MOST, checked_count
 
-# int converts this many digits whatever sys.set_int_max_str_digits says.
-_SHORT_DIGITS = 640
 _PICKLE_VERSION = 1
+_ABSENT: Any = object()
 
 
 def number_of(value: SupportsIndex, device: str = "cpu") -> Number:
     """An Integer stays on its own device."""
     if isinstance(value, Integer):
         return value._number
-    whole = operator.index(value)
-    magnitude = abs(whole).to_bytes((whole.bit_length() + 63) // 64 * 8, "little")
-    return _core.from_bytes(magnitude, whole < 0, device)
+    return from_int(operator.index(value), device)
 
 
 def wrap(number: Number) -> Integer:
@@ -34,17 +32,32 @@ def wrap(number: Number) -> Integer:
     return integer
 
 
-def _parse(text: str, base: int, device: str) -> Number:
-    if base != 10 or len(text) <= _SHORT_DIGITS:
-        return number_of(int(text, base), device)
-    if not text.isascii():
-        text = re.sub(r"[^\0-\x7f]", lambda match: " " if match[0].isspace() else str(int(match[0])), text)
-    return _core.from_decimal(re.sub(r"(?<=\d)_(?=\d)", "", text) if "_" in text else text, device)
+def _base_and_device(arguments: tuple[Any, ...], base: Any, device: Any) -> tuple[Any, str]:
+    """Of the arguments after the value, a str is the device and anything else the base."""
+    for argument in arguments:
+        if isinstance(argument, str) and device is _ABSENT:
+            device = argument
+        elif not isinstance(argument, str) and base is _ABSENT:
+            base = argument
+        else:
+            raise TypeError("Integer() takes one base and one device")
+    return base, "cpu" if device is _ABSENT else device
 
 
 def _operand(value: object) -> Number | None:
-    """None for anything but an integer. A numpy array has __index__, and is none."""
-    return number_of(value) if isinstance(value, (int, Integer, numbers.Integral)) else None
+    """None for anything but an integer. Sympy's are none, since their quotients must stay exact."""
+    if isinstance(value, (int, Integer)) or (
+        isinstance(value, numbers.Integral) and not hasattr(value, "__sympy__")
+    ):
+        return number_of(value)
+    return None
+
+
+def _as_ints(builtin: Callable[[Any, Any], Any], x: object, y: object) -> Any:
+    """Any other kind of number, such as a float, a Fraction or a numpy array, meets an Integer as an int."""
+    if not all(isinstance(each, (numbers.Number, SupportsFloat, datetime.timedelta)) for each in (x, y)):
+        return NotImplemented
+    return builtin(*(int(each) if isinstance(each, Integer) else each for each in (x, y)))
 
 
 def _floor_divmod(x: Number, y: Number) -> tuple[Number, Number]:
@@ -57,6 +70,13 @@ def _floor_divmod(x: Number, y: Number) -> tuple[Number, Number]:
     return quotient, remainder
 
 
+def _divmod(dividend: object, divisor: object) -> Any:
+    x, y = _operand(dividend), _operand(divisor)
+    if x is None or y is None:
+        return _as_ints(divmod, dividend, divisor)
+    return tuple(map(wrap, _floor_divmod(x, y)))
+
+
 def _shift_count(count: Number) -> int:
     return checked_count(wrap(count), "a shift count")
 
@@ -64,17 +84,17 @@ def _shift_count(count: Number) -> int:
 def _operators(
     on_numbers: Callable[[Number, Number], Number], builtin: Callable[[Any, Any], Any]
 ) -> tuple[Callable[[Integer, SupportsIndex], Integer], Callable[[Integer, SupportsIndex], Integer]]:
-    """An operator and its reflection. A float or a Fraction meets the Integer as an int."""
+    """An operator and its reflection."""
 
     def forward(self: Integer, other: Any) -> Any:
         if (number := _operand(other)) is not None:
             return wrap(on_numbers(self._number, number))
-        return builtin(int(self), other) if isinstance(other, numbers.Number) else NotImplemented
+        return _as_ints(builtin, self, other)
 
     def reflected(self: Integer, other: Any) -> Any:
         if (number := _operand(other)) is not None:
             return wrap(on_numbers(number, self._number))
-        return builtin(other, int(self)) if isinstance(other, numbers.Number) else NotImplemented
+        return _as_ints(builtin, other, self)
 
     return forward, reflected
 
@@ -83,7 +103,7 @@ def _comparison(builtin: Callable[[Any, Any], Any]) -> Callable[[Integer, object
     def compare(self: Integer, other: object) -> Any:
         if (number := _operand(other)) is not None:
             return builtin(self._number.compare(number), 0)
-        return builtin(int(self), other) if isinstance(other, numbers.Number) else NotImplemented
+        return _as_ints(builtin, self, other)
 
     return compare
 
@@ -91,23 +111,33 @@ def _comparison(builtin: Callable[[Any, Any], Any]) -> Callable[[Integer, object
 class Integer(_core.PowerBase):
     """An integer on a GPU or the CPU, which behaves as int does.
 
-    It is made from an int, a str of any length, or anything with __index__, such as gmpy2's mpz. A result
-    lives on its operands' device, and on the GPU where they differ. A pickle comes back on the CPU.
+    It is made from whatever int() takes, text of any length included: Integer("ff", 16), Integer(7, "cuda"),
+    Integer("ff", base=16, device="cuda"). A result lives on its operands' device, and on the GPU where they
+    differ. A pickle comes back on the CPU.
     """
 
     __slots__ = ("_number",)
     _number: Number
 
-    def __new__(cls, value: SupportsIndex | str = 0, device: str = "cpu", *, base: int = 10) -> Integer:
+    def __new__(
+        cls,
+        value: SupportsInt | SupportsIndex | str | bytes | bytearray | memoryview = 0,
+        *base_and_device: SupportsIndex | str,
+        base: SupportsIndex = _ABSENT,
+        device: str = _ABSENT,
+    ) -> Integer:
+        base, device = _base_and_device(base_and_device, base, device)
         self = object.__new__(cls)
-        if isinstance(value, str):
-            self._number = _parse(value, base, device)
-        elif base != 10:
-            raise TypeError("only a str has a base")
+        if isinstance(value, (str, bytes, bytearray)):
+            self._number = parse(value, 10 if base is _ABSENT else operator.index(base), device)
+        elif base is not _ABSENT:
+            raise TypeError("only text has a base")
+        elif isinstance(value, Integer):
+            self._number = value._number.on(device)
+        elif isinstance(value, memoryview):
+            self._number = parse(bytes(value), 10, device)
         else:
-            self._number = (
-                value._number.on(device) if isinstance(value, Integer) else number_of(value, device)
-            )
+            self._number = from_int(int(value), device)
         return self
 
     @property
@@ -127,29 +157,23 @@ class Integer(_core.PowerBase):
     __rshift__, __rrshift__ = _operators(lambda x, y: x.shift_right(_shift_count(y)), operator.rshift)
 
     __eq__ = _comparison(operator.eq)
+    __ne__ = _comparison(operator.ne)
     __lt__ = _comparison(operator.lt)
     __le__ = _comparison(operator.le)
     __gt__ = _comparison(operator.gt)
     __ge__ = _comparison(operator.ge)
 
     def __divmod__(self, other: SupportsIndex) -> tuple[Integer, Integer]:
-        if (number := _operand(other)) is None:
-            return self // other, self % other
-        quotient, remainder = _floor_divmod(self._number, number)
-        return wrap(quotient), wrap(remainder)
+        return _divmod(self, other)  # type: ignore[no-any-return]
 
     def __rdivmod__(self, other: SupportsIndex) -> tuple[Integer, Integer]:
-        return (
-            (other // self, other % self)
-            if (number := _operand(other)) is None
-            else divmod(wrap(number), self)
-        )
+        return _divmod(other, self)  # type: ignore[no-any-return]
 
     def __truediv__(self, other: float | Integer) -> float:
-        return int(self) / (int(other) if isinstance(other, Integer) else other)
+        return _as_ints(operator.truediv, self, other)  # type: ignore[no-any-return]
 
     def __rtruediv__(self, other: float) -> float:
-        return other / int(self)
+        return _as_ints(operator.truediv, other, self)  # type: ignore[no-any-return]
 
     if TYPE_CHECKING:  # PowerBase has them, and calls _power
 
@@ -169,9 +193,7 @@ class Integer(_core.PowerBase):
         if x is not None and n is not None and n.sign() >= 0:
             count = operator.index(exponent)
             return wrap(x.power(min(count, MOST - 1 + count % 2)))  # -1 minds only the parity
-        if not isinstance(base, numbers.Number) or not isinstance(exponent, numbers.Number):
-            return NotImplemented
-        return operator.pow(base if x is None else int(wrap(x)), exponent if n is None else int(wrap(n)))
+        return _as_ints(operator.pow, base, exponent)
 
     def __neg__(self) -> Integer:
         return self * -1
@@ -190,6 +212,8 @@ class Integer(_core.PowerBase):
     def __round__(self, ndigits: SupportsIndex | None = None) -> Integer:
         if ndigits is None or operator.index(ndigits) >= 0:
             return self
+        if -operator.index(ndigits) > self.bit_length():
+            return self * 0
         unit = Integer(10, self.device) ** -operator.index(ndigits)
         quotient, remainder = divmod(self, unit)
         return (quotient + (2 * remainder + quotient % 2 > unit)) * unit  # a half goes to the even side
@@ -206,9 +230,18 @@ class Integer(_core.PowerBase):
     def __float__(self) -> float:
         return float(int(self))
 
-    def __mpz__(self) -> Any:
-        """For gmpy2.mpz(x)."""
-        return importlib.import_module("gmpy2").mpz(int(self))
+    # There is no __mpz__ for gmpy2. Its mpz(x) needs none, and some of its functions take an object that has
+    # one for an mpz without converting it.
+
+    def _sympy_(self) -> Any:
+        return importlib.import_module("sympy").Integer(int(self))
+
+    @property
+    def _mpf_(self) -> Any:
+        """The exact value, as mpmath and sympy's Float ask for it."""
+        if "mpmath" not in sys.modules:
+            raise AttributeError("_mpf_")
+        return sys.modules["mpmath"].libmp.from_int(int(self))
 
     def __hash__(self) -> int:
         return self._number.hash()
@@ -220,14 +253,9 @@ class Integer(_core.PowerBase):
         return f"Integer({self})" if self.device == "cpu" else f"Integer({self}, device={self.device!r})"
 
     def __format__(self, spec: str) -> str:
-        if spec in ("", "d"):
-            return str(self)
-        if self.bit_length() <= 3 * _SHORT_DIGITS or spec[-1] in "bcoxXeEfFgGn%":
+        if self.bit_length() <= 3 * SHORT_DIGITS or spec.endswith(tuple("bcoxXeEfFgG%")):
             return format(int(self), spec)
-        # Decimal lays out digits as int does, and without a limit. It lacks only the separator "_".
-        layout, underscores = re.subn(r"_$", ",", spec.removesuffix("d"))
-        text = format(decimal.Decimal(str(self)), layout + "f")
-        return text.replace(",", "_") if underscores else text
+        return formatted(self._number, spec)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The oldest protocols would write an int in decimal.
@@ -259,13 +287,13 @@ class Integer(_core.PowerBase):
     @classmethod
     def from_bytes(
         cls,
-        data: Iterable[SupportsIndex],
+        bytes: Iterable[SupportsIndex],
         byteorder: Literal["little", "big"] = "big",
         *,
         signed: bool = False,
     ) -> Integer:
         """As int.from_bytes, on the CPU."""
-        return cls(int.from_bytes(data, byteorder, signed=signed))
+        return cls(int.from_bytes(bytes, byteorder, signed=signed))
 
     def as_integer_ratio(self) -> tuple[int, int]:
         """The number as an int, and 1."""
@@ -275,9 +303,18 @@ class Integer(_core.PowerBase):
         """True."""
         return True
 
-    # What numbers.Integral promises. Fraction and Decimal want a plain int as the numerator.
+    @property
+    def numerator(self) -> int:
+        """A plain int, as Fraction and Decimal want it."""
+        # Before version 1.4, mpmath's functions round the argument if it is a Rational, where they take an
+        # int exactly: sin(10**30 + 1) would be wrong. Without a numerator, they go on to _mpf_.
+        caller = sys._getframe().f_back
+        if caller and caller.f_code.co_name == "convert" and caller.f_globals.get("__package__") == "mpmath":
+            raise AttributeError("numerator")
+        return int(self)
+
+    # The rest of what numbers.Integral promises.
     real = property(__pos__)
-    numerator = property(__index__)
     imag, denominator = 0, 1
 
 

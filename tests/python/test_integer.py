@@ -1,6 +1,10 @@
 """Integer against int."""
 
+import contextlib
 import copy
+import datetime
+import itertools
+import locale
 import math
 import operator
 import pickle
@@ -10,8 +14,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 import gmpy2
+import mpmath
+import numpy
 import pidigits
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 from pidigits import Integer
@@ -33,6 +40,14 @@ def outcome(function, *arguments):
         return type(error)
 
 
+@contextlib.contextmanager
+def without_digit_limit():
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    yield
+    sys.set_int_max_str_digits(limit)
+
+
 BINARY = [
     getattr(operator, name)
     for name in ["add", "sub", "mul", "floordiv", "mod", "truediv", "and_", "or_", "xor"]
@@ -48,11 +63,73 @@ def test_binary_operators(device, function, x, y):
 
 
 @pytest.mark.parametrize("function", [*BINARY, *COMPARISONS, divmod, pow])
-@pytest.mark.parametrize("other", [2.5, -7.0, Fraction(1, 3), Decimal("1.5"), 2j, None, "1"])
+@pytest.mark.parametrize(
+    "other",
+    [2.5, -7.0, Fraction(1, 3), Decimal("1.5"), 2j, None, "1", datetime.timedelta(1), sympy.Rational(1, 3)]
+    + [
+        sympy.Integer(-2),
+        sympy.Symbol("x"),
+        mpmath.mpf(2.5),
+        gmpy2.mpq(1, 3),
+        gmpy2.mpfr(2.5),
+    ]
+    + [numpy.float64(2.5), numpy.int64(3)],
+    ids=repr,
+)
 def test_other_types_meet_it_as_an_int(function, other):
-    if not (function is operator.mod and other == "1"):
-        assert outcome(function, Integer(7), other) == outcome(function, 7, other)
-        assert outcome(function, other, Integer(7)) == outcome(function, other, 7)
+    assert outcome(function, Integer(7), other) == outcome(function, 7, other)
+    assert outcome(function, other, Integer(7)) == outcome(function, other, 7)
+
+
+ODD = 10**30 + 1  # which no float holds
+
+
+@pytest.mark.parametrize(
+    "function",
+    [sympy.sympify, sympy.Integer, sympy.Rational, sympy.sqrt, sympy.isprime, sympy.factorint]
+    + [lambda x: sympy.Symbol("x") * x, lambda x: sympy.Matrix([x]), lambda x: (x + sympy.Integer(1)) / 7]
+    + [lambda x: sympy.Float(x, 40), lambda x: mpmath.iv.mpf(x >> 70)]
+    + [mpmath.mpf, mpmath.mpc, mpmath.mpmathify, mpmath.sin, lambda x: mpmath.fmod(x, 7)]
+    + [lambda x: mpmath.mpf(10**30) - x, gmpy2.mpz, gmpy2.xmpz, Fraction, lambda x: Fraction(1, 3) + x]
+    + [lambda x: Decimal(10**30) - x, lambda x: Decimal(ODD) == x, lambda x: list(x - numpy.array([ODD]))],
+)
+def test_other_libraries_take_it_exactly(function):
+    result, expected = function(Integer(ODD)), function(ODD)
+    assert result == expected and type(result) is type(expected)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [lambda n: gmpy2.mpz(5) >> n, lambda n: gmpy2.mpz(5) << n, lambda n: gmpy2.mpz(5) ** n]
+    + [lambda n: gmpy2.bit_test(5, n), gmpy2.fac, gmpy2.mpfr, gmpy2.mpq, lambda n: gmpy2.iroot(99, n)],
+)
+def test_gmpy2_takes_it_rightly_or_not_at_all(function):
+    assert outcome(function, Integer(2)) in (function(2), TypeError)
+
+
+@pytest.mark.parametrize("function", [*BINARY, *COMPARISONS, divmod])
+def test_it_computes_with_an_mpz(function):
+    assert function(Integer(7), gmpy2.mpz(-2)) == function(7, -2)
+    refusal = [TypeError] if function in (operator.and_, operator.or_, operator.xor) else []  # by gmpy2
+    assert outcome(function, gmpy2.mpz(7), Integer(-2)) in [function(7, -2), *refusal]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [(), ("10", 16), ("0b11", 0), (b"12",), (bytearray(b"z"), 36), (memoryview(b"12"),), (1e20,), (-2.9,)]
+    + [(True,), (Fraction(7, 2),), (Decimal("-7.9"),), (math.inf,), (math.nan,), (None,), (2j,), (5, 10)]
+    + [("1", 1), ("1", 37), ("1", 2.0), ("1", None), ("1", 2, 3), ("1", numpy.int8(2)), ("",), ([1],)],
+    ids=repr,
+)
+def test_it_is_made_as_int_is(arguments):
+    assert outcome(Integer, *arguments) == outcome(int, *arguments)
+
+
+def test_arguments_by_name(device):
+    for x in Integer("ff", 16, device), Integer("ff", 16, device=device), Integer("ff", device, base=16):
+        assert x == 255 and x.device.startswith(device)
+    assert Integer.from_bytes(bytes=b"\1\xff", byteorder="little", signed=True) == -255
+    assert Integer(258).to_bytes(length=2, byteorder="little") == b"\2\1"
 
 
 @given(x=whole)
@@ -111,21 +188,56 @@ def test_huge_counts(device):
 
 @given(x=whole, spec=st.sampled_from(["", "d", ",", "_d", "+", "040", ">50,d", "#x", "b"]))
 def test_text_has_no_digit_limit(device, x, spec):
-    limit = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)
-    text, formatted, grouped = str(x), format(x, spec), f" {x:+_}\r\n"
-    sys.set_int_max_str_digits(limit)
+    with without_digit_limit():
+        text, formatted, grouped = str(x), format(x, spec), f" {x:+_}\r\n"
     a = Integer(x, device)
     assert (str(a), format(a, spec)) == (text, formatted)
     assert Integer(text, device) == Integer(grouped, device) == Integer(hex(x), base=0) == x
 
 
-@pytest.mark.parametrize("zeros", ["", "0" * 700])
-@pytest.mark.parametrize(
-    "text", ["{}1_", "{}1__0", "_{}1", "{}1.0", "0x{}1", "- {}1", "{}1 2", "{}１２\u00a0", "{}é"]
-)
-def test_text_is_read_as_int_reads_it(zeros, text):
-    assert outcome(Integer, text.format(zeros)) == outcome(int, text.format(zeros))
+@pytest.mark.parametrize("x", [7**900, -(7**901)], ids=["positive", "negative"])
+def test_a_long_one_is_formatted_as_int_is(x):
+    layouts = ["", "<", "^", "=", "0=", "0>", "*^", ",=", "\n<"], ["", "+", " ", "z", "#"], ["", "0"]
+    widths = ["", "5", "762", "1016", "1017", "1018", "1019", "1100"]
+    a = Integer(x)
+    for parts in itertools.product(
+        *layouts, widths, ["", ",", "_", ",d", "n", ",n", "nd", "_x", ".2", "e", "s"]
+    ):
+        spec = "".join(parts)
+        assert outcome(format, a, spec) == outcome(format, x, spec), spec
+
+
+def test_the_locale_groups_a_long_one():
+    before = locale.setlocale(locale.LC_NUMERIC)
+    try:
+        locale.setlocale(locale.LC_NUMERIC, "en_IN.UTF-8")  # 12,34,567
+    except locale.Error:
+        pytest.skip("the locale en_IN.UTF-8 is not installed")
+    results = [[format(x, spec) for spec in ("n", "01200n")] for x in (Integer(7**900), 7**900)]
+    locale.setlocale(locale.LC_NUMERIC, before)
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("base", [0, 3, 10, 16, 36])
+@pytest.mark.parametrize("filling", ["", "0" * 700, "12" * 2500], ids=len)
+def test_text_is_read_as_int_reads_it(filling, base):
+    for text in [
+        "{}",
+        " -{}1_0\n",
+        "+{}0",
+        "{}1_",
+        "{}1__0",
+        "_{}1",
+        "{}1.0",
+        "0x{}1",
+        "-0o_{}1",
+        "- {}1",
+        "--{}1",
+    ] + ["{}1 2", "{}１２\u00a0", "{}é", "{}z", "\x1c{}1", "{}1\0", "+_{}1"]:
+        for each in text.format(filling), text.format(filling).encode():
+            with without_digit_limit():
+                expected = outcome(int, each, base)
+            assert outcome(Integer, each, base) == expected, text
 
 
 def test_it_serves_where_an_int_does(device):
@@ -134,8 +246,9 @@ def test_it_serves_where_an_int_does(device):
     assert Fraction(two, Integer(6)) == Fraction(1, 3)
     assert isinstance(sum([two, 3]), Integer) and (3 * two).device == two.device
     assert repr(Integer(-5)) == "Integer(-5)"
-    with pytest.raises(TypeError):
-        Integer(2.5)
+    row = alias = [1]
+    row *= two
+    assert alias == [1, 1] and round(two, -(10**20)) == 0
     with pytest.raises(ValueError):
         Integer(1, "gpu")
     with pytest.raises(pidigits.DeviceError):
