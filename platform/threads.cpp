@@ -15,13 +15,6 @@ namespace {
 
 std::atomic<int> default_thread_limit = kMostThreads;
 
-// The mask cannot be read on a machine with more cores than it has bits.
-int cores_in_affinity_mask() {
-  cpu_set_t mask;
-  if (sched_getaffinity(0, sizeof mask, &mask) == 0) return CPU_COUNT(&mask);
-  return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
-}
-
 // OpenMP's variable is a list, of which the first number counts. 0 where it is unset or not a count.
 int threads_from_environment() {
   const char* text = std::getenv("OMP_NUM_THREADS");
@@ -42,10 +35,23 @@ u64 thread_address_bytes(bool allocates) {
   return stack + (allocates ? 128 << 20 : 0);
 }
 
+// The mask cannot be read on a machine with more cores than it has bits.
+std::vector<int> allowed_cores() {
+  cpu_set_t mask;
+  const bool has_mask = sched_getaffinity(0, sizeof mask, &mask) == 0;
+  const int count =
+      has_mask ? CPU_SETSIZE : std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
+  std::vector<int> cores;
+  for (int core = 0; core < count; ++core) {
+    if (!has_mask || CPU_ISSET(core, &mask)) cores.push_back(core);
+  }
+  return cores;
+}
+
 int thread_count(int requested) {
   if (requested > 0) return std::min(requested, kMostThreads);
   static const int asked = threads_from_environment();
-  static const int cores = cores_in_affinity_mask();
+  static const int cores = static_cast<int>(allowed_cores().size());
   static const int quota = read_host_limits().cores;
   return std::min(asked != 0 ? asked : std::min<int>(cores, default_thread_limit), quota);
 }

@@ -1,11 +1,16 @@
 // How many CPU threads to use.
 #pragma once
 
+#include <vector>
+
 #include "platform/portable.hpp"
 
 namespace pidigits {
 
 inline constexpr int kMostThreads = 1024;
+
+// The numbers of the cores that the process may run on, in ascending order.
+std::vector<int> allowed_cores();
 
 // `requested`, or where that is 0 the default: OMP_NUM_THREADS if it is set, and else every core that the
 // process may run on. A container's quota bounds the default, and kMostThreads bounds both.

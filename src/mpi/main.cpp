@@ -1,6 +1,5 @@
 // pidigits-mpi: the main command and bbp, with their work and memory shared among the ranks of mpirun.
 #include <algorithm>
-#include <thread>
 
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
@@ -23,17 +22,11 @@ cli::Command program(Team& team) {
   return root;
 }
 
-// By default a machine's ranks have a thread for each of its cores between them.
-void share_cores(int ranks) {
-  const int cores = std::min(static_cast<int>(std::thread::hardware_concurrency()), read_host_limits().cores);
-  limit_default_threads(cores / ranks);
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
   mpi::World world;
-  share_cores(world.local_size());
+  limit_default_threads(std::min(world.cores(), read_host_limits().cores / world.local_size()));
   mpi::Ranks ranks(world);
   if (world.rank() != 0) {
     return_freed_memory();

@@ -9,7 +9,9 @@
 #include <optional>
 #include <thread>
 
+#include "mpi/cores.hpp"
 #include "platform/error.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits::mpi {
 namespace {
@@ -19,6 +21,16 @@ struct Failure {
   bool of_resources = false;
   std::array<char, 512> message{};
 };
+
+int share_cores(MPI_Comm machine) {
+  const std::vector<int> cores = allowed_cores();
+  int count = cores.back() + 1;
+  MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_INT, MPI_MAX, machine);
+  std::vector<int> ranks_on_core(count);
+  for (const int core : cores) ranks_on_core[core] = 1;
+  MPI_Allreduce(MPI_IN_PLACE, ranks_on_core.data(), count, MPI_INT, MPI_SUM, machine);
+  return fair_threads(cores, ranks_on_core);
+}
 
 }  // namespace
 
@@ -31,6 +43,7 @@ World::World() {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine);
   MPI_Comm_rank(machine, &local_rank_);
   MPI_Comm_size(machine, &local_size_);
+  cores_ = share_cores(machine);
   MPI_Comm_free(&machine);
 }
 

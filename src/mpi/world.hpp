@@ -28,6 +28,8 @@ class World {
   // Among the ranks of this machine.
   int local_rank() const { return local_rank_; }
   int local_size() const { return local_size_; }
+  // This rank's share of the cores that it may run on.
+  int cores() const { return cores_; }
 
   // A message is under 2 GiB. Sending may wait for the receiver.
   void send_bytes(int to, Tag tag, std::span<const std::byte> bytes) const;
@@ -71,7 +73,7 @@ class World {
   [[noreturn]] void abort(int exit_code) const;
 
  private:
-  int rank_ = 0, size_ = 1, local_rank_ = 0, local_size_ = 1;
+  int rank_ = 0, size_ = 1, local_rank_ = 0, local_size_ = 1, cores_ = 1;
   std::function<void()> service_;
   mutable u64 sent_ = 0;
 };
