@@ -139,12 +139,12 @@ TEST_CASE("Products by remainders are right at every length of a block", "[cuda]
 TEST_CASE("Products up to and past 2^37 bits are exact", "[cuda][multiply]") {
   constexpr u64 kLongest = (u64{1} << 30) + 1'000'000;
   Calculator calculator(settings(MultiplierChoice::ntt));
-  if (calculator.settings().memory.most.device < 8 * kLongest * sizeof(u64)) {
-    WARN("The card has too little memory for the longest of these products.");
-  }
+  const u64 longest_here = calculator.settings().memory.most.device / (8 * sizeof(u64));
+  if (longest_here < kLongest) WARN("This card holds operands of only " << longest_here << " limbs.");
   Numbers numbers(35);
-  for (const u64 size : {u64{230'000'000}, u64{919'000'000}, kLongest}) {
-    if (calculator.settings().memory.most.device < 8 * size * sizeof(u64)) break;
+  for (const u64 size :
+       std::set{std::min<u64>(230'000'000, longest_here), std::min<u64>(919'000'000, longest_here),
+                std::min(kLongest, longest_here)}) {
     CAPTURE(size);
     REQUIRE(all_ones_product_is_right(calculator, size, size));
     REQUIRE(random_product_is_right(calculator, numbers, size, size));

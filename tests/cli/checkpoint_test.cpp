@@ -39,7 +39,7 @@ TEST_CASE("runs that are killed at random moments end with the right digits", "[
     CAPTURE(job);
     const Scratch folder;
     const std::string command = fmt::format("pidigits {} -q --device cpu -o pi.txt{}", job, kSaving);
-    const std::string expected = shell(fmt::format("pidigits {}", job)).out;
+    const std::string expected = output_of(fmt::format("pidigits {}", job));
     const auto start = std::chrono::steady_clock::now();
     REQUIRE(folder.shell(command).status == 0);
     const double whole = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -73,7 +73,7 @@ TEST_CASE("the checkpoints of format 1 resume") {
     const Scratch folder;
     fs::copy(fs::path(PIDIGITS_FIXTURES) / "checkpoints-1" / stage, folder.path("saved"));
     const Outcome outcome = folder.shell(fmt::format("pidigits {} --checkpoint saved", job));
-    CHECK(outcome.out == shell(fmt::format("pidigits {}", job)).out);
+    CHECK(outcome.out == output_of(fmt::format("pidigits {}", job)));
     CHECK(has(outcome.err, "resumed from a checkpoint"));
     CHECK(!has(outcome.err, "damaged"));
     CHECK(pieces(folder).empty());
@@ -89,7 +89,7 @@ TEST_CASE("a damaged or short checkpoint is named and recomputed") {
     bytes[place] ^= 2;
     return bytes;
   };
-  const std::string expected = shell("pidigits 5000").out;
+  const std::string expected = output_of("pidigits 5000");
   for (const std::string& bytes :
        {flipped(0), flipped(8), flipped(50), flipped(whole.size() / 2), flipped(whole.size() - 1),
         whole.substr(0, whole.size() - 1), whole.substr(0, 20), std::string(), whole + '\0'}) {

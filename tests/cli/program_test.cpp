@@ -190,7 +190,7 @@ TEST_CASE("the command help prints what --help does, with the examples as they w
   for (const std::string command : {"", "bbp", "bench pi", "help"}) {
     const Outcome outcome = shell("pidigits help " + command);
     CHECK(outcome.status == 0);
-    CHECK(outcome.out == shell("pidigits " + command + " --help").out);
+    CHECK(outcome.out == output_of("pidigits " + command + " --help"));
   }
   CHECK(has(shell("pidigits help").out, "\n  pidigits 1e9 -o pi.txt            a billion, to a file\n"));
   CHECK(has(shell("pidigits help bbp").out, "\n\nExamples:\n  pidigits bbp --from 1e9\n  pidigits bbp"));

@@ -173,14 +173,16 @@ TEST_CASE("search is not misled by a boundary that only a short try sees") {
 
 TEST_CASE("a terminal gets the digits around a match, and the ends of a long file") {
   const Scratch folder;
-  if (folder.shell("script -qec true /dev/null").status != 0) return;  // it makes the terminal
+  REQUIRE(folder.shell("script -qec true /dev/null").status == 0);  // util-linux's, which makes the terminal
   const auto on_terminal = [&](const std::string& command) {
     return folder.shell(fmt::format("script -qec '{}' /dev/null", command)).out;
   };
   REQUIRE(folder.shell("pidigits 20000 -o pi").status == 0);
   CHECK(on_terminal("pidigits search 999999 --file pi") ==
         "762          996051870721134[999999]837297804995105\r\n");
-  CHECK(on_terminal("pidigits read pi") == on_terminal("pidigits 20000 -q"));
+  const std::string ends = on_terminal("pidigits read pi");
+  CHECK(ends.starts_with("3.14159"));
+  CHECK(ends == on_terminal("pidigits 20000 -q"));
 }
 
 }  // namespace

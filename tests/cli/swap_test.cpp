@@ -1,5 +1,7 @@
 // --swap, with budgets so small that a million digits outgrow them.
+#include <map>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "support/faulty_disk.hpp"
 #include "support/program.hpp"
@@ -23,6 +25,16 @@ struct SwapScratch : Scratch {
   SwapScratch() { std::filesystem::create_directory(path("swap")); }
 
   nlohmann::json report() const { return nlohmann::json::parse(read("report.json")); }
+  // How far the swap files were written, in all, by the log that DISK_WRITES=writes keeps.
+  u64 swap_extent() const {
+    std::map<std::string, u64> ends;
+    std::istringstream log(read("writes"));
+    std::string file;
+    for (u64 end = 0; log >> end && std::getline(log, file);) ends[file] = std::max(ends[file], end);
+    u64 sum = 0;
+    for (const auto& [name, end] : ends) sum += has(name, "/swap/") ? end : 0;
+    return sum;
+  }
   bool is_swap_empty() const { return std::filesystem::is_empty(path("swap")); }
 };
 
@@ -34,12 +46,15 @@ TEST_CASE("a job that outgrows its memory swaps, as its plan says", "[device][lo
   const SwapScratch folder;
   REQUIRE(folder.shell("pidigits --dry-run " + swapping(job)).status == 0);
   const nlohmann::json plan = folder.report()["swap"];
-  const Outcome outcome = folder.shell("pidigits " + swapping(job));
+  const Outcome outcome = folder.shell(with_faulty_disk("DISK_WRITES=writes", swapping(job)));
   REQUIRE(outcome.status == 0);
-  CHECK((outcome.out == shell("pidigits " + job).out));
+  CHECK((outcome.out == output_of("pidigits " + job)));
   const nlohmann::json swap = folder.report()["swap"];
-  CHECK(swap["peak"] > 0);
-  CHECK(swap["peak"] == plan["planned"]);
+  const u64 extent = folder.swap_extent();
+  for (const u64 stated : {plan["planned"].get<u64>(), swap["peak"].get<u64>()}) {
+    CHECK(extent <= stated);
+    CHECK(extent > stated / 10 * 8);
+  }
   CHECK(swap["read"].get<double>() + swap["written"].get<double>() ==
         Approx(plan["moved"].get<double>()).epsilon(0.4));
   CHECK(folder.is_swap_empty());
@@ -87,7 +102,7 @@ TEST_CASE("a fault of the swap disk ends the run without digits, and it resumes 
   REQUIRE(folder.shell("pidigits " + (status == 4 ? swapping(job) : job + " --report report.json")).status ==
           0);
   CHECK(folder.report()["resumed"] == true);
-  CHECK((folder.read("pi.txt") == shell("pidigits " + job_of(2'000'000, "")).out));
+  CHECK((folder.read("pi.txt") == output_of("pidigits " + job_of(2'000'000, ""))));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "mpi/cores.hpp"
 #include "mpi/seat.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
@@ -34,7 +35,7 @@ TEST_CASE("any number of ranks gives the digits of one process, once", "[mpi]") 
     CAPTURE(ranks, job);
     const Outcome outcome = shell(on_ranks(ranks, job));
     CHECK(outcome.status == 0);
-    CHECK((outcome.out == shell("pidigits " + job).out));
+    CHECK((outcome.out == output_of("pidigits " + job)));
     CHECK(has(outcome.err, fmt::format("rank 0 of {}", ranks)));
     CHECK(outcome.err.find("rank 0 of") == outcome.err.rfind("rank 0 of"));
   }
@@ -50,6 +51,14 @@ TEST_CASE("ranks share a card only where its UUID is the same", "[mpi]") {
   CHECK(ranks_on_device(seats[0], seats) == 2);
   CHECK(ranks_on_device(seats[1], seats) == 1);
   CHECK(ranks_on_device(seats[3], seats) == 4);
+}
+
+TEST_CASE("a rank's threads are its share of the cores that it is bound to", "[mpi]") {
+  using Cores = std::vector<int>;
+  CHECK(mpi::fair_threads(Cores{2, 3, 4}, Cores{1, 1, 1, 1, 1, 1}) == 3);
+  CHECK(mpi::fair_threads(Cores{0, 1, 2, 3, 4, 5}, Cores{3, 3, 3, 3, 3, 3}) == 2);
+  CHECK(mpi::fair_threads(Cores{0, 1, 2}, Cores{1, 2, 2, 1}) == 2);
+  CHECK(mpi::fair_threads(Cores{0}, Cores{8}) == 1);
 }
 
 TEST_CASE("ranks may outnumber the terms", "[mpi]") {
@@ -82,7 +91,7 @@ TEST_CASE("ranks pool their memory, and share the work of every phase", "[mpi]")
   const Outcome outcome = folder.shell(on_ranks(4, job + budget + " --report report.json"));
   CAPTURE(outcome.err);
   REQUIRE(outcome.status == 0);
-  CHECK((outcome.out == shell("pidigits " + job).out));
+  CHECK((outcome.out == output_of("pidigits " + job)));
   const nlohmann::json ranks = nlohmann::json::parse(folder.read("report.json"))["ranks"];
   REQUIRE(ranks.size() == 4);
   for (const nlohmann::json& rank : ranks)
@@ -90,12 +99,12 @@ TEST_CASE("ranks pool their memory, and share the work of every phase", "[mpi]")
 }
 
 // Of its 13 MiB the program itself takes 9, and one number of this job has 4.4.
-TEST_CASE("no rank needs the room for a whole number", "[mpi]") {
-  if (device().kind != DeviceKind::cpu) return;
+TEST_CASE("no rank needs the room for a whole number", "[mpi][cpu]") {
   const std::string job = "1.1e7 --constant 'sqrt(2)'";
   const Outcome outcome = shell(on_ranks(32, job + " --threads 1 --host-memory 13MiB"));
   CAPTURE(outcome.err);
-  CHECK((outcome.out == shell("pidigits " + job).out));
+  CHECK(outcome.status == 0);
+  CHECK((outcome.out == output_of("pidigits " + job)));
 }
 
 TEST_CASE("a rank that dies in a pool loses no checkpoint", "[mpi]") {
@@ -107,7 +116,7 @@ TEST_CASE("a rank that dies in a pool loses no checkpoint", "[mpi]") {
   CHECK(folder.names() == std::vector<std::string>{"saved"});
   REQUIRE(folder.shell(on_ranks(3, job)).status == 0);
   CHECK(has(folder.read("report.json"), R"("resumed": true)"));
-  CHECK((folder.read("pi.txt") == shell("pidigits 6e6").out));
+  CHECK((folder.read("pi.txt") == output_of("pidigits 6e6")));
 }
 
 TEST_CASE("a checkpoint of three ranks resumes on two", "[mpi]") {
@@ -118,7 +127,7 @@ TEST_CASE("a checkpoint of three ranks resumes on two", "[mpi]") {
                " & while ! ls saved/*.ckpt && kill -0 $!; do sleep 0.01; done; kill $!; wait");
   REQUIRE(folder.shell(on_ranks(2, saving + " -o pi.txt")).status == 0);
   CHECK(has(folder.read("report.json"), R"("resumed": true)"));
-  CHECK((folder.read("pi.txt") == shell("pidigits 3e6").out));
+  CHECK((folder.read("pi.txt") == output_of("pidigits 3e6")));
 }
 
 TEST_CASE("a failing rank ends the job with its message, and no file", "[mpi]") {

@@ -4,6 +4,7 @@
 // line.
 //
 // - DISK_LOG=FILE appends the line of each fsync, sync_file_range, rename, remove and flock.
+// - DISK_WRITES=FILE appends a line for each pwrite: the offset of its end, and its file.
 // - DISK_FAIL=PATTERN makes such a call, or a pread or pwrite, fail with DISK_ERRNO or else EIO.
 // - DISK_INTERRUPT=PATTERN sends Ctrl-C just before it, and DISK_KILL=PATTERN sends SIGKILL, before a pwrite
 // too.
@@ -84,6 +85,8 @@ ssize_t pread(int descriptor, void* bytes, size_t size, off_t offset) {
 
 ssize_t pwrite(int descriptor, const void* bytes, size_t size, off_t offset) {
   const std::string line = "pwrite " + path_of(descriptor);
+  if (const char* log = std::getenv("DISK_WRITES"))
+    std::ofstream(log, std::ios::app) << std::to_string(offset + size) + ' ' + path_of(descriptor) + '\n';
   if (matches("DISK_KILL", line)) std::raise(SIGKILL);
   if (matches("DISK_LOSE", line)) return static_cast<ssize_t>(size);
   return fails(line) ? -1 : call_original<ssize_t>("pwrite", descriptor, bytes, size, offset);

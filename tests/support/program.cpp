@@ -55,4 +55,11 @@ std::vector<std::string> Scratch::names() const {
   return names;
 }
 
+std::string output_of(const std::string& command) {
+  const Outcome outcome = shell(command);
+  if (outcome.status != 0 || outcome.out.empty())
+    throw std::runtime_error(command + " failed: " + outcome.err);
+  return outcome.out;
+}
+
 }  // namespace pidigits::test

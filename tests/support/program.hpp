@@ -40,4 +40,8 @@ inline bool has(const std::string& text, std::string_view part) {
 // The same as Scratch::shell, where the files do not matter.
 inline Outcome shell(const std::string& command) { return Scratch().shell(command); }
 
+// What a command prints, for comparing another's output with. Throws unless it succeeds and prints something,
+// so that two failures are never equal.
+std::string output_of(const std::string& command);
+
 }  // namespace pidigits::test
