@@ -4,7 +4,7 @@ find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 
 pidigits_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-list(FILTER sources EXCLUDE REGEX "^(fuzz|preload)/")
+list(FILTER sources EXCLUDE REGEX "^(fuzz|preload|races)/")
 add_executable(pidigits-tests ${sources})
 target_include_directories(pidigits-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(pidigits-tests SYSTEM PRIVATE ${BOOST_MULTIPRECISION_INCLUDE_DIR} ${MPFR_INCLUDE_DIR})
@@ -14,6 +14,8 @@ target_compile_definitions(pidigits-tests PRIVATE PIDIGITS_FIXTURES="${CMAKE_CUR
 add_dependencies(pidigits-tests pidigits pidigits-faulty-disk pidigits-mock-nvml)
 # The work is in the libraries, and optimising the tests would triple their build.
 target_compile_options(pidigits-tests PRIVATE -O0)
+# Nearly all of this file is Catch2 itself.
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 # [device] tests run on the CPU and on CUDA, [cuda] tests on a GPU alone, and the others on the CPU alone.
 # On the CPU each file is a test of its own. Catch2 tags a case with its file's name, which is unique.
@@ -52,6 +54,8 @@ if(TARGET pidigits-python)
                                                      ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
   endforeach()
 endif()
+
+include(cmake/thread_sanitizer.cmake)
 
 # Tests load this into the program, to watch its calls to the file system and to make them fail.
 add_library(pidigits-faulty-disk MODULE preload/faulty_disk.cpp)

@@ -1,0 +1,21 @@
+# The thread pool under ThreadSanitizer, where the compiler has that and no other sanitizer is on.
+include(CheckLinkerFlag)
+set(CMAKE_REQUIRED_FLAGS -fsanitize=thread)
+check_linker_flag(CXX -fsanitize=thread PIDIGITS_HAS_THREAD_SANITIZER)
+unset(CMAKE_REQUIRED_FLAGS)
+if(NOT PIDIGITS_HAS_THREAD_SANITIZER)
+  return()
+endif()
+
+get_target_property(platform_sources pidigits_platform SOURCES)
+list(FILTER platform_sources EXCLUDE REGEX "cuda|opencl")
+list(TRANSFORM platform_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+add_executable(pidigits-thread-pool races/thread_pool.cpp ${platform_sources})
+target_include_directories(pidigits-thread-pool PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(pidigits-thread-pool PRIVATE PIDIGITS_HAS_CUDA=0 PIDIGITS_HAS_OPENCL=0)
+target_compile_options(pidigits-thread-pool PRIVATE -O0 -g1 -fsanitize=thread)
+target_link_options(pidigits-thread-pool PRIVATE -fsanitize=thread)
+target_link_libraries(pidigits-thread-pool PRIVATE fmt::fmt-header-only ${CMAKE_DL_LIBS} pidigits_warnings)
+add_test(NAME races/thread_pool COMMAND pidigits-thread-pool)
+# An older sanitizer cannot start where the kernel randomises addresses over more than 28 bits.
+set_tests_properties(races/thread_pool PROPERTIES SKIP_REGULAR_EXPRESSION "unexpected memory mapping")
