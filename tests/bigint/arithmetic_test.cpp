@@ -37,7 +37,7 @@ TEST_CASE("Combinations of batches agree with GMP", "[device][arithmetic]") {
   const auto small = [&](u64 most) {
     return static_cast<i64>(numbers.size(most)) * (numbers.between(0, 1) == 0 ? 1 : -1);
   };
-  for (int trial = 0; trial < 400; ++trial) {
+  for (int trial = 0; trial < trials(400); ++trial) {
     const u64 most = numbers.size(40'000);
     const u64 count = numbers.size(5);
     std::vector<Mpz> values[2];
@@ -79,7 +79,7 @@ TEST_CASE("Integer operations agree with GMP", "[device][arithmetic]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   Calculator calculator(settings(multiplier));
   Numbers numbers(12);
-  for (int trial = 0; trial < 200; ++trial) {
+  for (int trial = 0; trial < trials(200); ++trial) {
     const u64 x_size = numbers.size(6000);
     const u64 y_size = numbers.size(x_size + 1);
     const Mpz y = numbers.number(y_size, numbers.pattern());
@@ -124,7 +124,7 @@ TEST_CASE("Newton's iterations keep their error bounds over their whole domain",
   Calculator calculator(GENERATE(from_range(best_and_worst())));
   CAPTURE(calculator.settings().multiplier->name());
   Numbers numbers(13);
-  for (int trial = 0; trial < 150; ++trial) {
+  for (int trial = 0; trial < trials(150); ++trial) {
     const u64 size = fixed::kLeastSize - 1 + numbers.size(3000);
     const i64 point = bits_of(size - 1);
     const i64 exponent = trial % 3 == 0   ? -16
@@ -154,7 +154,7 @@ TEST_CASE("A fraction's digits and their tally agree with GMP", "[device][arithm
   CAPTURE(calculator.settings().multiplier->name());
   const int base = GENERATE(10, 16);
   Numbers numbers(14);
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < trials(40); ++trial) {
     const u64 digits = numbers.size(160'000);
     const u64 size = limbs_for_digits(digits, base) + 1;
     const Mpz x = numbers.number(size);

@@ -51,7 +51,7 @@ TEST_CASE("Every vector unit is right on both sides of every length", "[multiply
 TEST_CASE("Every vector unit runs schedules of shared operands, sums and windows", "[multiply]") {
   Numbers numbers(42);
   for (const cpu_ntt::Kernels* kernels : cpu_ntt::usable_kernels()) {
-    for (int trial = 0; trial < 40; ++trial) {
+    for (int trial = 0; trial < trials(40); ++trial) {
       const int threads = static_cast<int>(numbers.size(40));
       CAPTURE(kernels->name(), threads);
       Calculator calculator(on_unit(*kernels, threads));

@@ -73,7 +73,7 @@ TEST_CASE("Sums of near and far numbers carry across pieces and ranks", "[device
   for (const u64 count : {1, 3}) {
     FakeRanks ranks(count, 400'000, 400'000);
     Calculator& calculator = ranks[0];
-    for (int round = 0; round < 50; ++round) {
+    for (int round = 0; round < trials(50); ++round) {
       const auto size = [&] {
         return round % 3 == 0 ? numbers.size(100'000) : numbers.between(50'000, 100'000);
       };

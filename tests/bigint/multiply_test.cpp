@@ -27,7 +27,7 @@ TEST_CASE("Any window of a product agrees with GMP", "[device][multiply]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   Calculator calculator(settings(multiplier));
   Numbers numbers(2);
-  for (int trial = 0; trial < 300; ++trial) {
+  for (int trial = 0; trial < trials(300); ++trial) {
     const Operand x(calculator, numbers, numbers.size(20'000), 1);
     const Operand y(calculator, numbers, numbers.between(1, 2 * x.limbs.size), 1);
     const i64 first = static_cast<i64>(numbers.between(0, x.limbs.size + y.limbs.size + 4)) - 2;
@@ -43,7 +43,7 @@ TEST_CASE("Batches of sums of products with shared operands agree with GMP", "[d
   CAPTURE(multiplier);
   Calculator calculator(settings(multiplier));
   Numbers numbers(3);
-  for (int trial = 0; trial < 100; ++trial) {
+  for (int trial = 0; trial < trials(100); ++trial) {
     const u64 size = numbers.size(20'000);
     try_group(calculator, numbers, size, numbers.size(std::min<u64>(200, 60'000 / size)));
   }
@@ -67,7 +67,7 @@ TEST_CASE("Any window of a sum of products in many blocks agrees with GMP", "[de
   const auto multiplier = GENERATE(from_range(multipliers()));
   constexpr u64 kSize = 40'000;
   Numbers numbers(5);
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < trials(40); ++trial) {
     // The numbers take up to six times kSize, and leave the rest for blocks or for remainders.
     Calculator calculator(settings(multiplier, numbers.between(7 * kSize, 12 * kSize) * sizeof(u64)));
     const auto operand = [&] { return Operand(calculator, numbers, numbers.between(kSize / 8, kSize), 1); };

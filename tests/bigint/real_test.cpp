@@ -35,7 +35,7 @@ TEST_CASE("Every operation on reals encloses the truth, and closely", "[device][
   const Reference pi = Reference::of(mpfr_const_pi);
   const Reference log_2 = Reference::of(mpfr_const_log2);
   Numbers numbers(51);
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < trials(40); ++trial) {
     const RealArithmetic reals(calculator, trial % 8 == 0 ? 300 : numbers.between(8, 60));
     const Ball x = random_ball(numbers, reals, 8);
     const Ball y = random_ball(numbers, reals, trial % 3 == 0 ? 5000 : 2);

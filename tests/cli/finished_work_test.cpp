@@ -75,7 +75,10 @@ TEST_CASE("a disk that fills after the start is a clear error") {
   const std::string on_small_disk =
       R"(mkdir -p small; unshare -rm sh -c 'mount -t tmpfs -o size=2m none small && echo old >small/pi && )"
       R"({ env "$@"; echo $?; ls -A small; cat small/pi; }' sh )";
-  if (folder.shell(on_small_disk + "true").status != 0) return;  // not every machine gives the rights
+  if (folder.shell(on_small_disk + "true").status != 0) {
+    WARN("Nothing was tested, for lack of the rights to mount a small disk.");
+    return;
+  }
   const Outcome outcome =
       folder.shell(on_small_disk + on_faulty_disk("DISK_FREE=9000000", "2.1e6 -o small/pi"));
   CHECK(outcome.out == "4\npi\nold\n");

@@ -64,7 +64,7 @@ TEST_CASE("what is not a list of strings is refused, with its line") {
 
 TEST_CASE("each of many strings is found where it first occurs") {
   Random random(6);
-  for (int round = 0; round < 60; ++round) {
+  for (int round = 0; round < trials(60); ++round) {
     const int base = round % 2 == 0 ? 10 : 16;
     std::string digits = random_digits(round % 10 == 0 ? 150'000 : 500, base, random);
     // Few kinds of digit make long strings share their keys, and zeros look like the padding before place 1.

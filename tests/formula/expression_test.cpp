@@ -71,7 +71,7 @@ std::string refusal_of(const std::string& expression) {
 
 TEST_CASE("Random expressions have MPFR's digits", "[device][formula]") {
   Numbers numbers(61);
-  for (int trial = 0; trial < 60; ++trial) {
+  for (int trial = 0; trial < trials(60); ++trial) {
     // The root keeps it off a boundary, where MPFR could not say.
     const Expression x = random_expression(numbers, static_cast<int>(numbers.between(1, 3)));
     const Reference value = Reference::of(mpfr_sub, x.value, Reference::of(mpfr_sqrt_ui, 1009UL));

@@ -39,7 +39,7 @@ TEST_CASE("an Integer's arithmetic agrees with GMP's", "[device]") {
     for (int b = -4; b <= 4; ++b) check_arithmetic(gmp(mpz_set_si, a), gmp(mpz_set_si, b));
   }
   Numbers numbers(1);
-  for (int round = 0; round < 150; ++round) {
+  for (int round = 0; round < trials(150); ++round) {
     const Mpz a = signed_number(numbers, round % 10 == 0 ? 20'000 : 200);
     check_arithmetic(a, round % 4 == 0 ? a + signed_number(numbers, 2) : signed_number(numbers, 3000));
   }
@@ -47,7 +47,7 @@ TEST_CASE("an Integer's arithmetic agrees with GMP's", "[device]") {
 
 TEST_CASE("an Integer's shifts and powers agree with GMP's", "[device]") {
   Numbers numbers(2);
-  for (int round = 0; round < 200; ++round) {
+  for (int round = 0; round < trials(200); ++round) {
     const Mpz a = signed_number(numbers, 100);
     const Integer x = from_mpz(a, here());
     const u64 bits = numbers.size(10'000) - 1;
@@ -65,7 +65,7 @@ TEST_CASE("an Integer's shifts and powers agree with GMP's", "[device]") {
 
 TEST_CASE("an Integer converts to and from strings, GMP and Boost", "[device]") {
   Numbers numbers(3);
-  for (int round = 0; round < 100; ++round) {
+  for (int round = 0; round < trials(100); ++round) {
     const Mpz a = signed_number(numbers, round % 10 == 0 ? 30'000 : 100);
     const Integer x = from_mpz(a, here());
     CAPTURE(a, x.sign());

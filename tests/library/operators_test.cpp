@@ -16,7 +16,7 @@ Mpz short_or_long(Numbers& numbers) {
 
 TEST_CASE("bitwise operators agree with GMP's, on short and long numbers", "[device]") {
   Numbers numbers(11);
-  for (int round = 0; round < 60; ++round) {
+  for (int round = 0; round < trials(60); ++round) {
     const Mpz a = short_or_long(numbers);
     const Mpz b = short_or_long(numbers);
     const Integer x = from_mpz(a, here());

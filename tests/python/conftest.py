@@ -1,9 +1,13 @@
+import math
+import os
+
 import hypothesis
 import pidigits
 import pytest
 
+examples = math.ceil(60 * float(os.environ.get("PIDIGITS_TEST_MULTIPLIER", 1)))
 hypothesis.settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, max_examples=60
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=examples
 )
 hypothesis.settings.load_profile("seeded")
 

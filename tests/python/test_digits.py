@@ -78,9 +78,13 @@ def test_the_command():
     assert subprocess.run([sys.executable, "-m", "pidigits", "five"], capture_output=True).returncode == 2
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+ROOT = Path(__file__).parents[2]
+PAGES = {page.name: page.read_text() for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+
+
+@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if "```pycon" in text])
 def test_the_manuals_examples(page, tmp_path, monkeypatch):
-    text = (Path(__file__).parents[2] / page).read_text()
+    text = PAGES[page]
     monkeypatch.chdir(tmp_path)
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
     results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(examples, {}, page, page, 0))

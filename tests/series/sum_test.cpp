@@ -50,7 +50,7 @@ TEST_CASE("Sign changes and linear factors are found exactly", "[series]") {
 TEST_CASE("A random series' sum is within its error bound, and that is small", "[device][series]") {
   Calculator calculator(GENERATE(from_range(best_and_worst())));
   Numbers numbers(25);
-  for (int trial = 0; trial < 50; ++trial) {
+  for (int trial = 0; trial < trials(50); ++trial) {
     const auto [p, q, r] = RandomSeries(numbers);
     const u64 size = numbers.between(8, 50);
     CAPTURE(trial, size, p.text(), q.text(), r.text());

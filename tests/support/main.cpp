@@ -1,4 +1,6 @@
 #define CATCH_CONFIG_RUNNER
+#include <cmath>
+#include <cstdlib>
 #include <iostream>
 
 #include "platform/error.hpp"
@@ -14,16 +16,27 @@ namespace {
 
 constexpr int kSkipped = 77;
 pidigits::Device device_under_test;
+double trial_multiplier = 1;
 
 }  // namespace
 
 pidigits::Device pidigits::test::device() { return device_under_test; }
+
+int pidigits::test::trials(int usual) { return static_cast<int>(std::ceil(usual * trial_multiplier)); }
 
 int main(int argc, char** argv) {
   Catch::Session runner;
   std::string name = "cpu";
   runner.cli(runner.cli() | clara::Opt(name, "device")["--device"]("where [device] tests run"));
   if (const int status = runner.applyCommandLine(argc, argv); status != 0) return status;
+  if (const char* text = std::getenv("PIDIGITS_TEST_MULTIPLIER")) {
+    char* end = nullptr;
+    trial_multiplier = std::strtod(text, &end);
+    if (*end != '\0' || !(trial_multiplier > 0 && trial_multiplier <= 10'000)) {
+      std::cerr << "PIDIGITS_TEST_MULTIPLIER must be above 0 and at most 10000, not '" << text << "'\n";
+      return 1;
+    }
+  }
   try {
     device_under_test = pidigits::open_device(pidigits::parse_device(name).value()).device;
   } catch (const pidigits::ResourceError& error) {

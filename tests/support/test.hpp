@@ -1,6 +1,9 @@
 // Catch2, version 2 or 3, and the device under test. `Approx` and `ContainsSubstring` work with both.
 #pragma once
 
+// An unexpected exception then ends its test case, not just its assertion, and the tests compile faster.
+#define CATCH_CONFIG_FAST_COMPILE
+
 #if __has_include(<catch2/catch_all.hpp>)
 #include <catch2/catch_all.hpp>
 using Catch::Approx;
@@ -17,5 +20,8 @@ namespace pidigits::test {
 
 // The open device that --device named.
 Device device();
+
+// How many random trials to make: the usual number times PIDIGITS_TEST_MULTIPLIER, rounded up.
+int trials(int usual);
 
 }  // namespace pidigits::test
