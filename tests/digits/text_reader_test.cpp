@@ -300,6 +300,8 @@ TEST_CASE("hex letters are never taken for decoration") {
   const std::string period = std::string(39, '2') + 'a';
   check_refusal({"0." + period + period + period + "22"}, "line 1");
   check_refusal({"0." + period}, "--base 16");
+  check_refusal({"243f6a88 85a308d3\n3.0E+01,9\n"}, "line 2");
+  check_refusal({"243f6a88 85a308d3\n3E+01,9\n"}, "has an exponent");
 }
 
 TEST_CASE("a stray character near the end does not take other digits with it", "[long]") {

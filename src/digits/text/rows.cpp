@@ -111,7 +111,8 @@ bool Rows::is_note(const Phrase& phrase) const {
   const bool quotes =
       count > 9 && (taken_.ends_with(phrase.digits) || layout.opening.is_quoted_by(phrase.digits));
   if ((worded || phrase.explained) && (phrase.is_round() || gives_place || quotes)) return true;
-  const bool like_a_group = count >= kSeveralDigits && count == layout.pattern.group;
+  const bool like_a_group =
+      layout.pattern.group >= kSeveralDigits && line_.width(phrase.first) == layout.pattern.group;
   if (phrase.explained) return !(like_a_group && phrase.remarked);
   if (like_a_group || count >= kManyDigits || (since_ == Since::nothing && !worded)) return false;
 
@@ -162,6 +163,10 @@ void Rows::take(Phrase& phrase) {
   if (const std::string_view word = word_at(phrase.trail);
       at_ == line_.size() && is_hex_word(word) && !is_listed(word, "d f"))
     fail(phrase, "ends in a hex digit, but is read as decimal: give --base 16, or remove the letter");
+  for (std::size_t i = phrase.first; layout.base == 16 && i < phrase.end; ++i) {
+    if (line_.gap(i + 1).starts_with('+') && to_lower(line_.digits(i).back()) == 'e')
+      fail(phrase, "has an exponent, but is read as hex: write the number out");
+  }
   if (digits == 0 && phrase.captioned) skip_text(line_.text.substr(0, phrase.offset - line_.offset));
   if (phrase.pointed && may_have_point(phrase)) {
     if (layout.first_place == 1) {
