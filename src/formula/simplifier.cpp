@@ -1,6 +1,7 @@
 #include "formula/simplifier.hpp"
 
 #include "formula/formula.hpp"
+#include "series/rational_sum.hpp"
 
 namespace pidigits {
 namespace {
@@ -80,7 +81,9 @@ Algebra::Form Simplifier::new_form(const Node& node) {
     case Operation::series:
       break;
   }
-  return algebra_.unknown();
+  const std::optional<mpq_class> sum =
+      rational_sum(node.polynomials[0], node.polynomials[1], node.polynomials[2]);
+  return sum ? Algebra::constant(*sum) : algebra_.unknown();
 }
 
 }  // namespace pidigits

@@ -126,6 +126,14 @@ std::vector<mpz_class> sign_changes(const Polynomial& f, const mpz_class& after)
   return f.degree() < 1 ? std::vector<mpz_class>{} : sign_changes_within(f, after, root_bound(f));
 }
 
+mpz_class first_zero(const Polynomial& f) {
+  if (f(1) == 0) return 1;
+  for (const mpz_class& k : sign_changes(f, 1)) {
+    if (f(k) == 0) return k;
+  }
+  return 0;
+}
+
 // A rational root's denominator divides the leading coefficient c of the primitive part. So c times the root
 // is an integer, and a root of the monic c^(degree - 1) f(y / c).
 std::vector<mpz_class> linear_factor_slopes(const Polynomial& f) {

@@ -49,6 +49,9 @@ class Polynomial {
 // Every integer k > after at which f(k) has another sign than f(k - 1), in order. Zero is a sign of its own.
 std::vector<mpz_class> sign_changes(const Polynomial& f, const mpz_class& after);
 
+// The first k >= 1 with f(k) = 0, or 0.
+mpz_class first_zero(const Polynomial& f);
+
 // The slope a of each factor a k + b of f, where a and b are coprime, as often as it occurs.
 std::vector<mpz_class> linear_factor_slopes(const Polynomial& f);
 

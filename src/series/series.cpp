@@ -16,15 +16,6 @@ constexpr u64 kFarTerm = u64{1} << 62;
 
 [[noreturn]] void refuse_length() { throw LimitError("the series would need more than 2^38 terms"); }
 
-// The first k >= 1 with f(k) = 0, or 0.
-mpz_class first_zero(const Polynomial& f) {
-  if (f(1) == 0) return 1;
-  for (const mpz_class& k : sign_changes(f, 1)) {
-    if (f(k) == 0) return k;
-  }
-  return 0;
-}
-
 // Where f(k) >= 0 begins or ceases to hold.
 std::vector<mpz_class> turning_points(const Polynomial& f) { return sign_changes(2 * f + 1, 1); }
 

@@ -87,9 +87,22 @@ TEST_CASE("A series of degree 66 is summed", "[device][formula]") {
     return fmt::format("[{} {}]", fmt::join(std::vector(degree, 0), " "), coefficient);
   };
   const Constant sum =  // of k^65 / (2^k k^66)
-      of_formula(fmt::format("{{SeriesHypergeometric:{{{} PolynomialP:{} PolynomialQ:{} PolynomialR:{}}}}}", kUnscaled,
-                             power(65, 1), power(66, 2), power(66, 1)));
+      of_formula(fmt::format("{{SeriesHypergeometric:{{{} PolynomialP:{} PolynomialQ:{} PolynomialR:{}}}}}",
+                             kUnscaled, power(65, 1), power(66, 2), power(66, 1)));
   CHECK((ConstantRun(sum, {.digits = 12'000}).text == ConstantRun("log(2)", 12'000).text));
+}
+
+TEST_CASE("A series that telescopes or ends is exact", "[formula]") {
+  const auto sum_of = [](const std::string& polynomials) {
+    return of_formula(std::string("{SeriesHypergeometric:{") + kUnscaled + polynomials + "}}")
+        .first.root()
+        .number.get_str();
+  };
+  CHECK(sum_of(" PolynomialP:[0 1] PolynomialQ:[0 2] PolynomialR:[0 1]") == "1");         // 1 / 2^k
+  CHECK(sum_of(" PolynomialP:[0 0 1] PolynomialQ:[-3] PolynomialR:[1]") == "-3/32");      // k^2 / (-3)^k
+  CHECK(sum_of(" PolynomialP:[-1 1] PolynomialQ:[0 1] PolynomialR:[1]") == "1");          // (k - 1) / k!
+  CHECK(sum_of(" PolynomialP:[11 -1] PolynomialQ:[0 1] PolynomialR:[11 -1]") == "1023");  // 10 choose k
+  CHECK_THROWS_AS(sum_of(" PolynomialP:[1] PolynomialQ:[1] PolynomialR:[2]"), InputError);
 }
 
 TEST_CASE("A formula file's exact numbers are limited together", "[formula]") {
