@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pidigits VERSION 0.1.0 DESCRIPTION "Checked digits of pi on a GPU or a CPU" LANGUAGES CXX)
+project(pidigits VERSION 0.2.0 DESCRIPTION "Checked digits of pi on a GPU or a CPU" LANGUAGES CXX)
 
 option(PIDIGITS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PIDIGITS_WERROR "Treat compiler warnings as errors" OFF)

@@ -41,7 +41,8 @@ TEST_CASE("hex digits go beside the decimals, as text unless their name says oth
   CHECK(folder.shell("pidigits 10 --format grouped -o /dev/null --hex-output -")
             .out.starts_with("3.\n243f6a88  "));
   CHECK(folder.shell("pidigits 4 --constant=-255.5 -o /dev/null --hex-output -").out == "-ff.800\n");
-  CHECK(has(folder.shell("pidigits 4 --constant 'sqrt(2)^2/8192' --hex-output h -q").err, "not proven"));
+  CHECK(folder.shell("pidigits 4 --constant '1/4096 + exp(-1e12)' --hex-output h -q").status == 2);
+  CHECK(folder.read("h") == "3.243f6a88\n");
 }
 
 TEST_CASE("outputs that cannot work are refused before computing") {
