@@ -73,7 +73,7 @@ if(PIDIGITS_CUDA)
 endif()
 if(PIDIGITS_OPENCL)
   target_include_directories(pidigits_platform SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
-  target_include_directories(pidigits_kernels SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+  target_include_directories(pidigits_kernels SYSTEM PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_BINARY_DIR}/embedded>)
 endif()
 
 add_executable(pidigits src/cli/main.cpp)
