@@ -116,6 +116,7 @@ Exit run_stress(const StressOptions& options) {
     FileClaims claims;
     claims.write("--log", log_destination.emplace(options.log));
     claims.print();
+    claims.remove_leftovers();
   }
   const bool log_is_output = log_destination && log_destination->stream() == StandardStream::output;
   if (log_is_output && options.json)
