@@ -1,4 +1,4 @@
-// The checksum of a piece's file, in each version of the format.
+// The checksum of a piece's file.
 #pragma once
 
 #include <memory>
@@ -17,9 +17,10 @@ class Checksum {
   virtual u64 value() const = 0;
 };
 
-std::unique_ptr<Checksum> make_checksum(u64 version);
+// That of the newest version of the format.
+std::unique_ptr<Checksum> make_checksum();
 
-// The checksum of the newest version, in one call.
+// The same in one call.
 u64 hash_of(std::span<const std::byte> bytes);
 
 }  // namespace pidigits

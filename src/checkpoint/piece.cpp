@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "checkpoint/checksum.hpp"
+#include "checkpoint/version_1.hpp"
 #include "platform/error.hpp"
 #include "platform/file.hpp"
 
@@ -26,23 +27,6 @@ struct Preamble {
 };
 
 static_assert(sizeof(PieceHeader) == 26 * sizeof(u64), "another header is another version of the format");
-
-// Version 1 knew only pi.
-struct FirstHeader {
-  JobName::Method method;
-  u64 base, first_place, digits;
-  Stage stage;
-  u64 precision, first, last;
-  std::array<u64, 2> scalars;
-  std::array<u64, 4> sizes;
-
-  PieceHeader widened() const {
-    Piece piece{.stage = stage, .precision = precision, .first = first, .last = last};
-    std::ranges::copy(scalars, piece.scalars.begin());
-    std::ranges::copy(sizes, piece.sizes.begin());
-    return {{method, base, first_place, digits}, piece};
-  }
-};
 
 template <class Record>
 using WordsOf = std::array<u64, sizeof(Record) / sizeof(u64)>;
@@ -69,7 +53,7 @@ class PieceReader {
                       "use a newer one, or another folder",
                       file_.name(), preamble->version, kVersion));
     }
-    checksum_ = make_checksum(preamble->version);
+    checksum_ = preamble->version == 1 ? version_1::make_checksum() : make_checksum();
     checksum_->add(words_of(*preamble));
     return preamble->version == 1 ? read_first_header() : read_newest_header();
   }
@@ -100,7 +84,7 @@ class PieceReader {
   }
 
   std::optional<PieceHeader> read_first_header() {
-    const std::optional<FirstHeader> header = read_record<FirstHeader>();
+    const std::optional<version_1::Header> header = read_record<version_1::Header>();
     if (!header || !read_checksum()) return std::nullopt;
     return header->widened();
   }
@@ -161,7 +145,7 @@ std::string piece_file_name(const PieceHeader& header) {
 void write_piece(const fs::path& path, const PieceHeader& header, Backend& backend,
                  const PieceNumbers& numbers) {
   const File file(path, File::Mode::empty_or_make);
-  const std::unique_ptr<Checksum> checksum = make_checksum(kVersion);
+  const std::unique_ptr<Checksum> checksum = make_checksum();
   const auto write = [&](std::span<const u64> words) {
     checksum->add(words);
     file.write(std::as_bytes(words));
