@@ -3,8 +3,6 @@
 // program. Here the caller starts on the tasks at once, and waits only for helpers that have taken one.
 #include "platform/parallel.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -17,6 +15,7 @@
 #include <utility>
 
 #include "platform/pages.hpp"
+#include "platform/process.hpp"
 
 namespace pidigits {
 namespace {
@@ -173,7 +172,7 @@ class Helpers {
 };
 
 thread_local Helpers helpers;
-[[maybe_unused]] const int kForkHandler = pthread_atfork(nullptr, nullptr, [] { helpers.forget(); });
+[[maybe_unused]] const bool kForkHandler = call_around_fork({.in_child = [] { helpers.forget(); }});
 
 }  // namespace
 

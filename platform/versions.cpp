@@ -5,11 +5,9 @@
 #include <array>
 #include <fstream>
 
+#include "platform/cuda/toolkit.hpp"
+#include "platform/device.hpp"
 #include "platform/nvml.hpp"
-
-#if PIDIGITS_HAS_CUDA
-#include <cuda_runtime_api.h>
-#endif
 
 namespace pidigits {
 namespace {
@@ -44,11 +42,8 @@ std::string compiler_version() {
 }
 
 std::optional<std::string> cuda_version() {
-#if PIDIGITS_HAS_CUDA
-  return fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
-#else
+  if constexpr (kHasCuda) return cuda::toolkit_version();
   return std::nullopt;
-#endif
 }
 
 std::optional<std::string> nvidia_driver_version() {

@@ -1,8 +1,6 @@
 #include "formula/constant.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cctype>
 
@@ -47,9 +45,8 @@ Constant Constant::of_expression(std::string_view expression) {
 }
 
 Constant Constant::of_file(const std::string& path) {
-  const bool is_piped = path == "-";
-  const File file(is_piped ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC),
-                  is_piped ? "standard input" : path, "open");
+  const File file =
+      path == "-" ? File(StandardStream::input, "standard input") : File(path, File::Mode::read, path);
   std::string text(kMostFileBytes + 1, '\0');  // a device or a pipe may never end
   text.resize(file.read(std::as_writable_bytes(std::span(text))));
   if (text.size() > kMostFileBytes)

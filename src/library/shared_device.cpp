@@ -1,11 +1,10 @@
 #include "library/shared_device.hpp"
 
-#include <pthread.h>
-
 #include <limits>
 #include <map>
 
 #include "platform/error.hpp"
+#include "platform/process.hpp"
 
 namespace pidigits::library {
 namespace {
@@ -26,8 +25,8 @@ std::map<std::string, SharedDevice*>& open_devices() {
 
 SharedDevice& SharedDevice::named(std::string_view name) {
   const auto find_or_open = [](DeviceChoice choice) -> SharedDevice& {
-    [[maybe_unused]] static const int handlers = pthread_atfork(
-        before_fork, [] { after_fork(false); }, [] { after_fork(true); });
+    [[maybe_unused]] static const bool handlers =
+        call_around_fork({before_fork, [] { after_fork(false); }, [] { after_fork(true); }});
     const std::scoped_lock lock(opening);
     auto& open = open_devices();
     const std::string key = choice ? device_id(*choice) : "auto";
