@@ -6,6 +6,7 @@
 
 #include "cli/console.hpp"
 #include "platform/terminal.hpp"
+#include "report/json.hpp"
 
 namespace pidigits::cli {
 
@@ -36,9 +37,10 @@ void MatchPrinter::add_row(std::string_view string, std::optional<u64> place) {
   end_row(place.has_value());
 }
 
+// Only the brackets around the rows are written here, since all rows together may not fit in memory.
 void MatchPrinter::add_json(std::string_view string, std::optional<u64> place) {
-  fmt::format_to(std::back_inserter(text_), "{}\n    {{\"string\": \"{}\", \"place\": {}}}",
-                 rows_ == 0 ? "" : ",", string, place ? std::to_string(*place) : "null");
+  text_ += rows_ == 0 ? "\n    " : ",\n    ";
+  text_ += Json{{"string", string}, {"place", value_or_null(place)}}.dump();
 }
 
 void MatchPrinter::end_row(bool found) {

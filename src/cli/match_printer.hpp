@@ -10,7 +10,6 @@
 
 namespace pidigits::cli {
 
-// A string here is one that parse_pattern accepts, so JSON needs no escapes for it.
 class MatchPrinter {
  public:
   MatchPrinter(Progress& progress, bool json);
