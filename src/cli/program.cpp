@@ -4,9 +4,9 @@
 #include <new>
 #include <system_error>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/parser.hpp"
+#include "cli/options/parser.hpp"
 #include "platform/error.hpp"
 #include "platform/signals.hpp"
 #include "platform/terminal.hpp"

@@ -1,7 +1,7 @@
 // The pidigits program: its commands, and what becomes of their errors.
 #pragma once
 
-#include "cli/command.hpp"
+#include "cli/options/command.hpp"
 
 namespace pidigits::cli {
 

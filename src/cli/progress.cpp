@@ -7,8 +7,8 @@
 #include <system_error>
 
 #include "cli/console.hpp"
-#include "cli/units.hpp"
 #include "platform/terminal.hpp"
+#include "report/units.hpp"
 
 namespace pidigits::cli {
 

@@ -1,7 +1,7 @@
 // pidigits-mpi: the main command and bbp, with their work and memory shared among the ranks of mpirun.
 #include <algorithm>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "mpi/ranks.hpp"
 #include "platform/host.hpp"

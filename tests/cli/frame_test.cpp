@@ -6,12 +6,13 @@
 #include <csignal>
 
 #include "cli/console.hpp"
-#include "cli/parser.hpp"
+#include "cli/options/parser.hpp"
+#include "cli/options/units.hpp"
 #include "cli/progress.hpp"
-#include "cli/units.hpp"
 #include "output/output.hpp"
 #include "platform/error.hpp"
 #include "report/json.hpp"
+#include "report/units.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
 

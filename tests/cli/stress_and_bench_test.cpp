@@ -4,7 +4,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "cli/stress_log.hpp"
+#include "cli/commands/stress_log.hpp"
 #include "report/csv.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"

@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "cli/command.hpp"
+#include "cli/options/command.hpp"
 
 namespace pidigits::manual {
 

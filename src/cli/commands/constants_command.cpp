@@ -1,0 +1,60 @@
+// pidigits constants: the names and functions that --constant takes.
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
+#include "engine/run.hpp"
+#include "formula/constant.hpp"
+#include "formula/names.hpp"
+#include "report/json.hpp"
+
+namespace pidigits::cli {
+namespace {
+
+constexpr const char* kExpressionHelp = R"(
+The cost is the work for ten million places, without the check, where that for pi is 1.
+
+sqrt, cbrt, exp, log (or ln), atanh and agm take any value; atan and gamma take a rational.
+Join them with + - * / ^ and brackets. Integers and decimals, such as 0.5 or 1e6, are exact.
+  pidigits 1000 --constant 'exp(pi*sqrt(163))'
+)";
+
+Exit list_constants(bool json) {
+  constexpr u64 kCostDigits = 10'000'000;
+  constexpr const char* kRow = "{:<12} {:>6}  {:<32} {}\n";
+  std::string table = fmt::format(kRow, "constant", "cost", "formula", "checked by");
+  std::vector<Json> rows;
+  for (const auto& [expression, formula, check] : examples()) {
+    const Constant constant = Constant::of_expression(expression);
+    const double cost =
+        relative_cost({.digits = kCostDigits, .constant = constant.is_pi() ? nullptr : &constant});
+    table += fmt::format(kRow, expression, fmt::format("{:.1f}", cost), formula, check);
+    rows.push_back(Json::object({{"expression", constant.name},
+                                 {"formula", std::string(formula)},
+                                 {"check", std::string(check)},
+                                 {"cost", cost}}));
+  }
+  std::vector<Json> known;
+  for (const Name& name : names()) {
+    if (name.in_expressions.empty()) continue;
+    known.push_back(
+        Json::object({{"name", std::string(name.in_expressions)}, {"arguments", name.arguments}}));
+  }
+  print(json ? json_text({{"constants", rows}, {"names", known}}) : table + kExpressionHelp);
+  return Exit::done;
+}
+
+}  // namespace
+
+Command constants_command() {
+  const auto json = std::make_shared<bool>(false);
+  return {.name = "constants",
+          .summary = "List the constants and functions, with their formulas and costs",
+          .examples = {"pidigits constants"},
+          .options = {json_flag(*json)},
+          .action = [json] { return list_constants(*json); }};
+}
+
+}  // namespace pidigits::cli
