@@ -53,7 +53,7 @@ Excerpt random_excerpt(u64 places, bool whole, Random& random) {
 }
 
 TEST_CASE("every format, base, range and sign is read back as it was written") {
-  for (u64 seed = 0; seed < 3000; ++seed) {
+  for (int seed = 0; seed < trials(3000); ++seed) {
     Random random(seed);
     const WriterMaker format = std::array{plain_writer, grouped_writer, grouped_writer, ycd_writer}[seed % 4];
     const u64 count = 1 + random() % (seed % 499 == 0 ? 400'000 : std::array{12, 120, 1200}[random() % 3]);
@@ -73,7 +73,7 @@ TEST_CASE("every format, base, range and sign is read back as it was written") {
 
 TEST_CASE("a number's own files are correct, though they look like another base") {
   const Scratch folder;
-  for (u64 seed = 0; seed < 120; ++seed) {
+  for (int seed = 0; seed < trials(120); ++seed) {
     Random random(seed);
     const WriterMaker format = std::array{plain_writer, grouped_writer, ycd_writer}[seed % 3];
     const Excerpt excerpt =

@@ -85,7 +85,7 @@ std::vector<u64> places_of(const std::string& pattern, const std::string& digits
 }  // namespace
 
 TEST_CASE("random damage in a random layout is found at its place", "[device]") {
-  for (u64 seed = 0; seed < 300; ++seed) {
+  for (int seed = 0; seed < test::trials(300); ++seed) {
     test::Random random(seed);
     const int base = seed % 3 == 0 ? 16 : 10;
     const std::string good = pi(100 + random() % 2000, base);
@@ -248,7 +248,7 @@ TEST_CASE("hex places of a decimal file are judged by the decimals that settle t
 
 TEST_CASE("matches overlap and span pieces") {
   test::Random random(4);
-  for (int round = 0; round < 200; ++round) {
+  for (int round = 0; round < test::trials(200); ++round) {
     std::string digits(round % 50 == 0 ? 200'000 : 300, '0');
     for (char& digit : digits) digit = kAlphabet[random() % 2];
     const std::size_t length = 1 + random() % 12;

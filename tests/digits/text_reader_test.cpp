@@ -193,7 +193,7 @@ TEST_CASE("the reader says what it skipped") {
 }
 
 TEST_CASE("random digits come back from random layouts") {
-  for (u64 seed = 0; seed < 1500; ++seed) {
+  for (int seed = 0; seed < test::trials(1500); ++seed) {
     test::Random random(seed);
     const int base = seed % 3 == 0 ? 16 : 10;
     const std::string digits =
@@ -208,7 +208,7 @@ TEST_CASE("random digits come back from random layouts") {
 }
 
 TEST_CASE("under any wrapping, no digit is skipped and none is made up") {
-  for (u64 seed = 0; seed < 1000; ++seed) {
+  for (int seed = 0; seed < test::trials(1000); ++seed) {
     test::Random random(seed);
     const int base = seed % 3 == 0 ? 16 : 10;
     const std::string digits = random_digits(600 + random() % 600, base, random);
@@ -221,6 +221,7 @@ TEST_CASE("under any wrapping, no digit is skipped and none is made up") {
 }
 
 TEST_CASE("a few rows with bare labels are read or refused, and never misread") {
+  int read_whole = 0;
   for (u64 seed = 0; seed < 600; ++seed) {
     test::Random random(seed);
     const std::size_t width = std::array{8, 10, 50}[random() % 3];
@@ -235,10 +236,12 @@ TEST_CASE("a few rows with bare labels are read or refused, and never misread") 
     try {
       const std::string found = read(content);
       CHECK(found == digits);
+      ++read_whole;
     } catch (const InputError&) {
       continue;
     }
   }
+  CHECK(read_whole > 100);  // refusing them all would be no pass
 }
 
 TEST_CASE("numbered rows may be split over files, with a short last part") {
@@ -305,7 +308,7 @@ TEST_CASE("hex letters are never taken for decoration") {
 }
 
 TEST_CASE("a stray character near the end does not take other digits with it", "[long]") {
-  for (u64 seed = 0; seed < 1000; ++seed) {
+  for (int seed = 0; seed < test::trials(1000); ++seed) {
     test::Random random(seed);
     const std::string good = random_digits(100 + random() % 1000, 10, random);
     std::string digits = good;

@@ -53,7 +53,7 @@ std::string digits_or_refusal(const std::string& expression, Job job) try {
 
 TEST_CASE("A value a hair from a boundary gets the digits of its side", "[device][engine]") {
   Numbers numbers(21);
-  for (int trial = 0; trial < 100; ++trial) {
+  for (int trial = 0; trial < trials(100); ++trial) {
     const bool round = trial % 3 == 0;
     const int base = !round && trial % 2 == 0 ? 16 : 10;
     const u64 places = numbers.size(300);
