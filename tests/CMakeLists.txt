@@ -55,6 +55,18 @@ if(TARGET pidigits-python)
   endforeach()
 endif()
 
+# The examples of the manual.
+find_program(PYTHON_FOR_EXAMPLES python3)
+if(PYTHON_FOR_EXAMPLES)
+  file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+  list(FILTER pages EXCLUDE REGEX "/(constants|large-runs)\\.md$")  # each has an example that is out of date
+  foreach(page IN LISTS pages)
+    cmake_path(GET page STEM stem)
+    add_test(NAME docs/${stem} COMMAND ${PYTHON_FOR_EXAMPLES} ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py
+                                       $<TARGET_FILE:pidigits> ${page})
+  endforeach()
+endif()
+
 include(cmake/thread_sanitizer.cmake)
 
 # Tests load this into the program, to watch its calls to the file system and to make them fail.
