@@ -15,12 +15,15 @@ double microseconds(const std::function<void()>& work) {
 }
 
 bool print_row(gmp_randstate_t random, u64 x_bits, u64 y_bits) {
-  Mpz x, y, by_gmp, by_device, by_drop_in;
-  mpz_urandomb(x, random, x_bits);
-  mpz_urandomb(y, random, y_bits);
-  const double gmp = microseconds([&] { mpz_mul(by_gmp, x, y); });
-  const double device = microseconds([&] { to_mpz(by_device, from_mpz(x, "auto") * from_mpz(y, "auto")); });
-  const double drop_in = microseconds([&] { multiply(by_drop_in, x, y); });
+  mpz_class x, y, by_gmp, by_device, by_drop_in;
+  mpz_urandomb(x.get_mpz_t(), random, x_bits);
+  mpz_urandomb(y.get_mpz_t(), random, y_bits);
+  const double gmp = microseconds([&] { mpz_mul(by_gmp.get_mpz_t(), x.get_mpz_t(), y.get_mpz_t()); });
+  const double device = microseconds([&] {
+    to_mpz(by_device.get_mpz_t(), from_mpz(x.get_mpz_t(), "auto") * from_mpz(y.get_mpz_t(), "auto"));
+  });
+  const double drop_in =
+      microseconds([&] { multiply(by_drop_in.get_mpz_t(), x.get_mpz_t(), y.get_mpz_t()); });
   std::printf("%10lu %10lu %12.1f %12.1f %12.1f\n", x_bits, y_bits, gmp, device, drop_in);
   return by_device == by_gmp && by_drop_in == by_gmp;
 }

@@ -61,8 +61,8 @@ Buffer Barrett::multiply(Calculator& calculator, const Limbs& x, const Limbs& y,
 }
 
 // Left to right, by sliding windows: each begins and ends with a one, so the table holds odd powers alone.
-Buffer Barrett::power(Calculator& calculator, const Limbs& base, mpz_srcptr exponent) {
-  u64 bits_left = mpz_sizeinbase(exponent, 2);
+Buffer Barrett::power(Calculator& calculator, const Limbs& base, const mpz_class& exponent) {
+  u64 bits_left = mpz_sizeinbase(exponent.get_mpz_t(), 2);
   const u64 most_bits = window_bits(bits_left, calculator.memory().device_arena().room() / (4 * m_.size));
   std::vector<Buffer> odd_powers;
   odd_powers.push_back(shift(calculator, base, 0));
@@ -73,12 +73,12 @@ Buffer Barrett::power(Calculator& calculator, const Limbs& base, mpz_srcptr expo
   Buffer result;
   while (bits_left != 0) {
     const bool is_first = result.size == 0;
-    const bool opens_window = mpz_tstbit(exponent, bits_left - 1) != 0;
-    const u64 end =
-        opens_window ? mpz_scan1(exponent, bits_left - std::min(bits_left, most_bits)) : bits_left - 1;
+    const bool opens_window = mpz_tstbit(exponent.get_mpz_t(), bits_left - 1) != 0;
+    const u64 end = opens_window ? mpz_scan1(exponent.get_mpz_t(), bits_left - std::min(bits_left, most_bits))
+                                 : bits_left - 1;
     u64 window = 0;
     while (bits_left > end) {
-      window = 2 * window + mpz_tstbit(exponent, --bits_left);
+      window = 2 * window + mpz_tstbit(exponent.get_mpz_t(), --bits_left);
       if (!is_first) result = multiply(calculator, result, result);
     }
     if (window == 0) continue;

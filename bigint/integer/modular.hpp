@@ -6,7 +6,7 @@
 // its exponent. u and m keep their spectra, and no step waits for the device.
 #pragma once
 
-#include <gmp.h>
+#include <gmpxx.h>
 
 #include "bigint/integer/natural.hpp"
 
@@ -26,7 +26,7 @@ class Barrett {
   // A residue is any number below 2 m, which saves a comparison in each step. These give x y + addend as a
   // residue, for an addend below 2 m, and base^exponent below m, for an exponent above 0.
   Buffer multiply(Calculator& calculator, const Limbs& x, const Limbs& y, const Limbs& addend = {});
-  Buffer power(Calculator& calculator, const Limbs& base, mpz_srcptr exponent);
+  Buffer power(Calculator& calculator, const Limbs& base, const mpz_class& exponent);
 
  private:
   // The quotient may be one too small, and so the remainder is a residue. x has dividend_size() limbs.

@@ -36,9 +36,9 @@ void to_mpz(Calculator& calculator, mpz_ptr out, const Limbs& x) {
   mpz_limbs_finish(out, static_cast<mp_size_t>(x.size));
 }
 
-Mpz to_mpz(Calculator& calculator, const Limbs& x) {
-  Mpz out;
-  to_mpz(calculator, out, x);
+mpz_class to_mpz(Calculator& calculator, const Limbs& x) {
+  mpz_class out;
+  to_mpz(calculator, out.get_mpz_t(), x);
   return out;
 }
 

@@ -1,43 +1,37 @@
-// A GMP integer that frees itself, and its way to and from a device.
+// GMP's integers on their way to and from a device.
+//
+// Only the inline part of mpz_class is used, so there is no libgmpxx to link. That rules out its << and >> on
+// streams.
 #pragma once
 
-#include <gmp.h>
-
-#include <concepts>
+#include <gmpxx.h>
 
 #include "bigint/calculator.hpp"
 
 namespace pidigits {
 
-class Mpz {
- public:
-  Mpz() { mpz_init(value_); }
-  explicit Mpz(std::integral auto x) { mpz_init_set_ui(value_, static_cast<u64>(x)); }
-  explicit Mpz(mpz_srcptr x) { mpz_init_set(value_, x); }
-  Mpz(const Mpz& other) : Mpz(other.get()) {}
-  Mpz(Mpz&& other) noexcept : Mpz() { mpz_swap(value_, other.value_); }
-  Mpz& operator=(Mpz other) noexcept {
-    mpz_swap(value_, other.value_);
-    return *this;
-  }
-  ~Mpz() { mpz_clear(value_); }
+inline mpz_srcptr as_c_argument(const mpz_class& x) { return x.get_mpz_t(); }
+inline const auto& as_c_argument(const auto& x) { return x; }
 
-  // Implicit, so that GMP's functions take an Mpz. Its macros want get().
-  operator mpz_ptr() { return value_; }
-  operator mpz_srcptr() const { return value_; }
-  mpz_srcptr get() const { return value_; }
-
-  bool operator==(const Mpz& other) const { return mpz_cmp(value_, other.value_) == 0; }
-
- private:
-  mpz_t value_;
-};
+// The result of a C function like mpz_gcd, whose arguments may be mpz_class.
+template <class Function, class... Arguments>
+mpz_class gmp_result(Function function, const Arguments&... arguments) {
+  mpz_class out;
+  function(out.get_mpz_t(), as_c_argument(arguments)...);
+  return out;
+}
 
 inline Limbs limbs_of(mpz_srcptr x) { return {const_cast<u64*>(mpz_limbs_read(x)), mpz_size(x)}; }
 
 // |x| mod B^size.
 Buffer from_mpz(Calculator& calculator, mpz_srcptr x, u64 size);
 inline Buffer from_mpz(Calculator& calculator, mpz_srcptr x) { return from_mpz(calculator, x, mpz_size(x)); }
+inline Buffer from_mpz(Calculator& calculator, const mpz_class& x, u64 size) {
+  return from_mpz(calculator, x.get_mpz_t(), size);
+}
+inline Buffer from_mpz(Calculator& calculator, const mpz_class& x) {
+  return from_mpz(calculator, x.get_mpz_t());
+}
 
 // GMP ends the process where it cannot allocate. This tries the room for so many limbs first, and throws
 // ResourceError instead.
@@ -46,6 +40,6 @@ void require_room_for_gmp(u64 size);
 u64* writable_limbs(mpz_ptr out, u64 size);
 
 void to_mpz(Calculator& calculator, mpz_ptr out, const Limbs& x);
-Mpz to_mpz(Calculator& calculator, const Limbs& x);
+mpz_class to_mpz(Calculator& calculator, const Limbs& x);
 
 }  // namespace pidigits

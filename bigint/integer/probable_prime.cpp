@@ -1,7 +1,5 @@
 #include "bigint/integer/probable_prime.hpp"
 
-#include <gmpxx.h>
-
 #include "bigint/integer/modular.hpp"
 #include "bigint/integer/mpz.hpp"
 
@@ -9,34 +7,27 @@ namespace pidigits::natural {
 namespace {
 
 // For the copies of n that a test makes before it next asks, and GMP's scratch for them.
-void require_host_room(mpz_srcptr n) { require_room_for_gmp(24 * mpz_size(n)); }
+void require_host_room(const mpz_class& n) { require_room_for_gmp(24 * mpz_size(n.get_mpz_t())); }
 
 // The residues modulo n on a device, and their way to and from the host.
 class Ring {
  public:
   Ring(Calculator& calculator, const mpz_class& n)
-      : calculator_(calculator),
-        n_(n),
-        limbs_(from_mpz(calculator, n.get_mpz_t())),
-        barrett_(calculator, limbs_) {}
+      : calculator_(calculator), n_(n), limbs_(from_mpz(calculator, n)), barrett_(calculator, limbs_) {}
 
   Buffer residue(const mpz_class& x) {
-    require_host_room(n_.get_mpz_t());
+    require_host_room(n_);
     const mpz_class reduced = (x % n_ + n_) % n_;
-    return from_mpz(calculator_, reduced.get_mpz_t(), limbs_.size);
+    return from_mpz(calculator_, reduced, limbs_.size);
   }
   mpz_class value(const Limbs& x) {
-    require_host_room(n_.get_mpz_t());
-    mpz_class out;
-    to_mpz(calculator_, out.get_mpz_t(), x);
-    return out % n_;
+    require_host_room(n_);
+    return to_mpz(calculator_, x) % n_;
   }
   Buffer multiply(const Limbs& x, const Limbs& y, const Limbs& addend = {}) {
     return barrett_.multiply(calculator_, x, y, addend);
   }
-  Buffer power(const Limbs& x, const mpz_class& exponent) {
-    return barrett_.power(calculator_, x, exponent.get_mpz_t());
-  }
+  Buffer power(const Limbs& x, const mpz_class& exponent) { return barrett_.power(calculator_, x, exponent); }
 
  private:
   Calculator& calculator_;
@@ -50,9 +41,8 @@ u64 twos_in(const mpz_class& x) { return mpz_scan1(x.get_mpz_t(), 0); }
 }  // namespace
 
 // With n - 1 = d 2^s and d odd, a prime has 2^d = 1, or 2^(d 2^r) = -1 for some r < s.
-bool is_strong_probable_prime(Calculator& calculator, mpz_srcptr number) {
-  require_host_room(number);
-  const mpz_class n(number);
+bool is_strong_probable_prime(Calculator& calculator, const mpz_class& n) {
+  require_host_room(n);
   const mpz_class minus_one = n - 1;
   const u64 s = twos_in(minus_one);
   const mpz_class d = minus_one >> s;
@@ -68,12 +58,11 @@ bool is_strong_probable_prime(Calculator& calculator, mpz_srcptr number) {
 // P is the least number from 3 on for which P^2 - 4 has the Jacobi symbol -1, and V(0) = 2, V(1) = P,
 // V(2k) = V(k)^2 - 2, V(2k + 1) = V(k) V(k + 1) - P. With n + 1 = d 2^s and d odd, a prime has V(d) = +-2 and
 // 2 V(d + 1) = P V(d), or V(d 2^r) = 0 for some r < s - 1.
-bool is_lucas_probable_prime(Calculator& calculator, mpz_srcptr number) {
-  require_host_room(number);
-  if (mpz_perfect_square_p(number) != 0) return false;  // it has no such P
-  const mpz_class n(number);
+bool is_lucas_probable_prime(Calculator& calculator, const mpz_class& n) {
+  require_host_room(n);
+  if (mpz_perfect_square_p(n.get_mpz_t()) != 0) return false;  // it has no such P
   long p = 3;
-  for (; mpz_si_kronecker(p * p - 4, number) != -1; ++p) {
+  for (; mpz_si_kronecker(p * p - 4, n.get_mpz_t()) != -1; ++p) {
     if (const mpz_class common = gcd(n, p * p - 4); common != 1 && common != n) return false;
   }
   const u64 s = twos_in(n + 1);
@@ -96,15 +85,12 @@ bool is_lucas_probable_prime(Calculator& calculator, mpz_srcptr number) {
   return false;
 }
 
-bool is_probable_prime(Calculator& calculator, mpz_srcptr n) {
+bool is_probable_prime(Calculator& calculator, const mpz_class& n) {
   constexpr u64 kLargestTriedFactor = 100'000;
-  if (mpz_cmp_ui(n, kLargestTriedFactor) <= 0) return mpz_sgn(n) > 0 && mpz_probab_prime_p(n, 1) != 0;
-  require_room_for_gmp(kLargestTriedFactor + 4 * mpz_size(n));
-  Mpz common;
-  mpz_primorial_ui(common, kLargestTriedFactor);
-  mpz_gcd(common, common, n);
-  return common == Mpz(1) && is_strong_probable_prime(calculator, n) &&
-         is_lucas_probable_prime(calculator, n);
+  if (n <= kLargestTriedFactor) return n > 0 && mpz_probab_prime_p(n.get_mpz_t(), 1) != 0;
+  require_room_for_gmp(kLargestTriedFactor + 4 * mpz_size(n.get_mpz_t()));
+  return gcd(gmp_result(mpz_primorial_ui, kLargestTriedFactor), n) == 1 &&
+         is_strong_probable_prime(calculator, n) && is_lucas_probable_prime(calculator, n);
 }
 
 }  // namespace pidigits::natural

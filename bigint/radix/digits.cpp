@@ -32,9 +32,7 @@ std::vector<Buffer> powers_of_ten(Calculator& calculator, u64 leaf, int levels) 
     const u64 size = limbs_for_digits(h, 10);
     if (level == 0) {
       require_room_for_gmp(h);  // 19 times the limbs of the power
-      Mpz power;
-      mpz_ui_pow_ui(power, 10, h);
-      mpz_tdiv_q_2exp(power, power, bits_of(zero_limbs(h)));
+      const mpz_class power = gmp_result(mpz_ui_pow_ui, 10U, h) >> bits_of(zero_limbs(h));
       powers.push_back(from_mpz(calculator, power));
       continue;
     }

@@ -19,16 +19,12 @@ u64 half_size(u64 size) { return size / 2 + 3; }
 u64 settled(u64 half) { return half - 2; }
 
 // floor(B^exponent / x), with x read as an integer.
-Mpz power_over(Calculator& calculator, u64 exponent, const Limbs& x) {
-  Mpz quotient;
-  mpz_setbit(quotient, bits_of(exponent));
-  mpz_tdiv_q(quotient, quotient, to_mpz(calculator, x));
-  return quotient;
+mpz_class power_over(Calculator& calculator, u64 exponent, const Limbs& x) {
+  return (mpz_class(1) << bits_of(exponent)) / to_mpz(calculator, x);
 }
 
-Buffer biased_seed(Calculator& calculator, Mpz estimate, u64 size) {
-  mpz_sub_ui(estimate, estimate, -kBias);
-  return from_mpz(calculator, estimate, size);
+Buffer biased_seed(Calculator& calculator, const mpz_class& estimate, u64 size) {
+  return from_mpz(calculator, estimate + kBias, size);
 }
 
 // target - x y, of which only the unsettled limbs are computed. An empty target stands for 1.
@@ -81,8 +77,7 @@ Buffer reciprocal(Calculator& calculator, const Limbs& d, u64 size) {
 Buffer inverse_square_root(Calculator& calculator, const Limbs& x, u64 size) {
   const Limbs used = x.top(size);
   if (size <= kSeedSize) {
-    Mpz root = power_over(calculator, 2 * size + used.size - 3, used);
-    mpz_sqrt(root, root);
+    const mpz_class root = sqrt(power_over(calculator, 2 * size + used.size - 3, used));
     return biased_seed(calculator, std::move(root), size);
   }
   const Buffer r = inverse_square_root(calculator, x, half_size(size));

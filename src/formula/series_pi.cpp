@@ -60,8 +60,8 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
   observer.enter(Phase::division);
   // The power of two that brings a Q near 1.
   const u64 below_top = Sizes(segment, 1, last, sum.cancelled).least_q - sum.dropped - 2;
-  const i64 q_bits =
-      bits_of(below_top) + static_cast<i64>(mpz_sizeinbase(to_mpz(calculator, sum.q.from(below_top)), 2));
+  const i64 q_bits = bits_of(below_top) + static_cast<i64>(mpz_sizeinbase(
+                                              to_mpz(calculator, sum.q.from(below_top)).get_mpz_t(), 2));
   const i64 shift = bits_of(size - 1) - q_bits - std::llround(std::log2(formula.first_term));
   const Buffer q = calculator.allocate(size);
   calculator.combine({q, {sum.q, 1, shift}});

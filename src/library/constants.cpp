@@ -24,8 +24,8 @@ void require_sink(const DigitSink& sink) {
 
 Integer scaled_rational(const mpq_class& x, u64 bits, std::string_view device) {
   library::SharedDevice& home = library::SharedDevice::named(device);
-  const auto [quotient, remainder] = divmod(library::Number::from_mpz(home, Mpz(x.get_num_mpz_t())) << bits,
-                                            library::Number::from_mpz(home, Mpz(x.get_den_mpz_t())));
+  const auto [quotient, remainder] = divmod(library::Number::from_mpz(home, x.get_num()) << bits,
+                                            library::Number::from_mpz(home, x.get_den()));
   return remainder.sign() < 0 ? quotient - 1 : quotient;
 }
 

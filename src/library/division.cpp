@@ -41,8 +41,8 @@ std::pair<Integer, Integer> divide(const Integer& x, const Integer& d, Wanted wa
     // Both results, copies of both operands, and the work on the shorter of divisor and quotient.
     require_room_for_gmp(4 * a.most_limbs() + b.most_limbs() +
                          library::kGmpRoom * std::min(b.most_limbs(), kLeastNewtonLimbs));
-    Mpz quotient, remainder;
-    mpz_tdiv_qr(quotient, remainder, a.view(), b.view());
+    mpz_class quotient, remainder;
+    mpz_tdiv_qr(quotient.get_mpz_t(), remainder.get_mpz_t(), a.view(), b.view());
     library::SharedDevice& device = library::meeting_place(a, b);
     if (wanted != Wanted::remainder) result.first = Number::from_mpz(device, std::move(quotient));
     if (wanted != Wanted::quotient) result.second = Number::from_mpz(device, std::move(remainder));

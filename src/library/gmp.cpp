@@ -47,14 +47,14 @@ bool gpu_wins(const Term& term) {
 
 // `out` may be an operand, and stays as it was if this throws.
 void multiply_on_cpu(mpz_ptr out, const Term& term, bool negative) {
-  Mpz product;
-  u64* const limbs = writable_limbs(product, term.size());
+  mpz_class product;
+  u64* const limbs = writable_limbs(product.get_mpz_t(), term.size());
   thread_local library::MemoryGauge gauge;
   gauge.update(own_calculator(), term.size());
   own_calculator().multiply({{{limbs, term.size()}, {term}}});
   const auto size = static_cast<mp_size_t>(term.size());
-  mpz_limbs_finish(product, negative ? -size : size);
-  mpz_swap(out, product);
+  mpz_limbs_finish(product.get_mpz_t(), negative ? -size : size);
+  mpz_swap(out, product.get_mpz_t());
 }
 
 // None where the card lacks the room, which the host may have.
@@ -74,7 +74,7 @@ Integer from_mpz(mpz_srcptr x, std::string_view device) {
 
 void to_mpz(mpz_ptr out, const Integer& x) {
   const Number& value = Number::of(x);
-  if (value.is_on_host()) return mpz_swap(out, value.to_mpz());
+  if (value.is_on_host()) return mpz_swap(out, value.to_mpz().get_mpz_t());
   const library::DeviceLock held(value.device);
   to_mpz(held.calculator(), out, value.limbs(held));  // into pages that `out` may have touched already
   if (value.negative) mpz_neg(out, out);

@@ -59,7 +59,7 @@ Integer Number::from_limbs(SharedDevice& device, std::span<const u64> magnitude,
   if (size <= 1) return from_word(device, source.limb(0, 0), negative);
   if (size <= device.short_limbs()) {
     require_room_for_gmp(size);
-    return from_mpz(device, Mpz(MpzView(source.low(size), negative)));
+    return from_mpz(device, mpz_class(MpzView(source.low(size), negative)));
   }
   const DeviceLock held(device, size);
   Buffer limbs = held.calculator().allocate(size);
@@ -67,13 +67,13 @@ Integer Number::from_limbs(SharedDevice& device, std::span<const u64> magnitude,
   return from_result(held, std::move(limbs), negative, BitBounds{bits, bits});
 }
 
-Integer Number::from_mpz(SharedDevice& device, Mpz x) {
-  const Limbs limbs = limbs_of(x);
-  const bool negative = mpz_sgn(x.get()) < 0;
+Integer Number::from_mpz(SharedDevice& device, mpz_class x) {
+  const Limbs limbs = limbs_of(x.get_mpz_t());
+  const bool negative = x < 0;
   if (device.is_gpu() && limbs.size > device.short_limbs())
     return from_limbs(device, {limbs.data, limbs.size}, negative);
   auto value = std::make_shared<Number>(device, negative);
-  value->set_host_limbs(limbs_of(value->mpz_.emplace(std::move(x))));
+  value->set_host_limbs(limbs_of(value->mpz_.emplace(std::move(x)).get_mpz_t()));
   return wrap(std::move(value));
 }
 
@@ -87,8 +87,8 @@ Integer Number::from_result(const DeviceLock& held, Buffer magnitude, bool negat
   }
   const Limbs used = magnitude.low(ceil_div(bounds->most, kLimbBits));
   if (used.size <= device.short_limbs()) {
-    Mpz x = pidigits::to_mpz(calculator, used);
-    if (negative) mpz_neg(x, x);
+    mpz_class x = pidigits::to_mpz(calculator, used);
+    if (negative) x = -x;
     return from_mpz(device, std::move(x));
   }
   // A short difference of long numbers must not hold on to their room.
@@ -117,16 +117,16 @@ u64 Number::bit_length() const {
   return most_bits_;
 }
 
-Mpz Number::to_mpz() const {
-  Mpz x;
+mpz_class Number::to_mpz() const {
+  mpz_class x;
   if (on_host_) {
-    std::copy_n(host_.data, host_.size, writable_limbs(x, host_.size + 1));
-    mpz_limbs_finish(x, static_cast<mp_size_t>(host_.size));
+    std::copy_n(host_.data, host_.size, writable_limbs(x.get_mpz_t(), host_.size + 1));
+    mpz_limbs_finish(x.get_mpz_t(), static_cast<mp_size_t>(host_.size));
   } else {
     const DeviceLock held(device);
     x = pidigits::to_mpz(held.calculator(), limbs(held));
   }
-  if (negative) mpz_neg(x, x);
+  if (negative) x = -x;
   return x;
 }
 

@@ -39,7 +39,7 @@ struct Number {
 
   static Integer from_word(SharedDevice& device, u64 magnitude, bool negative);
   static Integer from_limbs(SharedDevice& device, std::span<const u64> magnitude, bool negative);
-  static Integer from_mpz(SharedDevice& device, Mpz x);
+  static Integer from_mpz(SharedDevice& device, mpz_class x);
   // Takes a result, which may have leading zeros. With bounds on its length, this need not wait for a card.
   static Integer from_result(const DeviceLock& held, Buffer magnitude, bool negative,
                              std::optional<BitBounds> bounds = {});
@@ -53,7 +53,7 @@ struct Number {
   // All but the long numbers of a card.
   bool is_on_host() const { return on_host_; }
   MpzView view() const { return {host_, negative}; }
-  Mpz to_mpz() const;
+  mpz_class to_mpz() const;
   std::vector<u64> to_limbs() const;
   // The absolute value, if it is on the host and has one limb or none.
   std::optional<u64> word() const;
@@ -84,7 +84,7 @@ struct Number {
   bool on_host_ = true;
   Limbs host_;  // in one of the next three
   u64 word_ = 0;
-  std::optional<Mpz> mpz_;
+  std::optional<mpz_class> mpz_;
   mutable std::shared_ptr<OnDevice> on_device_;
   mutable std::atomic<u64> least_bits_ = 0, most_bits_ = 0;
 };

@@ -60,8 +60,9 @@ Integer inverse_mod(const Integer& x, const Integer& m) {
   const Integer residue = least_residue(x, m);
   const Number& modulus = Number::of(m);
   require_room_for_gmp(kGmpRoom * modulus.most_limbs());
-  Mpz inverse;
-  if (mpz_invert(inverse, Number::of(residue).to_mpz(), modulus.to_mpz()) == 0)
+  mpz_class inverse;
+  if (mpz_invert(inverse.get_mpz_t(), Number::of(residue).to_mpz().get_mpz_t(),
+                 modulus.to_mpz().get_mpz_t()) == 0)
     throw InputError("the number has no inverse, since it shares a factor with the modulus");
   return Number::from_mpz(Number::of(residue).device, std::move(inverse));
 }
@@ -71,7 +72,7 @@ Integer pow_mod(const Integer& x, const Integer& exponent, const Integer& m) {
   const Integer base = exponent.sign() < 0 ? inverse_mod(x, m) : least_residue(x, m);
   SharedDevice& device = meeting_place(Number::of(base), Number::of(exponent));
   if (exponent.sign() == 0) return Number::from_word(device, m != 1, false);
-  const Mpz count = Number::of(abs(exponent)).to_mpz();
+  const mpz_class count = Number::of(abs(exponent)).to_mpz();
   if (is_power_for_gmp(Number::of(m), exponent.bit_length()))
     return by_gmp(device, kGmpPowerRoom * Number::of(m).most_limbs(), mpz_powm, Number::of(base).to_mpz(),
                   count, Number::of(m).to_mpz());
@@ -101,10 +102,10 @@ bool is_probable_prime(const Integer& n) {
   constexpr int kBailliePswAlone = 24;  // GMP adds a Miller-Rabin test for each round beyond these
   if (n.sign() <= 0) return false;
   const Number& value = Number::of(n);
-  const Mpz number = value.to_mpz();
+  const mpz_class number = value.to_mpz();
   if (is_power_for_gmp(value, n.bit_length())) {
     require_room_for_gmp(kGmpPowerRoom * value.most_limbs());
-    return mpz_probab_prime_p(number, kBailliePswAlone) != 0;
+    return mpz_probab_prime_p(number.get_mpz_t(), kBailliePswAlone) != 0;
   }
   return natural::is_probable_prime(DeviceLock(value.device, value.most_limbs()).calculator(), number);
 }

@@ -26,9 +26,7 @@ inline constexpr u64 kGmpRoom = 16;  // anything else but a modular power
 template <class Function, class... Arguments>
 Integer by_gmp(SharedDevice& device, u64 room, Function function, const Arguments&... arguments) {
   require_room_for_gmp(room);
-  Mpz out;
-  function(out, arguments...);
-  return Number::from_mpz(device, std::move(out));
+  return Number::from_mpz(device, gmp_result(function, arguments...));
 }
 
 // Two operands on one device, which is locked for the work on them.

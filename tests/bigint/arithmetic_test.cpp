@@ -9,25 +9,9 @@
 namespace pidigits::test {
 namespace {
 
-Mpz signed_number(i64 x) { return x < 0 ? Mpz(0) - Mpz(-x) : Mpz(x); }
-
-Mpz quotient(const Mpz& x, const Mpz& d) {
-  Mpz out;
-  mpz_fdiv_q(out, x, d);
-  return out;
-}
-
-Mpz root(const Mpz& x) {
-  Mpz out;
-  mpz_sqrt(out, x);
-  return out;
-}
-
-Mpz power(u64 base, u64 exponent) {
-  Mpz out;
-  mpz_ui_pow_ui(out, base, exponent);
-  return out;
-}
+mpz_class quotient(const mpz_class& x, const mpz_class& d) { return gmp_result(mpz_fdiv_q, x, d); }
+mpz_class root(const mpz_class& x) { return sqrt(x); }
+mpz_class power(u64 base, u64 exponent) { return gmp_result(mpz_ui_pow_ui, base, exponent); }
 
 }  // namespace
 
@@ -40,7 +24,7 @@ TEST_CASE("Combinations of batches agree with GMP", "[device][arithmetic]") {
   for (int trial = 0; trial < trials(400); ++trial) {
     const u64 most = numbers.size(40'000);
     const u64 count = numbers.size(5);
-    std::vector<Mpz> values[2];
+    std::vector<mpz_class> values[2];
     Buffer buffers[2];
     Addend addends[2];
     for (int i = 0; i < 2; ++i) {
@@ -54,9 +38,9 @@ TEST_CASE("Combinations of batches agree with GMP", "[device][arithmetic]") {
     const i64 constant = small(u64{1} << 62) / 2;
     calculator.combine({out, addends[0], addends[1], constant});
     for (u64 item = 0; item < count; ++item) {
-      Mpz expected = signed_number(constant);
+      mpz_class expected = mpz_class(constant);
       for (int i = 0; i < 2; ++i) {
-        expected = expected + signed_number(addends[i].factor) * shifted(values[i][item], addends[i].shift);
+        expected = expected + mpz_class(addends[i].factor) * shifted(values[i][item], addends[i].shift);
       }
       CAPTURE(trial, out.size, item);
       REQUIRE(to_mpz(calculator, out.items(item, 1)) == low_limbs(expected, out.size));
@@ -68,9 +52,9 @@ TEST_CASE("A carry ripples through millions of limbs", "[device][arithmetic]") {
   Calculator calculator(settings());
   constexpr u64 kSize = 3'000'001;
   const Buffer ones = from_mpz(calculator, Numbers(0).number(kSize, Pattern::all_ones));
-  const Buffer one = from_mpz(calculator, Mpz(1));
+  const Buffer one = from_mpz(calculator, mpz_class(1));
   const Buffer sum = natural::add(calculator, ones, one);
-  REQUIRE(to_mpz(calculator, sum) == shifted(Mpz(1), bits_of(kSize)));
+  REQUIRE(to_mpz(calculator, sum) == shifted(1, bits_of(kSize)));
   REQUIRE(std::is_eq(natural::compare(calculator, natural::subtract(calculator, sum, one), ones)));
   REQUIRE(to_mpz(calculator, natural::subtract(calculator, sum, {})) == to_mpz(calculator, sum));
 }
@@ -82,22 +66,22 @@ TEST_CASE("Integer operations agree with GMP", "[device][arithmetic]") {
   for (int trial = 0; trial < trials(200); ++trial) {
     const u64 x_size = numbers.size(6000);
     const u64 y_size = numbers.size(x_size + 1);
-    const Mpz y = numbers.number(y_size, numbers.pattern());
-    Mpz x = numbers.number(x_size, numbers.pattern());
+    const mpz_class y = numbers.number(y_size, numbers.pattern());
+    mpz_class x = numbers.number(x_size, numbers.pattern());
     // Exact quotients and roots, and their neighbours, are where an estimate is most easily off by one.
-    if (trial % 4 >= 2 && x != Mpz(0) && y != Mpz(0))
-      x = x * (trial % 4 == 2 ? y : x) - Mpz(numbers.between(0, 1));
+    if (trial % 4 >= 2 && x != 0 && y != 0)
+      x = x * (trial % 4 == 2 ? y : x) - mpz_class(numbers.between(0, 1));
     CAPTURE(multiplier, trial, x_size, y_size);
-    const Buffer a = from_mpz(calculator, x, mpz_size(x) + trial % 2);
+    const Buffer a = from_mpz(calculator, x, mpz_size(x.get_mpz_t()) + trial % 2);
     const Buffer b = from_mpz(calculator, y);
-    REQUIRE(natural::compare(calculator, a, b) == (mpz_cmp(x, y) <=> 0));
+    REQUIRE(natural::compare(calculator, a, b) == (cmp(x, y) <=> 0));
     REQUIRE(to_mpz(calculator, natural::add(calculator, a, b)) == x + y);
     const i64 bits = static_cast<i64>(numbers.between(0, 400)) - 200;
     REQUIRE(to_mpz(calculator, natural::shift(calculator, a, bits)) == shifted(x, bits));
     REQUIRE(to_mpz(calculator, natural::multiply(calculator, a, a)) == x * x);
     REQUIRE(to_mpz(calculator, natural::square_root(calculator, a)) == root(x));
     REQUIRE((natural::to_decimal(calculator, a) == text_of(x, 10)));
-    if (y == Mpz(0)) {
+    if (y == 0) {
       REQUIRE_THROWS_AS(natural::divide(calculator, a, b), InputError);
       continue;
     }
@@ -112,10 +96,10 @@ TEST_CASE("Powers of ten and their neighbours convert exactly", "[device][arithm
   CAPTURE(calculator.settings().multiplier->name());
   for (const u64 exponent : {0, 1, 7, 8, 19, 606, 607, 608, 609, 1216, 4864, 77'777}) {
     CAPTURE(exponent);
-    const Mpz x = power(10, exponent);
+    const mpz_class x = power(10, exponent);
     REQUIRE(to_mpz(calculator, natural::power(calculator, 10, exponent)) == x);
-    for (const Mpz& near : {x - Mpz(1), x, x + Mpz(1), x * x + x, x * x - x}) {
-      REQUIRE((natural::to_decimal(calculator, from_mpz(calculator, near)) == text_of(near, 10)));
+    for (const mpz_class& neighbour : std::vector<mpz_class>{x - 1, x, x + 1, x * x + x, x * x - x}) {
+      REQUIRE((natural::to_decimal(calculator, from_mpz(calculator, neighbour)) == text_of(neighbour, 10)));
     }
   }
 }
@@ -130,17 +114,16 @@ TEST_CASE("Newton's iterations keep their error bounds over their whole domain",
     const i64 exponent = trial % 3 == 0   ? -16
                          : trial % 3 == 1 ? 15
                                           : static_cast<i64>(numbers.between(0, 31)) - 16;
-    const Mpz x = shifted(shifted(Mpz(1), point) + numbers.number(size - 1, numbers.pattern()), exponent);
-    const Mpz dividend = shifted(numbers.number(size, numbers.pattern()), 16 - kLimbBits);
+    const mpz_class x = shifted(shifted(1, point) + numbers.number(size - 1, numbers.pattern()), exponent);
+    const mpz_class dividend = shifted(numbers.number(size, numbers.pattern()), 16 - kLimbBits);
     const Buffer a = from_mpz(calculator, x, size);
-    const auto is_near = [&](const Buffer& found, const Mpz& exact) {
-      return fits(exact - to_mpz(calculator, found) + shifted(Mpz(1), 41), 42);
+    const auto is_near = [&](const Buffer& found, const mpz_class& exact) {
+      return fits(exact - to_mpz(calculator, found) + shifted(1, 41), 42);
     };
     CAPTURE(trial, size, exponent);
     REQUIRE(fits(
-        quotient(shifted(Mpz(1), 2 * point), x) - to_mpz(calculator, fixed::reciprocal(calculator, a, size)),
-        41));
-    REQUIRE(fits(root(quotient(shifted(Mpz(1), 3 * point), x)) -
+        quotient(shifted(1, 2 * point), x) - to_mpz(calculator, fixed::reciprocal(calculator, a, size)), 41));
+    REQUIRE(fits(root(quotient(shifted(1, 3 * point), x)) -
                      to_mpz(calculator, fixed::inverse_square_root(calculator, a, size)),
                  41));
     REQUIRE(is_near(fixed::square_root(calculator, a, size), root(shifted(x, point))));
@@ -157,15 +140,15 @@ TEST_CASE("A fraction's digits and their tally agree with GMP", "[device][arithm
   for (int trial = 0; trial < trials(40); ++trial) {
     const u64 digits = numbers.size(160'000);
     const u64 size = limbs_for_digits(digits, base) + 1;
-    const Mpz x = numbers.number(size);
-    const Mpz value = shifted(x * power(base, digits), -bits_of(size));
+    const mpz_class x = numbers.number(size);
+    const mpz_class value = shifted(x * power(base, digits), -bits_of(size));
     const Digits text(calculator, from_mpz(calculator, x, size), digits, base);
     std::string found;
     const DigitTally tally = text.read(digits, [&](std::string_view piece) { found += piece; });
     CAPTURE(base, digits);
     REQUIRE((found == text_of(value, base, digits)));
     REQUIRE((text.excerpt(digits / 3, digits) == found.substr(digits / 3)));
-    REQUIRE(tally.hash.value() == mpz_fdiv_ui(value, Residue::kPrime));
+    REQUIRE(tally.hash.value() == mpz_fdiv_ui(value.get_mpz_t(), Residue::kPrime));
     for (int digit = 0; digit < base; ++digit) {
       REQUIRE(tally.counts[digit] == static_cast<u64>(std::ranges::count(found, "0123456789abcdef"[digit])));
     }

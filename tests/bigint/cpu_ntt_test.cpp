@@ -75,8 +75,9 @@ TEST_CASE("Two passes over the columns, and columns at the bound of three primes
 }
 
 TEST_CASE("The bound of three primes is the largest that holds", "[multiply]") {
-  const Mpz primes = Mpz(cpu_ntt::kPrimes[0]) * Mpz(cpu_ntt::kPrimes[1]) * Mpz(cpu_ntt::kPrimes[2]);
-  CHECK(shifted(primes, -2 * kLimbBits) == Mpz(cpu_ntt::kMostTermsOfThreePrimes));
+  const mpz_class primes =
+      mpz_class(cpu_ntt::kPrimes[0]) * mpz_class(cpu_ntt::kPrimes[1]) * mpz_class(cpu_ntt::kPrimes[2]);
+  CHECK(shifted(primes, -2 * kLimbBits) == mpz_class(cpu_ntt::kMostTermsOfThreePrimes));
 }
 
 TEST_CASE("One long product gives work to many threads", "[multiply]") {

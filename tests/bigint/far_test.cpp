@@ -59,11 +59,11 @@ class FakeRanks {
   std::vector<std::unique_ptr<Calculator>> ranks_;
 };
 
-Buffer placed(Calculator& calculator, const Mpz& x, u64 size, bool far) {
+Buffer placed(Calculator& calculator, const mpz_class& x, u64 size, bool far) {
   Buffer out =
       far ? calculator.memory().allocate_spilled(size) : calculator.memory().allocate_on_device(size);
   std::vector<u64> limbs(size);
-  std::copy_n(mpz_limbs_read(x), mpz_size(x), limbs.begin());
+  std::copy_n(mpz_limbs_read(x.get_mpz_t()), mpz_size(x.get_mpz_t()), limbs.begin());
   calculator.backend().upload(out, limbs.data());
   return out;
 }
@@ -86,23 +86,24 @@ TEST_CASE("Sums of near and far numbers carry across pieces and ranks", "[device
         return static_cast<i64>(numbers.size(3'000'000)) * (static_cast<i64>(numbers.between(0, 2)) - 1);
       };
       const u64 x_size = size(), y_size = size();
-      const Mpz x = numbers.number(x_size, numbers.pattern()), y = numbers.number(y_size, numbers.pattern());
+      const mpz_class x = numbers.number(x_size, numbers.pattern()),
+                      y = numbers.number(y_size, numbers.pattern());
       const Buffer a = placed(calculator, x, x_size, is_far()), b = placed(calculator, y, y_size, is_far());
-      const Buffer room = placed(calculator, Mpz(0), size(), is_far());
+      const Buffer room = placed(calculator, mpz_class(0), size(), is_far());
       const bool in_place = round % 5 == 0;
       const Combination sum{
           in_place ? a : room, {a, factor(), in_place ? 0 : shift()}, {b, factor(), shift()}, factor()};
       calculator.combine(sum);
-      const auto signed_mpz = [](i64 value) { return value < 0 ? Mpz(0) - Mpz(-value) : Mpz(value); };
-      const Mpz expected =
-          low_limbs(shifted(x, sum.a.shift) * signed_mpz(sum.a.factor) +
-                        shifted(y, sum.b.shift) * signed_mpz(sum.b.factor) + signed_mpz(sum.constant),
+      const mpz_class expected =
+          low_limbs(shifted(x, sum.a.shift) * mpz_class(sum.a.factor) +
+                        shifted(y, sum.b.shift) * mpz_class(sum.b.factor) + mpz_class(sum.constant),
                     sum.out.size);
       CAPTURE(count, round);
       REQUIRE(to_mpz(calculator, sum.out) == expected);
-      CHECK(calculator.backend().residue(sum.out).value() == mpz_fdiv_ui(expected, Residue::kPrime));
+      CHECK(calculator.backend().residue(sum.out).value() ==
+            mpz_fdiv_ui(expected.get_mpz_t(), Residue::kPrime));
       CHECK(calculator.backend().bit_length(sum.out) ==
-            (mpz_sgn(expected.get()) == 0 ? 0 : mpz_sizeinbase(expected, 2)));
+            (sgn(expected) == 0 ? 0 : mpz_sizeinbase(expected.get_mpz_t(), 2)));
     }
   }
 }
@@ -133,14 +134,14 @@ TEST_CASE("Ranks share the work of a long product, and of a conversion", "[devic
   constexpr u64 kSize = 60'000, kDigits = 1'000'000;
   FakeRanks ranks(4, 100'000, 1'500'000);
   Numbers numbers(43);
-  const Mpz x = numbers.number(kSize);
+  const mpz_class x = numbers.number(kSize);
   const Buffer limbs = placed(ranks[0], x, kSize, true);
   for (const int base : {10, 16}) {
     const u64 count = base == 10 ? kDigits : kDigits / 2;
     std::string text;
     Digits(ranks[0], limbs, count, base).read(count, [&](std::string_view piece) { text += piece; });
-    Mpz power;
-    mpz_ui_pow_ui(power, base, count);
+    mpz_class power;
+    mpz_ui_pow_ui(power.get_mpz_t(), base, count);
     CHECK((text == text_of(shifted(x * power, -bits_of(kSize)), base, count)));
   }
   for (int rank = 1; rank < 4; ++rank) CHECK(ranks[rank].own_work() > ranks[0].own_work() / 2);

@@ -59,8 +59,9 @@ TEST_CASE("Products are cut to fit the memory", "[device][multiply]") {
     try_group(calculator, numbers, kSize / (1 + trial % 3), 1 + trial % 3);
   REQUIRE(product_agrees(calculator, numbers.number(3 * kSize, Pattern::all_ones), 3 * kSize,
                          numbers.number(3 * kSize, Pattern::all_ones), 3 * kSize));
-  REQUIRE_THROWS_AS(product_agrees(calculator, Mpz(1), 6 * kSize, Mpz(1), 6 * kSize), ResourceError);
-  REQUIRE(product_agrees(calculator, Mpz(2), kSize, Mpz(3), kSize));
+  REQUIRE_THROWS_AS(product_agrees(calculator, mpz_class(1), 6 * kSize, mpz_class(1), 6 * kSize),
+                    ResourceError);
+  REQUIRE(product_agrees(calculator, mpz_class(2), kSize, mpz_class(3), kSize));
 }
 
 TEST_CASE("Any window of a sum of products in many blocks agrees with GMP", "[device][multiply]") {
@@ -128,7 +129,7 @@ TEST_CASE("cuFFT's products survive words that repeat just under half range", "[
   for (const u64 size : {2'000, 300'000}) {
     for (int bits = 12; bits <= 22; ++bits) {
       CAPTURE(size, bits);
-      const Mpz x = numbers.number(size, Pattern::under_half_range, bits);
+      const mpz_class x = numbers.number(size, Pattern::under_half_range, bits);
       REQUIRE(product_agrees(calculator, x, size, x, size));
     }
   }
@@ -142,8 +143,8 @@ TEST_CASE("Columns at the primes' bound, and products past 2^32 bits, are exact"
     calculator.combine({ones, {}, {}, -1});
     const Buffer middle = calculator.allocate(1000);
     calculator.multiply({{middle, {{ones, ones}}, static_cast<i64>(size - 500)}});
-    REQUIRE(is_window(to_mpz(calculator, middle),
-                      shifted(Mpz(1), bits_of(1001)) - shifted(Mpz(2), bits_of(501)), 1, 1000));
+    REQUIRE(
+        is_window(to_mpz(calculator, middle), shifted(1, bits_of(1001)) - shifted(2, bits_of(501)), 1, 1000));
     REQUIRE(all_ones_product_is_right(calculator, size, size));
   }
 }
@@ -154,10 +155,10 @@ TEST_CASE("Residues and bit lengths agree with GMP", "[device]") {
   for (const u64 size : {1, 31, 257, 1'200'000}) {
     for (const Pattern pattern : kPatterns) {
       CAPTURE(size, pattern);
-      const Mpz x = numbers.number(size, pattern);
+      const mpz_class x = numbers.number(size, pattern);
       const Buffer limbs = from_mpz(calculator, x, size);
-      REQUIRE(calculator.backend().residue(limbs) == Residue(mpz_fdiv_ui(x, Residue::kPrime)));
-      REQUIRE(calculator.backend().bit_length(limbs) == (x == Mpz(0) ? 0 : mpz_sizeinbase(x, 2)));
+      REQUIRE(calculator.backend().residue(limbs) == Residue(mpz_fdiv_ui(x.get_mpz_t(), Residue::kPrime)));
+      REQUIRE(calculator.backend().bit_length(limbs) == (x == 0 ? 0 : mpz_sizeinbase(x.get_mpz_t(), 2)));
     }
   }
 }

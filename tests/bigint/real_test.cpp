@@ -12,8 +12,8 @@ struct Ball {
 };
 
 Ball random_ball(Numbers& numbers, const RealArithmetic& reals, i64 most_exponent) {
-  const Mpz limbs = numbers.number(numbers.size(reals.size() + 2), numbers.pattern()) + Mpz(1);
-  Real x = reals.integer(limbs.get()).midpoint();
+  const mpz_class limbs = numbers.number(numbers.size(reals.size() + 2), numbers.pattern()) + 1;
+  Real x = reals.integer(limbs.get_mpz_t()).midpoint();
   x = x.times_two_to(static_cast<i64>(numbers.between(0, 2 * most_exponent)) - most_exponent - x.exponent);
   const Reference middle(reals.calculator(), x);
   if (numbers.between(0, 1) == 0) return {x, middle};
@@ -23,9 +23,9 @@ Ball random_ball(Numbers& numbers, const RealArithmetic& reals, i64 most_exponen
 }
 
 Real real_of(const RealArithmetic& reals, const Reference& x) {
-  Mpz limbs;
-  const i64 exponent = mpfr_get_z_2exp(limbs, x);
-  return reals.integer(limbs.get()).times_two_to(exponent);
+  mpz_class limbs;
+  const i64 exponent = mpfr_get_z_2exp(limbs.get_mpz_t(), x);
+  return reals.integer(limbs.get_mpz_t()).times_two_to(exponent);
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ TEST_CASE("Every operation on reals encloses the truth, and closely", "[device][
     REQUIRE(holds_relatively(reals.multiply(x.real, y.real), Reference::of(mpfr_mul, x.truth, y.truth)));
     REQUIRE(holds_relatively(-reals.divide(x.real, -y.real), Reference::of(mpfr_div, x.truth, y.truth)));
     REQUIRE(holds_relatively(reals.square_root(y.real), Reference::of(mpfr_sqrt, y.truth)));
-    REQUIRE(holds_relatively(reals.power(x.real, Mpz(n % 1000 + 1)),
+    REQUIRE(holds_relatively(reals.power(x.real, mpz_class(n % 1000 + 1).get_mpz_t()),
                              Reference::of(mpfr_pow_ui, x.truth, n % 1000 + 1)));
     const Reference root = Reference::of(mpfr_pow, y.truth, Reference(mpq_class(-1, n)));
     REQUIRE(holds_relatively(real::inverse_root(reals, y.real, n), root));
@@ -77,8 +77,8 @@ TEST_CASE("A real that may be zero is no divisor, and a negative one has no root
   CHECK(!third.may_be_zero());
   CHECK_THROWS_AS(reals.divide(third, nothing), PrecisionError);
   CHECK_THROWS_WITH(reals.square_root(-third), "a square root's argument is negative");
-  CHECK_THROWS_AS(reals.power(reals.integer(3), Mpz(INT64_MAX)), LimitError);
-  const Real vanishing = reals.power(third, Mpz(INT64_MAX));
+  CHECK_THROWS_AS(reals.power(reals.integer(3), mpz_class(INT64_MAX).get_mpz_t()), LimitError);
+  const Real vanishing = reals.power(third, mpz_class(INT64_MAX).get_mpz_t());
   CHECK(vanishing.may_be_zero());
   CHECK(vanishing.log2_upper() < -1e18);
 }

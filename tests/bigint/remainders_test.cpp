@@ -99,7 +99,7 @@ TEST_CASE("A product may be cut into hundreds of blocks, and its rehearsal count
   constexpr u64 kSize = 9000;
   constexpr u64 kBlock = 70;
   Numbers numbers(33);
-  const Mpz x = numbers.number(kSize, Pattern::all_ones), y = numbers.number(kSize / 3);
+  const mpz_class x = numbers.number(kSize, Pattern::all_ones), y = numbers.number(kSize / 3);
   const auto work_in = [&](Calculator::Mode mode) {
     Calculator calculator(settings(), mode);
     const Buffer x_limbs = from_mpz(calculator, x), y_limbs = from_mpz(calculator, y, kSize / 3);

@@ -81,9 +81,9 @@ TEST_CASE("The library throws where memory ends, and works on", "[long]") {
   CHECK_THROWS_AS(square_for_ever(), ResourceError);
   CHECK(x.bit_length() > 10'000'000);
   const Integer large = Integer(1) << 400'000'000;
-  Mpz copies[4];
+  mpz_class copies[4];
   const auto copy_all = [&] {
-    for (Mpz& copy : copies) to_mpz(copy, large);
+    for (mpz_class& copy : copies) to_mpz(copy.get_mpz_t(), large);
   };
   CHECK_THROWS_AS(copy_all(), ResourceError);
   CHECK((Integer(6) * 7).to_string() == "42");

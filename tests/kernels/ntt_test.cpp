@@ -177,8 +177,9 @@ void try_columns(Numbers& numbers) {
   for (u64 i = 0; i < column.size(); ++i) REQUIRE(column[i] == f.multiply(before[i], 1 << kStages));
 }
 
-Mpz value_of(const Column& column) {
-  return Mpz(column.low) + shifted(Mpz(column.middle) + shifted(Mpz(column.high), kLimbBits), kLimbBits);
+mpz_class value_of(const Column& column) {
+  return mpz_class(column.low) +
+         shifted(mpz_class(column.middle) + shifted(mpz_class(column.high), kLimbBits), kLimbBits);
 }
 
 }  // namespace
@@ -187,7 +188,7 @@ TEST_CASE("The fields are prime, and their roots form the tree", "[ntt]") {
   Numbers numbers(41);
   for (int prime = 0; prime < kPrimes; ++prime) {
     const Field f = field(prime);
-    REQUIRE(mpz_probab_prime_p(Mpz(f.p), 20) != 0);
+    REQUIRE(mpz_probab_prime_p(mpz_class(f.p).get_mpz_t(), 20) != 0);
     REQUIRE(f.p * f.inverse == 1);
     for (int trial = 0; trial < 100; ++trial) {
       const u32 block = numbers.size((1 << (kMostStages - 2)) - 1);
@@ -216,14 +217,14 @@ TEST_CASE("Rows, leaves and columns compute the transform's definition", "[ntt]"
 
 TEST_CASE("The CRT recovers every column up to that of the longest all-ones operands", "[ntt]") {
   Numbers numbers(43);
-  const Mpz largest = Mpz(kMostColumnTerms) * Mpz(UINT64_MAX) * Mpz(UINT64_MAX);
+  const mpz_class largest = mpz_class(kMostColumnTerms) * mpz_class(UINT64_MAX) * mpz_class(UINT64_MAX);
   for (int stages = 1; stages <= kMostStages; ++stages) {
-    for (const Mpz& column : {Mpz(0), largest, shifted(numbers.number(3), -38)}) {
+    for (const mpz_class& column : {mpz_class(0), largest, shifted(numbers.number(3), -38)}) {
       u32 residues[kPrimes];
       for (int prime = 0; prime < kPrimes; ++prime) {
         const Field f = field(prime);
         const u32 scale = f.multiply(f.power(2, stages), f.invert(f.power(f.times_r(1), 3)));
-        residues[prime] = f.multiply(mpz_fdiv_ui(column, f.p), scale);
+        residues[prime] = f.multiply(mpz_fdiv_ui(column.get_mpz_t(), f.p), scale);
       }
       REQUIRE(value_of(Crt(stages).column(residues)) == column);
     }
@@ -260,10 +261,11 @@ TEST_CASE("Balanced words add up to their number", "[fft]") {
   for (int trial = 0; trial < 300; ++trial) {
     const auto bits = static_cast<int>(numbers.between(6, 22));
     const u64 size = numbers.size(20);
-    const Mpz x = numbers.number(size, numbers.pattern(), bits);
-    std::vector<u64> limbs(mpz_limbs_read(x), mpz_limbs_read(x) + mpz_size(x));
+    const mpz_class x = numbers.number(size, numbers.pattern(), bits);
+    std::vector<u64> limbs(mpz_limbs_read(x.get_mpz_t()),
+                           mpz_limbs_read(x.get_mpz_t()) + mpz_size(x.get_mpz_t()));
     const fft::Shape shape{ceil_div(fft::word_count(size, bits), 2), bits};
-    Mpz sum;
+    mpz_class sum;
     for (u64 place = 0; place <= size; ++place) {
       const Column column = fft::gather_words(place, shape, [&](u64 index) {
         const i64 word = fft::balanced_word({limbs.data(), limbs.size()}, 0, index, bits);
@@ -294,7 +296,7 @@ TEST_CASE("Every value has its text in a limb") {
     const u32 hex = numbers.between(0, UINT32_MAX);
     const u64 limbs[] = {text_of_limb<10>(decimal), text_of_limb<16>(hex)};
     const std::string text(reinterpret_cast<const char*>(limbs), sizeof limbs);
-    if (text != text_of(Mpz(decimal), 10, 8) + text_of(Mpz(hex), 16, 8)) FAIL(text);
+    if (text != text_of(mpz_class(decimal), 10, 8) + text_of(mpz_class(hex), 16, 8)) FAIL(text);
   }
   SUCCEED();
 }

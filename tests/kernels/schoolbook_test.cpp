@@ -30,7 +30,7 @@ struct WarpRegisters {
 };
 
 // The sum of one tile's columns, each at its place.
-Mpz tile_of_product(const Term& term, u64 segment, int tile) {
+mpz_class tile_of_product(const Term& term, u64 segment, int tile) {
   using schoolbook::Operands;
   const u64 place = segment + tile * schoolbook::kTileLimbs;
   const auto shifts = schoolbook::Shifts::of(term, place);
@@ -47,15 +47,18 @@ Mpz tile_of_product(const Term& term, u64 segment, int tile) {
       for (int pair = 0; pair < kBytePairs; ++pair) warp.multiply_add(pair);
     }
   }
-  Mpz sum;
+  mpz_class sum;
   for (int limb = 0; limb < schoolbook::kTileLimbs; ++limb) {
     const Column column = schoolbook::column_of(warp.sums[limb % kLanes], limb / kLanes);
-    sum = sum + shifted(Mpz(column.low) + shifted(Mpz(column.middle), kLimbBits), bits_of(place + limb));
+    sum = sum + shifted(mpz_class(column.low) + shifted(mpz_class(column.middle), kLimbBits),
+                        bits_of(place + limb));
   }
   return sum;
 }
 
-Limbs limbs_of(Mpz& x, u64 size) { return {mpz_limbs_modify(x, static_cast<mp_size_t>(size)), mpz_size(x)}; }
+Limbs limbs_of(mpz_class& x, u64 size) {
+  return {mpz_limbs_modify(x.get_mpz_t(), static_cast<mp_size_t>(size)), mpz_size(x.get_mpz_t())};
+}
 
 }  // namespace
 
@@ -65,10 +68,10 @@ TEST_CASE("The tiles of byte matrices add up to the product", "[schoolbook]") {
        {std::pair<u64, u64>{1, 1}, {1, 300}, {3, 61}, {4, 125}, {5, 128}, {64, 64}, {65, 129}, {170, 201}}) {
     for (const Pattern pattern : {Pattern::random, Pattern::all_ones}) {
       CAPTURE(x_size, y_size, pattern);
-      Mpz x = numbers.number(x_size, pattern);
-      Mpz y = numbers.number(y_size, pattern);
+      mpz_class x = numbers.number(x_size, pattern);
+      mpz_class y = numbers.number(y_size, pattern);
       const Term term{limbs_of(x, x_size), limbs_of(y, y_size)};
-      Mpz sum;
+      mpz_class sum;
       for (u64 segment = 0; segment <= x_size + y_size; segment += kLongSegmentLimbs) {
         for (int tile = 0; tile < schoolbook::kTiles; ++tile)
           sum = sum + tile_of_product(term, segment, tile);

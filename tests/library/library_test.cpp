@@ -9,18 +9,18 @@
 namespace pidigits::test {
 namespace {
 
-void check_arithmetic(const Mpz& a, const Mpz& b) {
-  CAPTURE(a, b, mpz_sgn(a.get()), mpz_sgn(b.get()));
-  const Integer x = from_mpz(a, here());
-  const Integer y = from_mpz(b, here());
-  CHECK(x.sign() == mpz_sgn(a.get()));
-  CHECK(x.bit_length() == (x.sign() == 0 ? 0 : mpz_sizeinbase(a, 2)));
-  CHECK(mpz(-x) == Mpz(0) - a);
+void check_arithmetic(const mpz_class& a, const mpz_class& b) {
+  CAPTURE(a, b, sgn(a), sgn(b));
+  const Integer x = from_mpz(a.get_mpz_t(), here());
+  const Integer y = from_mpz(b.get_mpz_t(), here());
+  CHECK(x.sign() == sgn(a));
+  CHECK(x.bit_length() == (x.sign() == 0 ? 0 : mpz_sizeinbase(a.get_mpz_t(), 2)));
+  CHECK(mpz(-x) == -a);
   CHECK(mpz(x + y) == a + b);
   CHECK(mpz(x - y) == a - b);
   CHECK(mpz(x * y) == a * b);
   CHECK((x - x).sign() == 0);
-  const int order = mpz_cmp(a, b);
+  const int order = cmp(a, b);
   CHECK((x == y) == (order == 0));
   CHECK((x != y) == (order != 0));
   CHECK((x < y) == (order < 0));
@@ -28,19 +28,19 @@ void check_arithmetic(const Mpz& a, const Mpz& b) {
   CHECK((x > y) == (order > 0));
   CHECK((x >= y) == (order >= 0));
   if (y != 0) {
-    CHECK(mpz(x / y) == gmp(mpz_tdiv_q, a, b));
-    CHECK(mpz(x % y) == gmp(mpz_tdiv_r, a, b));
+    CHECK(mpz(x / y) == gmp_result(mpz_tdiv_q, a, b));
+    CHECK(mpz(x % y) == gmp_result(mpz_tdiv_r, a, b));
   }
-  if (x >= 0) CHECK(mpz(isqrt(x)) == gmp(mpz_sqrt, a));
+  if (x >= 0) CHECK(mpz(isqrt(x)) == gmp_result(mpz_sqrt, a));
 }
 
 TEST_CASE("an Integer's arithmetic agrees with GMP's", "[device]") {
   for (int a = -4; a <= 4; ++a) {
-    for (int b = -4; b <= 4; ++b) check_arithmetic(gmp(mpz_set_si, a), gmp(mpz_set_si, b));
+    for (int b = -4; b <= 4; ++b) check_arithmetic(gmp_result(mpz_set_si, a), gmp_result(mpz_set_si, b));
   }
   Numbers numbers(1);
   for (int round = 0; round < trials(150); ++round) {
-    const Mpz a = signed_number(numbers, round % 10 == 0 ? 20'000 : 200);
+    const mpz_class a = signed_number(numbers, round % 10 == 0 ? 20'000 : 200);
     check_arithmetic(a, round % 4 == 0 ? a + signed_number(numbers, 2) : signed_number(numbers, 3000));
   }
 }
@@ -48,14 +48,14 @@ TEST_CASE("an Integer's arithmetic agrees with GMP's", "[device]") {
 TEST_CASE("an Integer's shifts and powers agree with GMP's", "[device]") {
   Numbers numbers(2);
   for (int round = 0; round < trials(200); ++round) {
-    const Mpz a = signed_number(numbers, 100);
-    const Integer x = from_mpz(a, here());
+    const mpz_class a = signed_number(numbers, 100);
+    const Integer x = from_mpz(a.get_mpz_t(), here());
     const u64 bits = numbers.size(10'000) - 1;
     const u64 exponent = numbers.size(40) - 1;
     CAPTURE(a, x.sign(), bits, exponent);
-    CHECK(mpz(x << bits) == gmp(mpz_mul_2exp, a, bits));
-    CHECK(mpz(x >> bits) == gmp(mpz_fdiv_q_2exp, a, bits));
-    CHECK(mpz(pow(x, exponent)) == gmp(mpz_pow_ui, a, exponent));
+    CHECK(mpz(x << bits) == gmp_result(mpz_mul_2exp, a, bits));
+    CHECK(mpz(x >> bits) == gmp_result(mpz_fdiv_q_2exp, a, bits));
+    CHECK(mpz(pow(x, exponent)) == gmp_result(mpz_pow_ui, a, exponent));
     CHECK((x >> UINT64_MAX) == (x < 0 ? -1 : 0));
   }
   CHECK((Integer(0, here()) << UINT64_MAX) == 0);
@@ -66,8 +66,8 @@ TEST_CASE("an Integer's shifts and powers agree with GMP's", "[device]") {
 TEST_CASE("an Integer converts to and from strings, GMP and Boost", "[device]") {
   Numbers numbers(3);
   for (int round = 0; round < trials(100); ++round) {
-    const Mpz a = signed_number(numbers, round % 10 == 0 ? 30'000 : 100);
-    const Integer x = from_mpz(a, here());
+    const mpz_class a = signed_number(numbers, round % 10 == 0 ? 30'000 : 100);
+    const Integer x = from_mpz(a.get_mpz_t(), here());
     CAPTURE(a, x.sign());
     for (const int base : {10, 16}) {
       CHECK((x.to_string(base) == text_of(a, base)));
@@ -121,7 +121,7 @@ TEST_CASE("a refusal leaves the operands and the device usable", "[device]") {
   CHECK_THROWS_AS(Integer::from_string("0x", 16, here()), InputError);
   CHECK_THROWS_WITH(Integer::from_string(" -" + std::string(50, 'f') + "g0", 16, here()),
                     "character 53 of the number is not a digit in base 16");
-  CHECK(mpz(x * x) == gmp(mpz_ui_pow_ui, 3U, 10'000U));
+  CHECK(mpz(x * x) == gmp_result(mpz_ui_pow_ui, 3U, 10'000U));
 }
 
 TEST_CASE("an exponent or a shift is a whole number that is not negative") {
@@ -163,9 +163,9 @@ TEST_CASE("threads share Integers and hand them on", "[device]") {
   };
   std::vector<std::future<Integer>> results;
   for (int start = 0; start < 6; ++start) results.push_back(std::async(std::launch::async, work, start));
-  const Mpz expected = gmp(mpz_ui_pow_ui, 7U, 50'000U) * Mpz(10);
+  const mpz_class expected = gmp_result(mpz_ui_pow_ui, 7U, 50'000U) * 10;
   for (u64 start = 0; start < results.size(); ++start)
-    CHECK(mpz(results[start].get()) == expected + Mpz(start));
+    CHECK(mpz(results[start].get()) == expected + mpz_class(start));
 }
 
 TEST_CASE("the drop-in product agrees with mpz_mul, in place and on several threads", "[device]") {
@@ -175,13 +175,13 @@ TEST_CASE("the drop-in product agrees with mpz_mul, in place and on several thre
     Numbers numbers(seed);
     int count = 0;
     for (int round = 0; round < 30; ++round) {
-      const Mpz x = round == 0 ? numbers.number(first_size) : signed_number(numbers, 30'000);
-      const Mpz y = round == 0 ? numbers.number(first_size) : signed_number(numbers, 30'000);
-      Mpz apart, left = x, right = y, square = y;
-      multiply(apart, x, y);
-      multiply(left, left, y);
-      multiply(right, x, right);
-      multiply(square, square, square);
+      const mpz_class x = round == 0 ? numbers.number(first_size) : signed_number(numbers, 30'000);
+      const mpz_class y = round == 0 ? numbers.number(first_size) : signed_number(numbers, 30'000);
+      mpz_class apart, left = x, right = y, square = y;
+      multiply(apart.get_mpz_t(), x.get_mpz_t(), y.get_mpz_t());
+      multiply(left.get_mpz_t(), left.get_mpz_t(), y.get_mpz_t());
+      multiply(right.get_mpz_t(), x.get_mpz_t(), right.get_mpz_t());
+      multiply(square.get_mpz_t(), square.get_mpz_t(), square.get_mpz_t());
       count += apart != x * y || left != apart || right != apart || square != y * y;
     }
     return count;

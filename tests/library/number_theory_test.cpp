@@ -12,18 +12,18 @@ TEST_CASE("modular arithmetic agrees with GMP's", "[device]") {
   Numbers numbers(21);
   for (const u64 size : {1, 2, 40, 300, 700, 1500}) {
     for (const Pattern pattern : {Pattern::random, Pattern::all_ones, Pattern::single_bit}) {
-      const Mpz m = numbers.number(size, pattern);
-      const Modulus modulus(from_mpz(m, here()));
+      const mpz_class m = numbers.number(size, pattern);
+      const Modulus modulus(from_mpz(m.get_mpz_t(), here()));
       for (int round = 0; round < 3; ++round) {
-        const Mpz a = signed_number(numbers, 3 * size);
-        const Mpz b = numbers.number(size);
-        const Mpz e(numbers.size(5000) - 1);
-        const Integer x = from_mpz(a, here());
+        const mpz_class a = signed_number(numbers, 3 * size);
+        const mpz_class b = numbers.number(size);
+        const mpz_class e(numbers.size(5000) - 1);
+        const Integer x = from_mpz(a.get_mpz_t(), here());
         CAPTURE(m, a, b, e, x.sign());
-        CHECK(mpz(modulus.reduce(x)) == gmp(mpz_mod, a, m));
-        CHECK(mpz(modulus.multiply(x, from_mpz(b))) == gmp(mpz_mod, a * b, m));
-        CHECK(mpz(modulus.pow(x, from_mpz(e))) == gmp(mpz_powm, a, e, m));
-        CHECK(mpz(gcd(x, modulus.value())) == gmp(mpz_gcd, a, m));
+        CHECK(mpz(modulus.reduce(x)) == gmp_result(mpz_mod, a, m));
+        CHECK(mpz(modulus.multiply(x, from_mpz(b.get_mpz_t()))) == gmp_result(mpz_mod, mpz_class(a * b), m));
+        CHECK(mpz(modulus.pow(x, from_mpz(e.get_mpz_t()))) == gmp_result(mpz_powm, a, e, m));
+        CHECK(mpz(gcd(x, modulus.value())) == gmp_result(mpz_gcd, a, m));
         if (gcd(x, modulus.value()) != 1) {
           CHECK_THROWS_AS(modulus.inverse(x), InputError);
         } else {
@@ -41,8 +41,8 @@ TEST_CASE("modular arithmetic agrees with GMP's", "[device]") {
 }
 
 TEST_CASE("factorials, Fibonacci numbers and primes are found, or refused at once", "[device]") {
-  for (const u64 n : {0, 1, 20, 21, 30'000}) CHECK(mpz(factorial(n, here())) == gmp(mpz_fac_ui, n));
-  for (const u64 n : {0, 1, 93, 94, 400'001}) CHECK(mpz(fibonacci(n, here())) == gmp(mpz_fib_ui, n));
+  for (const u64 n : {0, 1, 20, 21, 30'000}) CHECK(mpz(factorial(n, here())) == gmp_result(mpz_fac_ui, n));
+  for (const u64 n : {0, 1, 93, 94, 400'001}) CHECK(mpz(fibonacci(n, here())) == gmp_result(mpz_fib_ui, n));
   CHECK_THROWS_AS(factorial(u64{1} << 45, here()), ResourceError);
   CHECK_THROWS_AS(fibonacci(UINT64_MAX, here()), ResourceError);
   const auto mersenne = [](u64 p) { return (Integer(1, here()) << p) - 1; };
@@ -94,9 +94,9 @@ TEST_CASE("the C interface gives digits, products and error codes") {
   CHECK(pidigits_digits("pi", 5, 7, "cpu", append, &text) == PIDIGITS_BAD_INPUT);
   CHECK(pidigits_error_message() == std::string("base 7 is neither 10 nor 16"));
 
-  Mpz x = Numbers(22).number(1000);
-  const Mpz square = x * x;
-  CHECK(pidigits_mpz_mul(x, x, x) == PIDIGITS_OK);
+  mpz_class x = Numbers(22).number(1000);
+  const mpz_class square = x * x;
+  CHECK(pidigits_mpz_mul(x.get_mpz_t(), x.get_mpz_t(), x.get_mpz_t()) == PIDIGITS_OK);
   CHECK(x == square);
 }
 

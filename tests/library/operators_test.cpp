@@ -8,30 +8,30 @@
 namespace pidigits::test {
 namespace {
 
-Mpz short_or_long(Numbers& numbers) {
+mpz_class short_or_long(Numbers& numbers) {
   if (numbers.between(0, 2) == 0) return signed_number(numbers, 3);
-  const Mpz x = numbers.number(long_limbs() + numbers.between(0, 2), numbers.pattern());
-  return numbers.between(0, 1) == 0 ? x : Mpz(0) - x;
+  const mpz_class x = numbers.number(long_limbs() + numbers.between(0, 2), numbers.pattern());
+  return numbers.between(0, 1) == 0 ? x : -x;
 }
 
 TEST_CASE("bitwise operators agree with GMP's, on short and long numbers", "[device]") {
   Numbers numbers(11);
   for (int round = 0; round < trials(60); ++round) {
-    const Mpz a = short_or_long(numbers);
-    const Mpz b = short_or_long(numbers);
-    const Integer x = from_mpz(a, here());
-    const Integer y = from_mpz(b, round % 5 == 0 ? "cpu" : here());
+    const mpz_class a = short_or_long(numbers);
+    const mpz_class b = short_or_long(numbers);
+    const Integer x = from_mpz(a.get_mpz_t(), here());
+    const Integer y = from_mpz(b.get_mpz_t(), round % 5 == 0 ? "cpu" : here());
     const u64 place = numbers.size(80 * long_limbs()) - 1;
     CAPTURE(a, b, x.sign(), y.sign(), place);
-    CHECK(mpz(x & y) == gmp(mpz_and, a, b));
-    CHECK(mpz(x | y) == gmp(mpz_ior, a, b));
-    CHECK(mpz(x ^ y) == gmp(mpz_xor, a, b));
-    CHECK(mpz(~x) == gmp(mpz_com, a));
-    CHECK(mpz(abs(x)) == gmp(mpz_abs, a));
-    CHECK(mpz(x >> place) == gmp(mpz_fdiv_q_2exp, a, place));
-    CHECK(x.bit(place) == (mpz_tstbit(a, place) != 0));
+    CHECK(mpz(x & y) == gmp_result(mpz_and, a, b));
+    CHECK(mpz(x | y) == gmp_result(mpz_ior, a, b));
+    CHECK(mpz(x ^ y) == gmp_result(mpz_xor, a, b));
+    CHECK(mpz(~x) == gmp_result(mpz_com, a));
+    CHECK(mpz(abs(x)) == gmp_result(mpz_abs, a));
+    CHECK(mpz(x >> place) == gmp_result(mpz_fdiv_q_2exp, a, place));
+    CHECK(x.bit(place) == (mpz_tstbit(a.get_mpz_t(), place) != 0));
     CHECK(std::hash<Integer>()(x) ==
-          static_cast<u64>(x.sign() * static_cast<i64>(mpz_tdiv_ui(a, Residue::kPrime))));
+          static_cast<u64>(x.sign() * static_cast<i64>(mpz_tdiv_ui(a.get_mpz_t(), Residue::kPrime))));
   }
 }
 
@@ -39,35 +39,35 @@ TEST_CASE("bitwise operators agree with GMP's, on short and long numbers", "[dev
 TEST_CASE("chains of operations agree with GMP's, without a look at the steps", "[device]") {
   Numbers numbers(12);
   for (int chain = 0; chain < (device().kind == DeviceKind::cpu ? 6 : 150); ++chain) {
-    const Mpz m = numbers.number(long_limbs(), numbers.pattern()) + Mpz(1);
-    const Integer modulus = from_mpz(m, here());
-    Mpz a = short_or_long(numbers);
-    Integer x = from_mpz(a, here());
+    const mpz_class m = numbers.number(long_limbs(), numbers.pattern()) + 1;
+    const Integer modulus = from_mpz(m.get_mpz_t(), here());
+    mpz_class a = short_or_long(numbers);
+    Integer x = from_mpz(a.get_mpz_t(), here());
     for (int step = 0; step < 8; ++step) {
-      const Mpz b = short_or_long(numbers);
-      const Integer y = from_mpz(b, here());
+      const mpz_class b = short_or_long(numbers);
+      const Integer y = from_mpz(b.get_mpz_t(), here());
       const u64 bits = numbers.size(1000);
-      const auto both = [&](const Mpz& expected, const Integer& found) {
+      const auto both = [&](const mpz_class& expected, const Integer& found) {
         std::tie(a, x) = std::pair(expected, found);
       };
       const std::function<void()> steps[] = {
           [&] { both(a + b, x + y); },
           [&] { both(b - a, y - x); },
-          [&] { both(gmp(mpz_tdiv_r, a * b, m), x * y % modulus); },
-          [&] { both(gmp(mpz_tdiv_q, a * b, m), x * y / modulus); },
-          [&] { both(Mpz(0), x * modulus % modulus); },
-          [&] { both(gmp(mpz_tdiv_q_ui, a, bits), x / bits); },
+          [&] { both(gmp_result(mpz_tdiv_r, mpz_class(a * b), m), x * y % modulus); },
+          [&] { both(gmp_result(mpz_tdiv_q, mpz_class(a * b), m), x * y / modulus); },
+          [&] { both(mpz_class(0), x * modulus % modulus); },
+          [&] { both(gmp_result(mpz_tdiv_q_ui, a, bits), x / bits); },
           [&] { both(shifted(a, static_cast<i64>(bits)), x << bits); },
           [&] { both(shifted(a, -static_cast<i64>(bits)), x >> bits); },
-          [&] { both(gmp(mpz_and, a, b), x & y); },
-          [&] { both(gmp(mpz_xor, a, b), x ^ y); },
+          [&] { both(gmp_result(mpz_and, a, b), x & y); },
+          [&] { both(gmp_result(mpz_xor, a, b), x ^ y); },
       };
       steps[numbers.between(0, std::size(steps) - 1)]();
     }
     CAPTURE(chain);
     CHECK(mpz(x) == a);
-    CHECK(x.sign() == mpz_sgn(a.get()));
-    CHECK(x.bit_length() == (x.sign() == 0 ? 0 : mpz_sizeinbase(a, 2)));
+    CHECK(x.sign() == sgn(a));
+    CHECK(x.bit_length() == (x.sign() == 0 ? 0 : mpz_sizeinbase(a.get_mpz_t(), 2)));
   }
 }
 
@@ -75,11 +75,11 @@ TEST_CASE("a long number is divided by one limb", "[device]") {
   Numbers numbers(13);
   for (const u64 d : {u64{1}, u64{2}, u64{10}, Residue::kPrime, u64{1} << 63, UINT64_MAX}) {
     for (const Pattern pattern : kPatterns) {
-      const Mpz a = numbers.number(long_limbs() + numbers.size(100'000), pattern);
-      const auto [quotient, remainder] = divmod(-from_mpz(a, here()), d);
+      const mpz_class a = numbers.number(long_limbs() + numbers.size(100'000), pattern);
+      const auto [quotient, remainder] = divmod(-from_mpz(a.get_mpz_t(), here()), d);
       CAPTURE(a, d);
-      CHECK(mpz(-quotient) == gmp(mpz_tdiv_q_ui, a, d));
-      CHECK(mpz(-remainder) == gmp(mpz_tdiv_r_ui, a, d));
+      CHECK(mpz(-quotient) == gmp_result(mpz_tdiv_q_ui, a, d));
+      CHECK(mpz(-remainder) == gmp_result(mpz_tdiv_r_ui, a, d));
     }
   }
 }

@@ -8,22 +8,15 @@ namespace pidigits::test {
 
 inline std::string here() { return device_id(device()); }
 
-inline Mpz mpz(const Integer& x) {
-  Mpz out;
-  to_mpz(out, x);
+inline mpz_class mpz(const Integer& x) {
+  mpz_class out;
+  to_mpz(out.get_mpz_t(), x);
   return out;
 }
 
-template <class Function, class... Arguments>
-Mpz gmp(Function function, const Arguments&... arguments) {
-  Mpz out;
-  function(out, arguments...);
-  return out;
-}
-
-inline Mpz signed_number(Numbers& numbers, u64 most_limbs) {
-  const Mpz x = numbers.number(numbers.size(most_limbs), numbers.pattern());
-  return numbers.between(0, 1) == 0 ? x : gmp(mpz_sub, Mpz(0), x);
+inline mpz_class signed_number(Numbers& numbers, u64 most_limbs) {
+  const mpz_class x = numbers.number(numbers.size(most_limbs), numbers.pattern());
+  return numbers.between(0, 1) == 0 ? x : -x;
 }
 
 // The limbs from which a number of the device under test is no longer left to GMP.

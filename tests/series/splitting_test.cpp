@@ -39,9 +39,7 @@ struct Exact {
   }
 };
 
-mpz_class integer_of(Calculator& calculator, const Limbs& x) {
-  return mpz_class(to_mpz(calculator, x).get());
-}
+mpz_class integer_of(Calculator& calculator, const Limbs& x) { return to_mpz(calculator, x); }
 
 // Whether x/y is within B^-precision of X/Y.
 bool ratio_agrees(const mpz_class& x, const mpz_class& y, const mpz_class& exact_x, const mpz_class& exact_y,
@@ -130,7 +128,8 @@ TEST_CASE("The widest values, a constant r and the derivatives are summed exactl
   const Polynomial k = Polynomial::variable();
   for (const Series& series :
        {Series(pow(k, 24) * INT64_MAX, pow(k + 1, 24) * INT64_MIN, pow(k, 24) * (INT64_MAX / 2)),
-        Series(pow(k, 66) * INT64_MAX, pow(k + 1, 66) * -2, pow(k, 66)), Series(1, k, 1), Series(1, 2, 1), Series(250'000, k * k, 250'000, {.harmonic = true})}) {
+        Series(pow(k, 66) * INT64_MAX, pow(k + 1, 66) * -2, pow(k, 66)), Series(1, k, 1), Series(1, 2, 1),
+        Series(250'000, k * k, 250'000, {.harmonic = true})}) {
     for (const Segment& segment : series.segments()) {
       for (const u64 first : {segment.first, std::min(segment.last, kMostTerms) - 1 -
                                                  std::min<u64>(segment.last - segment.first - 1, 300)})

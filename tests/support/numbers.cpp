@@ -6,7 +6,7 @@ namespace pidigits::test {
 
 u64 Numbers::size(u64 most) { return between(1, std::min(most, u64{1} << between(0, std::bit_width(most)))); }
 
-Mpz Numbers::number(u64 size, Pattern pattern, int word_bits) {
+mpz_class Numbers::number(u64 size, Pattern pattern, int word_bits) {
   std::vector<u64> limbs(size,
                          pattern == Pattern::all_ones || pattern == Pattern::under_half_range ? ~u64{0} : 0);
   if (pattern == Pattern::random) std::ranges::generate(limbs, std::ref(random_));
@@ -23,8 +23,8 @@ Mpz Numbers::number(u64 size, Pattern pattern, int word_bits) {
       limbs[bit / kLimbBits] ^= u64{1} << bit % kLimbBits;
     }
   }
-  Mpz x;
-  mpz_import(x, size, -1, sizeof(u64), 0, 0, limbs.data());
+  mpz_class x;
+  mpz_import(x.get_mpz_t(), size, -1, sizeof(u64), 0, 0, limbs.data());
   return x;
 }
 
@@ -40,57 +40,37 @@ CalculatorSettings settings(MultiplierChoice multiplier, u64 memory, int threads
   return chosen;
 }
 
-std::string text_of(const Mpz& x, int base, std::size_t width) {
-  std::string text(mpz_sizeinbase(x, base) + 2, '\0');
-  text = mpz_get_str(text.data(), base, x);
+std::string text_of(const mpz_class& x, int base, std::size_t width) {
+  const std::string text = x.get_str(base);
   return std::string(width - std::min(width, text.size()), '0') + text;
 }
 
-Buffer upload(Calculator& calculator, const std::vector<Mpz>& numbers, u64 size) {
+Buffer upload(Calculator& calculator, const std::vector<mpz_class>& numbers, u64 size) {
   std::vector<u64> limbs(numbers.size() * size);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    std::copy_n(mpz_limbs_read(numbers[i]), mpz_size(numbers[i]), &limbs[i * size]);
+    std::copy_n(mpz_limbs_read(numbers[i].get_mpz_t()), mpz_size(numbers[i].get_mpz_t()), &limbs[i * size]);
   }
   Buffer batch = calculator.allocate(size, numbers.size());
   calculator.backend().upload({batch.data, limbs.size()}, limbs.data());
   return batch;
 }
 
-Mpz operator+(const Mpz& x, const Mpz& y) {
-  Mpz out;
-  mpz_add(out, x, y);
+mpz_class shifted(const mpz_class& x, i64 bits) {
+  return bits >= 0 ? mpz_class(x << bits) : mpz_class(x >> -bits);
+}
+
+mpz_class low_limbs(const mpz_class& x, u64 size) {
+  mpz_class out;
+  mpz_fdiv_r_2exp(out.get_mpz_t(), x.get_mpz_t(), bits_of(size));
   return out;
 }
 
-Mpz operator-(const Mpz& x, const Mpz& y) {
-  Mpz out;
-  mpz_sub(out, x, y);
-  return out;
-}
+bool fits(const mpz_class& x, u64 bits) { return shifted(x, -static_cast<i64>(bits)) == 0; }
 
-Mpz operator*(const Mpz& x, const Mpz& y) {
-  Mpz out;
-  mpz_mul(out, x, y);
-  return out;
+std::string length_and_ends(const mpz_class& x) {
+  const auto size = static_cast<mp_size_t>(mpz_size(x.get_mpz_t()));
+  return fmt::format("{} limbs, {:016x}...{:016x}", size, mpz_getlimbn(x.get_mpz_t(), size - 1),
+                     mpz_getlimbn(x.get_mpz_t(), 0));
 }
-
-Mpz shifted(const Mpz& x, i64 bits) {
-  Mpz out;
-  bits >= 0 ? mpz_mul_2exp(out, x, bits) : mpz_fdiv_q_2exp(out, x, -bits);
-  return out;
-}
-
-Mpz low_limbs(const Mpz& x, u64 size) {
-  Mpz out;
-  mpz_fdiv_r_2exp(out, x, bits_of(size));
-  return out;
-}
-
-bool fits(const Mpz& x, u64 bits) { return shifted(x, -static_cast<i64>(bits)) == Mpz(0); }
 
 }  // namespace pidigits::test
-
-std::string Catch::StringMaker<pidigits::Mpz>::convert(const pidigits::Mpz& x) {
-  const auto size = static_cast<mp_size_t>(mpz_size(x));
-  return fmt::format("{} limbs, {:016x}...{:016x}", size, mpz_getlimbn(x, size - 1), mpz_getlimbn(x, 0));
-}

@@ -23,7 +23,7 @@ class Numbers {
   Pattern pattern() { return kPatterns[between(0, std::size(kPatterns) - 1)]; }
 
   // Below B^size. `word_bits` is the width of the words that repeat just under half range.
-  Mpz number(u64 size, Pattern pattern = Pattern::random, int word_bits = 16);
+  mpz_class number(u64 size, Pattern pattern = Pattern::random, int word_bits = 16);
 
  private:
   std::mt19937_64 random_;
@@ -37,23 +37,22 @@ CalculatorSettings settings(MultiplierChoice multiplier = MultiplierChoice::auto
                             int threads = 3);
 
 // The numbers as a batch.
-Buffer upload(Calculator& calculator, const std::vector<Mpz>& numbers, u64 size);
+Buffer upload(Calculator& calculator, const std::vector<mpz_class>& numbers, u64 size);
 
-Mpz operator+(const Mpz& x, const Mpz& y);
-Mpz operator-(const Mpz& x, const Mpz& y);
-Mpz operator*(const Mpz& x, const Mpz& y);
-Mpz shifted(const Mpz& x, i64 bits);  // rounded down
-Mpz low_limbs(const Mpz& x, u64 size);
+mpz_class shifted(const mpz_class& x, i64 bits);  // rounded down
+mpz_class low_limbs(const mpz_class& x, u64 size);
 // Whether 0 <= x < 2^bits.
-bool fits(const Mpz& x, u64 bits);
+bool fits(const mpz_class& x, u64 bits);
 
 // With leading zeros up to `width`.
-std::string text_of(const Mpz& x, int base, std::size_t width = 0);
+std::string text_of(const mpz_class& x, int base, std::size_t width = 0);
+
+std::string length_and_ends(const mpz_class& x);
 
 }  // namespace pidigits::test
 
-// A failure shows a number's length and its ends.
-template <>
-struct Catch::StringMaker<pidigits::Mpz> {
-  static std::string convert(const pidigits::Mpz& x);
+// A failure shows the length and the ends of an mpz_class, or of an expression that gives one.
+template <class Expression>
+struct Catch::StringMaker<__gmp_expr<mpz_t, Expression>> {
+  static std::string convert(const mpz_class& x) { return pidigits::test::length_and_ends(x); }
 };

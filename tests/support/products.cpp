@@ -4,14 +4,14 @@
 
 namespace pidigits::test {
 
-bool is_window(const Mpz& found, const Mpz& sum, i64 first, u64 size) {
-  const Mpz whole = shifted(sum, -first * kLimbBits);
-  const Mpz missing = low_limbs(whole - found, size);
-  if (first <= 0) return missing == Mpz(0);
-  return fits(missing, bits_of(kCarryLimbs) - 8) && mpz_cmp(missing, whole) <= 0;
+bool is_window(const mpz_class& found, const mpz_class& sum, i64 first, u64 size) {
+  const mpz_class whole = shifted(sum, -first * kLimbBits);
+  const mpz_class missing = low_limbs(whole - found, size);
+  if (first <= 0) return missing == 0;
+  return fits(missing, bits_of(kCarryLimbs) - 8) && cmp(missing, whole) <= 0;
 }
 
-bool product_agrees(Calculator& calculator, const Mpz& x, u64 x_size, const Mpz& y, u64 y_size) {
+bool product_agrees(Calculator& calculator, const mpz_class& x, u64 x_size, const mpz_class& y, u64 y_size) {
   return to_mpz(calculator, natural::multiply(calculator, from_mpz(calculator, x, x_size),
                                               from_mpz(calculator, y, y_size))) == x * y;
 }

@@ -6,16 +6,16 @@
 namespace pidigits::test {
 
 // Whether `found` is the window of `sum` that Product promises.
-bool is_window(const Mpz& found, const Mpz& sum, i64 first, u64 size);
+bool is_window(const mpz_class& found, const mpz_class& sum, i64 first, u64 size);
 
-bool product_agrees(Calculator& calculator, const Mpz& x, u64 x_size, const Mpz& y, u64 y_size);
+bool product_agrees(Calculator& calculator, const mpz_class& x, u64 x_size, const mpz_class& y, u64 y_size);
 
 // A batch with its values on the host.
 struct Operand {
   Operand(Calculator& calculator, Numbers& numbers, u64 size, u64 count);
-  const Mpz& operator[](u64 index) const { return values[index % values.size()]; }
+  const mpz_class& operator[](u64 index) const { return values[index % values.size()]; }
 
-  std::vector<Mpz> values;
+  std::vector<mpz_class> values;
   Buffer limbs;
 };
 

@@ -3,8 +3,8 @@
 namespace pidigits::test {
 
 Reference::Reference(Calculator& calculator, const Real& x) : Reference() {
-  mpfr_set_z_2exp(value_, to_mpz(calculator, *x.mantissa).get(), x.exponent - bits_of(x.mantissa->size - 1),
-                  MPFR_RNDN);
+  mpfr_set_z_2exp(value_, to_mpz(calculator, *x.mantissa).get_mpz_t(),
+                  x.exponent - bits_of(x.mantissa->size - 1), MPFR_RNDN);
   if (x.negative) mpfr_neg(value_, value_, MPFR_RNDN);
 }
 
@@ -15,10 +15,10 @@ double Reference::log2() const {
 }
 
 std::string Reference::truncated(u64 places, int base) const {
-  Mpz scaled;
-  mpz_ui_pow_ui(scaled, base, places);
-  mpfr_get_z(scaled, of(mpfr_mul_z, *this, scaled.get()), MPFR_RNDZ);
-  mpz_abs(scaled, scaled);
+  mpz_class scaled;
+  mpz_ui_pow_ui(scaled.get_mpz_t(), base, places);
+  mpfr_get_z(scaled.get_mpz_t(), of(mpfr_mul_z, *this, scaled.get_mpz_t()), MPFR_RNDZ);
+  mpz_abs(scaled.get_mpz_t(), scaled.get_mpz_t());
   std::string text = text_of(scaled, base, places + 1);
   return (mpfr_sgn(value_) < 0 ? "-" : "") + text.insert(text.size() - places, ".");
 }

@@ -18,16 +18,16 @@ class WorstMultiplier final : public Multiplier {
     for (const auto& [out, terms, first] : products) {
       for (u64 item = 0; item < out.count; ++item) {
         const auto value = [&](const Limbs& x) {
-          Mpz number;
-          mpz_import(number, x.size, -1, sizeof(u64), 0, 0, x.item(item));
+          mpz_class number;
+          mpz_import(number.get_mpz_t(), x.size, -1, sizeof(u64), 0, 0, x.item(item));
           return number;
         };
-        const Mpz sum = value(terms[0].x) * value(terms[0].y) + value(terms[1].x) * value(terms[1].y);
-        Mpz window = shifted(sum, -first * kLimbBits);
-        if (first > 0) window = window - shifted(Mpz(1), bits_of(kCarryLimbs) - 8) + Mpz(1);
-        if (mpz_sgn(window.get()) < 0) window = Mpz(0);
+        const mpz_class sum = value(terms[0].x) * value(terms[0].y) + value(terms[1].x) * value(terms[1].y);
+        mpz_class window = shifted(sum, -first * kLimbBits);
+        if (first > 0) window = window - shifted(1, bits_of(kCarryLimbs) - 8) + 1;
+        if (sgn(window) < 0) window = 0;
         for (u64 place = 0; place < out.size; ++place) {
-          out.item(item)[place] = mpz_getlimbn(window, static_cast<mp_size_t>(place));
+          out.item(item)[place] = mpz_getlimbn(window.get_mpz_t(), static_cast<mp_size_t>(place));
         }
       }
     }

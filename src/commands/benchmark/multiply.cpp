@@ -21,13 +21,13 @@ constexpr u64 kHostBytesPerBit = 3;      // the operands, both products, and GMP
 constexpr u64 kHostBytesPerOwnBit = 1;   // without GMP's product
 constexpr double kGmpBitsPerSecond = 1e8;
 
-Mpz random_number(u64 bits, u64 seed) {
-  Mpz x;
+mpz_class random_number(u64 bits, u64 seed) {
+  mpz_class x;
   const auto size = static_cast<mp_size_t>(ceil_div(bits, 64));
-  std::generate_n(mpz_limbs_write(x, size), size, std::mt19937_64(seed));
-  mpz_limbs_finish(x, size);
-  mpz_tdiv_r_2exp(x, x, bits);
-  mpz_setbit(x, bits - 1);
+  std::generate_n(mpz_limbs_write(x.get_mpz_t(), size), size, std::mt19937_64(seed));
+  mpz_limbs_finish(x.get_mpz_t(), size);
+  mpz_tdiv_r_2exp(x.get_mpz_t(), x.get_mpz_t(), bits);
+  mpz_setbit(x.get_mpz_t(), bits - 1);
   return x;
 }
 
@@ -47,13 +47,13 @@ PlannedProduct plan_product(const DeviceInfo& device, const Settings& settings, 
   return {rehearsal.planned_settings(), rehearsal.totals().seconds};
 }
 
-Residue residue_by_gmp(const Mpz& x) { return Residue(mpz_fdiv_ui(x, Residue::kPrime)); }
+Residue residue_by_gmp(const mpz_class& x) { return Residue(mpz_fdiv_ui(x.get_mpz_t(), Residue::kPrime)); }
 
 }  // namespace
 
 std::vector<Row> multiply_rows(const DeviceInfo& device, const Settings& settings, u64 bits) {
-  const Mpz x = random_number(bits, 1);
-  const Mpz y = random_number(bits, 2);
+  const mpz_class x = random_number(bits, 1);
+  const mpz_class y = random_number(bits, 2);
 
   Calculator calculator(plan_product(device, settings, bits).settings);
   const Buffer device_x = from_mpz(calculator, x);
@@ -74,9 +74,8 @@ std::vector<Row> multiply_rows(const DeviceInfo& device, const Settings& setting
     return {our_row};
   }
 
-  Mpz theirs;
-  const Timing their_time =
-      measure([&] { return seconds_of([&] { mpz_mul(theirs, x, y); }); }, settings.runs);
+  mpz_class theirs;
+  const Timing their_time = measure([&] { return seconds_of([&] { theirs = x * y; }); }, settings.runs);
   our_row.agrees = to_mpz(calculator, ours) == theirs;
   return {our_row, {bits, "gmp", "gmp", 1, their_time, our_row.agrees}};
 }

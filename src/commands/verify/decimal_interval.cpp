@@ -40,9 +40,9 @@ void upload_words(Calculator& calculator, const Limbs& words, const DigitFile& f
 // Truncated decimals put hex places 1 to H, as an integer, in [low, low + above]. Decimals that were rounded
 // up put them up to half a unit of the last decimal lower: in [low - below, low].
 struct Bounds {
-  Mpz low;  // at least its limbs within the window
-  Mpz above;
-  Mpz below;
+  mpz_class low;  // at least its limbs within the window
+  mpz_class above;
+  mpz_class below;
 };
 
 Bounds bounds_of(Calculator& calculator, u64 decimals, PlaceRange window,
@@ -87,10 +87,10 @@ double rehearse(const Calculator& calculator, const DigitFile& file, u64 decimal
 }
 
 // x modulo 16^count, as that many digits.
-std::string hex_text(Mpz x, u64 count) {
-  mpz_fdiv_r_2exp(x, x, 4 * count);
+std::string hex_text(mpz_class x, u64 count) {
+  mpz_fdiv_r_2exp(x.get_mpz_t(), x.get_mpz_t(), 4 * count);
   std::string text(count + 2, '\0');
-  mpz_get_str(text.data(), 16, x);
+  mpz_get_str(text.data(), 16, x.get_mpz_t());
   text.resize(text.find('\0'));
   return std::string(count - text.size(), '0') + text;
 }
@@ -107,11 +107,8 @@ Difference first_difference(PlaceRange window, std::string_view expected, std::s
 }
 
 // Whether x - y, modulo 16^count, is at most `limit`.
-bool exceeds_by_at_most(const Mpz& x, const Mpz& y, u64 count, const Mpz& limit) {
-  Mpz difference;
-  mpz_sub(difference, x, y);
-  mpz_fdiv_r_2exp(difference, difference, 4 * count);
-  return mpz_cmp(difference, limit) <= 0;
+bool exceeds_by_at_most(const mpz_class& x, const mpz_class& y, u64 count, const mpz_class& limit) {
+  return gmp_result(mpz_fdiv_r_2exp, mpz_class(x - y), 4 * count) <= limit;
 }
 
 }  // namespace
@@ -133,8 +130,8 @@ Finding judge_decimals(const DigitFile& file, PlaceRange window,
   });
 
   const std::string expected = pi_digits();
-  Mpz pi;
-  if (mpz_set_str(pi, expected.c_str(), 16) != 0) throw CheckError("BBP returned no hex digits");
+  mpz_class pi;
+  if (pi.set_str(expected.c_str(), 16) != 0) throw CheckError("BBP returned no hex digits");
   if (exceeds_by_at_most(pi, bounds.low, window.count(), bounds.above)) return {};
   if (decimals == file.places && exceeds_by_at_most(bounds.low, pi, window.count(), bounds.below)) {
     return {Verdict::rounded, std::nullopt};
