@@ -58,7 +58,7 @@ thread_local bool in_task = false;
 class Loop {
  public:
   Loop(int threads, u64 count, const std::function<void(u64, int)>& task)
-      : threads_(threads), queue_count_(std::min(threads, kMostQueues)), task_(task) {
+      : threads_(threads), queue_count_(std::min(threads, kMaxQueues)), task_(task) {
     for (int i = 0; i < queue_count_; ++i) {
       queues_[i].next = count * i / queue_count_;
       queues_[i].end = count * (i + 1) / queue_count_;
@@ -90,14 +90,14 @@ class Loop {
   }
 
  private:
-  static constexpr int kMostQueues = 16;  // since every thread looks into all of them
+  static constexpr int kMaxQueues = 16;  // since every thread looks into all of them
 
   struct alignas(64) Queue {
     std::atomic<u64> next = 0;
     u64 end = 0;
   };
 
-  std::array<Queue, kMostQueues> queues_;
+  std::array<Queue, kMaxQueues> queues_;
   int threads_, queue_count_;
   const std::function<void(u64, int)>& task_;
   std::atomic<int> workers_ = 0;
@@ -144,7 +144,7 @@ class Helpers {
   void forget() { new (this) Helpers; }
 
   void run(Loop& loop) {
-    if (loop.threads() > most_wanted_) start_up_to(loop.threads());
+    if (loop.threads() > max_wanted_) start_up_to(loop.threads());
     board_->loop = &loop;
     board_->post_notice();
     loop.take_tasks(0);
@@ -157,7 +157,7 @@ class Helpers {
   static constexpr u64 kBytesBesideStacks = 16 << 20;
 
   void start_up_to(int threads) {
-    most_wanted_ = threads;
+    max_wanted_ = threads;
     const std::optional<Pages> room = Pages::try_map(kBytesBesideStacks);
     try {
       for (; room && started_ + 1 < threads; ++started_) std::thread(help, board_, started_ + 1).detach();
@@ -167,7 +167,7 @@ class Helpers {
   }
 
   std::shared_ptr<Board> board_ = std::make_shared<Board>();
-  int most_wanted_ = 1;
+  int max_wanted_ = 1;
   int started_ = 0;
 };
 

@@ -7,13 +7,13 @@
 
 namespace pidigits {
 
-inline constexpr int kMostThreads = 1024;
+inline constexpr int kMaxThreads = 1024;
 
 // The numbers of the cores that the process may run on, in ascending order.
 std::vector<int> allowed_cores();
 
 // `requested`, or where that is 0 the default: OMP_NUM_THREADS if it is set, and else every core that the
-// process may run on. A container's quota bounds the default, and kMostThreads bounds both.
+// process may run on. A container's quota bounds the default, and kMaxThreads bounds both.
 int thread_count(int requested);
 
 // Lowers the default, for a process that shares its cores with others. OMP_NUM_THREADS still overrides it.

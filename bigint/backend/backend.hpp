@@ -35,7 +35,7 @@ class Backend {
   virtual void combine_bits(const BitOperation& operation) = 0;
   virtual void divide_by_limb(const LimbDivision& division, const Limbs& scratch) = 0;
   virtual void sum_leaves(const Leaves& leaves) = 0;
-  // Fills each item of `text` with the leading digits of a fraction of at most kMostLeafLimbs limbs.
+  // Fills each item of `text` with the leading digits of a fraction of at most kMaxLeafLimbs limbs.
   virtual void write_digits(const Limbs& text, const Limbs& fractions, int base) = 0;
 
   // Between single numbers of one size, in either tier.

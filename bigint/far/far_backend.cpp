@@ -129,7 +129,7 @@ void FarBackend::interpolate(const remainders::Interpolation& interpolation) {
 
 void FarBackend::add_columns(const remainders::ColumnSum& sum, const Limbs& scratch) {
   const auto far_primes =
-      std::ranges::count_if(sum.primes, [](const auto& prime) { return is_far(prime.digits); });
+      std::ranges::count_if(sum.primes, [](const auto& prime) { return is_far(prime.residues); });
   if (far_primes == 0 && !is_far(sum.out.data)) return device_.add_columns(sum, scratch);
   if (sum.prime_count != ntt::kPrimes) throw std::logic_error("far columns take all primes at once");
   settle(sum.out, perform(sum, far_primes == ntt::kPrimes && is_far(sum.out.data)));

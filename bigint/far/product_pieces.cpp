@@ -140,7 +140,7 @@ FarAnswer FarPieces::operator()(const remainders::ColumnSum& sum) const {
     const u64 first_column = std::min(first * kAlignedCoefficients, sum.columns);
     own.columns = std::min(last * kAlignedCoefficients, sum.columns) - first_column;
     for (remainders::ColumnSum::Prime& prime : own.primes)
-      prime.digits = stage_strip(stage, prime.digits, 0, 1, first_column, own.columns).digits;
+      prime.residues = stage_strip(stage, prime.residues, 0, 1, first_column, own.columns).digits;
     const u64 size = (last - first) * sum.bits;
     const Limbs wide{stage.take<u64>(size + carry.limbs.size()), size + carry.limbs.size()};
     own.limb_below = wide.data;

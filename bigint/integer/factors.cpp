@@ -25,9 +25,9 @@ std::vector<u64> primes_between(u64 first, u64 last) {
   return primes;
 }
 
-std::vector<u64> FactorChunks::finish(u64 least_count) {
+std::vector<u64> FactorChunks::finish(u64 min_count) {
   if (word_ != 1) flush();
-  while (limbs_.size() < least_count * kLimbs) begin_chunk();
+  while (limbs_.size() < min_count * kLimbs) begin_chunk();
   return std::move(limbs_);
 }
 

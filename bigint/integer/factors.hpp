@@ -9,7 +9,7 @@ namespace pidigits {
 
 // The primes in [first, last), by the sieve of Eratosthenes.
 std::vector<u64> primes_between(u64 first, u64 last);
-inline std::vector<u64> primes_up_to(u64 most) { return primes_between(0, most + 1); }
+inline std::vector<u64> primes_up_to(u64 max) { return primes_between(0, max + 1); }
 
 // How often the prime divides n! (Legendre).
 inline u64 in_factorial(u64 prime, u64 n) {
@@ -30,8 +30,8 @@ class FactorChunks {
     word_ *= factor;
   }
 
-  // The chunks one after another, with ones added up to `least_count`.
-  std::vector<u64> finish(u64 least_count = 0);
+  // The chunks one after another, with ones added up to `min_count`.
+  std::vector<u64> finish(u64 min_count = 0);
 
  private:
   void flush();

@@ -6,10 +6,10 @@ namespace pidigits::natural {
 namespace {
 
 // A window of w bits takes 2^(w - 1) products for its table, and one for every w + 1 bits of the exponent.
-u64 window_bits(u64 exponent_bits, u64 most_entries) {
+u64 window_bits(u64 exponent_bits, u64 max_entries) {
   const auto products = [&](u64 w) { return (u64{1} << (w - 1)) + exponent_bits / (w + 1); };
   u64 w = 1;
-  while (products(w + 1) < products(w) && u64{1} << w <= most_entries) ++w;
+  while (products(w + 1) < products(w) && u64{1} << w <= max_entries) ++w;
   return w;
 }
 
@@ -63,18 +63,18 @@ Buffer Barrett::multiply(Calculator& calculator, const Limbs& x, const Limbs& y,
 // Left to right, by sliding windows: each begins and ends with a one, so the table holds odd powers alone.
 Buffer Barrett::power(Calculator& calculator, const Limbs& base, const mpz_class& exponent) {
   u64 bits_left = mpz_sizeinbase(exponent.get_mpz_t(), 2);
-  const u64 most_bits = window_bits(bits_left, calculator.memory().device_arena().room() / (4 * m_.size));
+  const u64 max_bits = window_bits(bits_left, calculator.memory().device_arena().room() / (4 * m_.size));
   std::vector<Buffer> odd_powers;
   odd_powers.push_back(shift(calculator, base, 0));
-  const Buffer square = most_bits > 1 ? multiply(calculator, base, base) : Buffer{};
-  while (odd_powers.size() < u64{1} << (most_bits - 1))
+  const Buffer square = max_bits > 1 ? multiply(calculator, base, base) : Buffer{};
+  while (odd_powers.size() < u64{1} << (max_bits - 1))
     odd_powers.push_back(multiply(calculator, odd_powers.back(), square));
 
   Buffer result;
   while (bits_left != 0) {
     const bool is_first = result.size == 0;
     const bool opens_window = mpz_tstbit(exponent.get_mpz_t(), bits_left - 1) != 0;
-    const u64 end = opens_window ? mpz_scan1(exponent.get_mpz_t(), bits_left - std::min(bits_left, most_bits))
+    const u64 end = opens_window ? mpz_scan1(exponent.get_mpz_t(), bits_left - std::min(bits_left, max_bits))
                                  : bits_left - 1;
     u64 window = 0;
     while (bits_left > end) {

@@ -9,7 +9,7 @@
 namespace pidigits {
 namespace {
 
-constexpr u64 kLeastBlockLimbs = 32;
+constexpr u64 kMinBlockLimbs = 32;
 
 // The product of a pair of blocks, and the sum of a diagonal of them.
 u64 part_size(u64 block) { return 2 * block; }
@@ -122,7 +122,7 @@ std::optional<BlockPlan> plan_blocks(Calculator& calculator, const Product& prod
   const Limbs longer = term.x.size < term.y.size ? term.y : term.x;
   const Limbs other = term.x.size < term.y.size ? term.x : term.y;
   std::optional<BlockPlan> best;
-  for (u64 blocks = 2; longer.size / blocks >= kLeastBlockLimbs; blocks += 1 + blocks / 6) {
+  for (u64 blocks = 2; longer.size / blocks >= kMinBlockLimbs; blocks += 1 + blocks / 6) {
     const u64 block = ceil_div(longer.size, blocks);
     Arenas trial = calculator.memory().arenas();
     const bool sums_far = calculator.memory().has_far_tier() && calculator.memory().is_long(block);

@@ -83,9 +83,9 @@ class CpuTransform {
     const Schedule& schedule = plan_.schedule;
     double* next = of_workers_ + crew.first_worker * plan_.spectra_of_an_item() * plan_.pitch();
     const auto take_spectrum = [&] { return std::exchange(next, next + plan_.pitch()); };
-    double* slots[kMostSteps + 1] = {};
-    Spectra of_prime[cpu_ntt::kMostPrimes];
-    const double* residues[kMostSteps][cpu_ntt::kMostPrimes];
+    double* slots[kMaxSteps + 1] = {};
+    Spectra of_prime[cpu_ntt::kMaxPrimes];
+    const double* residues[kMaxSteps][cpu_ntt::kMaxPrimes];
     for (int prime = 0; prime < plan_.primes; ++prime) {
       for (std::size_t slot = 0; slot < schedule.slots.size() && prime < plan_.primes_at_once; ++slot) {
         if (!plan_.is_shared(slot)) slots[slot] = take_spectrum();
@@ -195,7 +195,7 @@ std::optional<Estimate> CpuNttMultiplier::by_gmp(Products products) const {
 std::optional<Estimate> CpuNttMultiplier::estimate(Products products) const {
   if (const std::optional<Estimate> gmp = by_gmp(products)) return gmp;
   const CpuNttPlan plan(products, threads_);
-  if (plan.shape.stages > cpu_ntt::kMostStages) return std::nullopt;
+  if (plan.shape.stages > cpu_ntt::kMaxStages) return std::nullopt;
   return Estimate{plan.scratch(), plan.seconds(products, kernels_.lanes())};
 }
 

@@ -10,7 +10,7 @@ namespace pidigits {
 class CpuNttMultiplier final : public Multiplier {
  public:
   // With a shorter operand than this, a single product is not faster than GMP's.
-  static constexpr u64 kLeastWinningLimbs = 160;
+  static constexpr u64 kMinWinningLimbs = 160;
 
   CpuNttMultiplier(const cpu_ntt::Kernels& kernels, int threads)
       : kernels_(kernels), threads_(threads), gmp_(threads) {}

@@ -9,11 +9,11 @@ namespace {
 constexpr u64 kPointsPerThread = 2048;
 // The spectra of a longer item outgrow a core's cache anyway, so a set of them for each thread would only
 // take memory.
-constexpr u64 kMostPointsByItems = 1 << 16;
+constexpr u64 kMaxPointsByItems = 1 << 16;
 // Longer spectra come from main memory, whichever core wrote them.
-constexpr u64 kMostPointsOfAllPrimes = 1 << 18;
+constexpr u64 kMaxPointsOfAllPrimes = 1 << 18;
 // A block keeps so many stages after a pass, which makes its matrix wide enough for whole tiles.
-constexpr int kLeastStagesAfterPass = 7;
+constexpr int kMinStagesAfterPass = 7;
 constexpr int kUsualPassStages = 6;  // its tile then fits the first-level cache
 
 }  // namespace
@@ -21,17 +21,17 @@ constexpr int kUsualPassStages = 6;  // its tile then fits the first-level cache
 CpuNttPlan::CpuNttPlan(Products products, int threads, bool keeps_y)
     : schedule(products, keeps_y),
       shape(cpu_ntt::Shape::holding(cyclic_length(products))),
-      primes(column_terms(products) <= cpu_ntt::kMostTermsOfThreePrimes ? 3 : 4),
+      primes(column_terms(products) <= cpu_ntt::kMaxTermsOfThreePrimes ? 3 : 4),
       count(products.front().out.count) {
   const u64 together = std::clamp<u64>(shape.length() / kPointsPerThread, 1, threads);
   const double apart = static_cast<double>(count) / static_cast<double>(ceil_div(count, threads));
   // Threads that work together wait for each other now and then.
   if (apart > 0.8 * static_cast<double>(together) &&
-      (shape.length() <= kMostPointsByItems || together < apart)) {
+      (shape.length() <= kMaxPointsByItems || together < apart)) {
     items_at_once = static_cast<int>(std::min<u64>(count, threads));
   } else {
     threads_in_an_item = static_cast<int>(together);
-    if (together > 1 && shape.length() <= kMostPointsOfAllPrimes) primes_at_once = primes;
+    if (together > 1 && shape.length() <= kMaxPointsOfAllPrimes) primes_at_once = primes;
   }
   cpu_ntt::Shape row{shape.leaf, shape.stages - pass_stages(shape.stages, threads_in_an_item)};
   while (pass_stages(row.stages) != 0) row.stages -= pass_stages(row.stages);
@@ -41,10 +41,10 @@ CpuNttPlan::CpuNttPlan(Products products, int threads, bool keeps_y)
 // Stages come in pairs, as the butterflies take them. Each thread gets several blocks, so that all end
 // together.
 int CpuNttPlan::pass_stages(int stages, int threads) {
-  const int for_cache = std::min(std::max(stages - cpu_ntt::kMostRowStages + 1, 0) / 2 * 2, kUsualPassStages);
+  const int for_cache = std::min(std::max(stages - cpu_ntt::kMaxRowStages + 1, 0) / 2 * 2, kUsualPassStages);
   const int for_threads = threads == 1 ? 0 : static_cast<int>(std::bit_width(2U * threads - 1) + 1) / 2 * 2;
-  return std::min({std::max(for_cache, for_threads), cpu_ntt::kMostPassStages,
-                   std::max(stages - kLeastStagesAfterPass, 0)});
+  return std::min(
+      {std::max(for_cache, for_threads), cpu_ntt::kMaxPassStages, std::max(stages - kMinStagesAfterPass, 0)});
 }
 
 u64 CpuNttPlan::shared_spectra() const {

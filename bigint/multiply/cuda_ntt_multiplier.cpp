@@ -15,7 +15,7 @@ class GpuNtt {
  public:
   explicit GpuNtt(const cuda::Stream& stream) : stream_(stream) {
     ntt::fill_root_tables(stream_, roots_.get());
-    for (int stages = 0; stages <= ntt::kMostStages; ++stages) crts_.emplace_back(stages);
+    for (int stages = 0; stages <= ntt::kMaxStages; ++stages) crts_.emplace_back(stages);
   }
 
   void multiply(Products products, u64* carries, const Limbs& spectra, const Spectrum& kept) const {

@@ -6,9 +6,9 @@
 namespace pidigits {
 namespace {
 
-constexpr u64 kMostPoints = u64{1} << 30;
-constexpr int kMostWordBits = 22;
-constexpr double kTargetRoundOff = fft::kMostRoundOff / 2;
+constexpr u64 kMaxPoints = u64{1} << 30;
+constexpr int kMaxWordBits = 22;
+constexpr double kTargetRoundOff = fft::kMaxRoundOff / 2;
 
 // 4, 5 or 6 times a power of two. cuFFT compiles each short length on its first use on a machine, which takes
 // up to 0.6 s, so of those there are only the powers of two.
@@ -39,11 +39,11 @@ double expected_round_off(const fft::Shape& shape, int terms) {
 FftPlan::FftPlan(std::span<const Product> products, int retries) : schedule(products) {
   const int terms =
       std::ranges::any_of(products, [](const Product& sum) { return sum.terms[1].size() != 0; }) ? 2 : 1;
-  for (u64 points = 256; points <= kMostPoints && !possible; points = next_length(points)) {
-    shape = {points, kMostWordBits};
+  for (u64 points = 256; points <= kMaxPoints && !possible; points = next_length(points)) {
+    shape = {points, kMaxWordBits};
     while (expected_round_off(shape, terms) > kTargetRoundOff) --shape.bits;
     shape.bits -= retries * kRetryBits;
-    possible = shape.bits >= kLeastWordBits && words_needed(products, shape.bits) <= 2 * points;
+    possible = shape.bits >= kMinWordBits && words_needed(products, shape.bits) <= 2 * points;
   }
   // After the transforms, the work area holds a product up to the end of its window, and its carries.
   for (const Product& product : products) {

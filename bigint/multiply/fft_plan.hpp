@@ -9,7 +9,7 @@
 
 namespace pidigits {
 
-inline constexpr int kLeastWordBits = 6;
+inline constexpr int kMinWordBits = 6;
 // Each retry takes so many bits off the words, and so divides the round-off by 64.
 inline constexpr int kRetryBits = 3;
 

@@ -16,9 +16,9 @@ namespace {
 static_assert(std::is_same_v<mp_limb_t, u64>);
 
 // What GMP allocates for its FFT, over the size of the product. A product with an operand of up to
-// kMostStackLimbs takes only a little of the stack.
+// kMaxStackLimbs takes only a little of the stack.
 constexpr double kOwnMemoryPerLimb = 3.5;
-constexpr u64 kMostStackLimbs = 512;
+constexpr u64 kMaxStackLimbs = 512;
 
 // Less work than this is done sooner by one thread.
 constexpr u64 kLimbsWorthThreads = 2048;
@@ -127,8 +127,8 @@ struct Deal {
   u64 pitch = 0;  // the scratch of each worker
   u64 shorter = 0;
 
-  Deal(Products products, int most_threads)
-      : threads(total_size(products) < kLimbsWorthThreads ? 1 : most_threads), workers(threads) {
+  Deal(Products products, int max_threads)
+      : threads(total_size(products) < kLimbsWorthThreads ? 1 : max_threads), workers(threads) {
     const auto include = [&](const Term& term) {
       pitch = std::max(pitch, round_up(term.size(), cpu::kCacheLineLimbs));
       shorter = std::max(shorter, term.shorter());
@@ -182,7 +182,7 @@ double GmpMultiplier::seconds_for(u64 longer, u64 shorter) {
 std::optional<Estimate> GmpMultiplier::estimate(Products products) const {
   const Deal deal(products, threads_);
   Estimate estimate{.scratch = deal.workers * deal.pitch};
-  if (deal.shorter > kMostStackLimbs) {
+  if (deal.shorter > kMaxStackLimbs) {
     estimate.own_memory = static_cast<u64>(kOwnMemoryPerLimb * static_cast<double>(estimate.scratch));
   }
   const auto add_time = [&](const Term& term, u64 count) {

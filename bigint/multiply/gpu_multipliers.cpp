@@ -105,7 +105,7 @@ class GpuMultiplier final : public Multiplier {
     u64 longest = 0;  // of the terms' shorter operands
     for (const Product& product : products)
       longest = std::max({longest, product.terms[0].shorter(), product.terms[1].shorter()});
-    if (longest > schoolbook::kMostLimbs) return false;
+    if (longest > schoolbook::kMaxLimbs) return false;
     if (longest <= kAlwaysSchoolbookLimbs) return true;
     const std::optional<Estimate> transform = method_.estimate(products);
     return !transform || schoolbook_seconds(products, tensor_slowness_) < transform->seconds;

@@ -4,8 +4,8 @@ namespace pidigits {
 
 NttPlan::NttPlan(std::span<const Product> products, bool keeps_y)
     : schedule(products, keeps_y),
-      shape(ntt::Shape::holding(std::max(cyclic_length(products), ntt::kLeastLength))),
-      possible(shape.length() <= ntt::kMostLength && column_terms(products) <= ntt::kMostColumnTerms) {}
+      shape(ntt::Shape::holding(std::max(cyclic_length(products), ntt::kMinLength))),
+      possible(shape.length() <= ntt::kMaxLength && column_terms(products) <= ntt::kMaxColumnTerms) {}
 
 u64 NttPlan::slot_size(std::size_t slot) const {
   return ntt::kPrimes * shape.batch_points(schedule.slots[slot]) * sizeof(u32) / sizeof(u64);
@@ -22,7 +22,7 @@ double NttPlan::seconds() const {
   const bool rows_alone = shape.column_stages() == 0;
   const double in_rows = rows_alone ? 10 + 0.8 * shape.stages : 13.1 - 0.8 * shape.early_stages;
   const double middle = shape.middle_stages() == 0 ? 0 : 13.8;
-  const int more_stages = shape.outer_stages() - ntt::kLeastOuterStages;
+  const int more_stages = shape.outer_stages() - ntt::kMinOuterStages;
   const double forward = in_rows + (rows_alone ? 0 : middle + (more_stages == 3 ? 12.5 : 9));
   const double inverse = in_rows + (rows_alone ? 12.5 : middle + 17 + 0.6 * more_stages * more_stages);
   double transforms = 0;

@@ -7,7 +7,7 @@
 namespace pidigits {
 namespace {
 
-constexpr int kFewestBits = 60;
+constexpr int kMinBits = 60;
 constexpr double kSharedStepSeconds = 200e-6;  // to tell all ranks of a step, and to hear from them
 constexpr u64 kDigitsPerLimbOfRoom = sizeof(u64) / sizeof(u32);
 
@@ -15,8 +15,8 @@ u64 coefficients(const Limbs& x, int bits) { return ceil_div(bits_of(x.size), bi
 
 // The widest coefficients whose columns the primes hold.
 int coefficient_bits(Products products) {
-  const double terms = static_cast<double>(column_terms(products) + 2) * kLimbBits / kFewestBits;
-  return std::min(static_cast<int>((remainders::kMostColumnBits - std::log2(terms)) / 2), kLimbBits);
+  const double terms = static_cast<double>(column_terms(products) + 2) * kLimbBits / kMinBits;
+  return std::min(static_cast<int>((remainders::kMaxColumnBits - std::log2(terms)) / 2), kLimbBits);
 }
 
 // The columns of the longest whole product.
@@ -113,7 +113,7 @@ class Search {
 
     const RemainderCosts& costs = traits.remainder_costs;
     const auto column_passes =
-        static_cast<double>(ceil_div(plan.stages - ntt::kRowStages, ntt::kMostPassStages));
+        static_cast<double>(ceil_div(plan.stages - ntt::kRowStages, ntt::kMaxPassStages));
     const u64 ranks = plan.spills ? calculator_.settings().memory.far.ranks : 1;
     const double shared = static_cast<double>(matrix_columns * plan.blocks * length) * costs.matrix_weight +
                           costs.column_sum * static_cast<double>(rounds * limbs);
@@ -168,7 +168,7 @@ RemainderPlan::Window RemainderPlan::window_of(const Product& product) const {
 
 std::optional<RemainderPlan> plan_remainders(Calculator& calculator, Products products, const Arenas& room) {
   const int bits = coefficient_bits(products);
-  if (bits < kFewestBits) return std::nullopt;
+  if (bits < kMinBits) return std::nullopt;
   // A sum of two terms may carry into a limb above them.
   u64 columns = whole_columns(products, bits) + 2;
   std::optional<i64> wrap_start;
@@ -182,9 +182,9 @@ std::optional<RemainderPlan> plan_remainders(Calculator& calculator, Products pr
   }
 
   Search search(calculator, products, room);
-  for (int stages = ntt::kRowStages; stages <= ntt::kMostStages; ++stages) {
+  for (int stages = ntt::kRowStages; stages <= ntt::kMaxStages; ++stages) {
     const u64 blocks = ceil_div(columns, u64{remainders::kLeaf} << stages);
-    if (blocks <= remainders::kMostBlocks) search.try_trades({bits, stages, blocks, wrap_start});
+    if (blocks <= remainders::kMaxBlocks) search.try_trades({bits, stages, blocks, wrap_start});
     if (blocks <= 2) break;
   }
   return search.best();

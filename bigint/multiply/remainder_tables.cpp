@@ -58,7 +58,7 @@ void multiply_primes(remainders::ColumnSum::Words& product, int left_out = -1) {
 
 }  // namespace
 
-static_assert(remainders::kMostBlocks <= ntt::field(ntt::kPrimes - 1).p >> ntt::kMostStages,
+static_assert(remainders::kMaxBlocks <= ntt::field(ntt::kPrimes - 1).p >> ntt::kMaxStages,
               "the moduli must differ");
 
 u64 RemainderTables::size(u64 blocks) {
@@ -78,12 +78,12 @@ RemainderTables::RemainderTables(int prime, int stages, u64 blocks, bool wraps)
   lagrange_ = lagrange_polynomials(f_, points_);
 
   // A remainder arrives times 2^stages, and divided by R in each operand and in their product. The matrix
-  // divides by R once more. A digit is the column over M/p.
+  // divides by R once more. The result is the residue of the column over M/p.
   u32 divisor = f_.power(2, stages);
   for (int other = 0; other < ntt::kPrimes; ++other) {
     if (other != prime) divisor = f_.multiply(divisor, ntt::field(other).p);
   }
-  digit_factor_ = f_.multiply(f_.power(f_.times_r(1), 4), f_.invert(divisor));
+  residue_factor_ = f_.multiply(f_.power(f_.times_r(1), 4), f_.invert(divisor));
 }
 
 Weights RemainderTables::evaluation(u64 blocks) const {
@@ -108,7 +108,7 @@ Weights RemainderTables::interpolation(u64 first_block, u64 blocks) const {
   for (u64 block = first_block; block < first_block + blocks; ++block) {
     std::vector<u32>& row = weights.emplace_back();
     for (std::size_t j = 0; j < points_.size(); ++j) {
-      row.push_back(f_.multiply(wraps_ ? f_.power(points_[j], block) : lagrange_[j][block], digit_factor_));
+      row.push_back(f_.multiply(wraps_ ? f_.power(points_[j], block) : lagrange_[j][block], residue_factor_));
     }
   }
   return weights;

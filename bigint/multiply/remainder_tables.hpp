@@ -30,7 +30,7 @@ class RemainderTables {
   Weights evaluation(u64 blocks) const;
   // The same for the operand that wraps around.
   Weights wrapped_evaluation() const;
-  // From the remainders of a product to the digits of some of its blocks.
+  // From the remainders of a product to the residues of some of its blocks.
   Weights interpolation(u64 first_block, u64 blocks) const;
 
  private:
@@ -40,7 +40,7 @@ class RemainderTables {
   std::vector<u32> moduli_;  // v(j)
   std::vector<u32> points_;  // of the interpolation: v(j), or 1 / v(j) where the product wraps
   Weights lagrange_;         // row j is the polynomial that is 1 at point j, and 0 at the others
-  u32 digit_factor_;
+  u32 residue_factor_;
 };
 
 // Sets the primes of the sum, with their cofactors and their product.

@@ -195,7 +195,7 @@ class LongProduct {
     if (plan_.primes_at_once < ntt::kPrimes)
       sum.fractions = reinterpret_cast<unsigned char*>(result.fractions.data);
     set_primes(sum, prime - waiting, waiting + 1);
-    for (int i = 0; i <= waiting; ++i) sum.primes[i].digits = result.digits[i] + skipped;
+    for (int i = 0; i <= waiting; ++i) sum.primes[i].residues = result.digits[i] + skipped;
     backend_.add_columns(sum, carries_);
   }
 

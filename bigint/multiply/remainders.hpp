@@ -24,7 +24,7 @@ namespace pidigits {
 struct RemainderPlan {
   // Where a product's window lies among the columns.
   struct Window {
-    u64 first_column, columns;  // that have digits
+    u64 first_column, columns;  // that have residues
     int bits_below;             // of the first one, below the window
     u64 first_block, blocks;    // that hold them
   };

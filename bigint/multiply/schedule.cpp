@@ -30,7 +30,7 @@ Schedule::Schedule(std::span<const Product> products, bool keeps_y) {
     }
     last_steps.push_back(steps.size() - 1);
   }
-  if (steps.size() > kMostSteps) throw std::logic_error("too many products in one group");
+  if (steps.size() > kMaxSteps) throw std::logic_error("too many products in one group");
   if (keeps_y) kept = slot_of(products.front().terms[0].y);
 
   for (const std::size_t last : last_steps) {

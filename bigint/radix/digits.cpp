@@ -15,9 +15,9 @@ namespace {
 
 // Bits that a node keeps below its last digit. Each level loses under 2 ulps.
 constexpr u64 kLeftoverBits = 16;
-constexpr u64 kMostLeafDigits = 608;  // with the leftover they fill kMostLeafLimbs
+constexpr u64 kMostLeafDigits = 608;  // with the leftover they fill kMaxLeafLimbs
 
-constexpr u64 kHexLeafDigits = kMostLeafLimbs * kLimbBits / 4;
+constexpr u64 kHexLeafDigits = kMaxLeafLimbs * kLimbBits / 4;
 
 u64 node_size(u64 digits) { return ceil_div(bits_for_digits(digits, 10) + kLeftoverBits, kLimbBits); }
 
@@ -161,9 +161,9 @@ Digits::Digits(Calculator& calculator, const Limbs& x, u64 count, int base)
     return;
   }
   // Hex leaves are the number itself, in pieces from the top down.
-  leaves_ = calculator.allocate(leaf_count * kMostLeafLimbs);
+  leaves_ = calculator.allocate(leaf_count * kMaxLeafLimbs);
   calculator.combine({leaves_, fixed::aligned(x, leaves_.size)});
-  leaves_.keep({leaves_.top(kMostLeafLimbs).data, kMostLeafLimbs, leaf_count, -kMostLeafLimbs});
+  leaves_.keep({leaves_.top(kMaxLeafLimbs).data, kMaxLeafLimbs, leaf_count, -kMaxLeafLimbs});
 }
 
 Buffer Digits::text_limbs(u64 first, u64 last) const {

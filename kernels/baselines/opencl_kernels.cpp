@@ -16,7 +16,7 @@ using opencl::Kernel;
 using opencl::Local;
 using opencl::Queue;
 
-constexpr u64 kMostGroups = 1024;  // of a reduction
+constexpr u64 kMaxGroups = 1024;  // of a reduction
 // A fraction of a second even on integrated graphics, and so within a display's watchdog.
 constexpr u64 kItemsPerLaunch = u64{1} << 26;
 constexpr u64 kTileColumns = 32;
@@ -58,7 +58,7 @@ Reduced opencl_reduce(int index, Reduction reduction, u64 size, u64 seed) {
   const Kernel over_parts = queue.kernel(kReductionSource, "reduce_parts");
   const u64 count = item_count(reduction, size);
   Grid grid = covering(over_items, count);
-  grid.groups = std::min(grid.groups, kMostGroups);
+  grid.groups = std::min(grid.groups, kMaxGroups);
   const Buffer parts = queue.allocate(grid.groups * sizeof(double));
   const Buffer total = queue.allocate(sizeof(double));
 

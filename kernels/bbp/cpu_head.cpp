@@ -10,7 +10,7 @@ namespace pidigits::bbp {
 namespace {
 
 constexpr u64 kSlicesPerThread = 16;  // so that a thread that is held up delays little
-constexpr u64 kFewestTerms = 1024;
+constexpr u64 kMinTerms = 1024;
 
 using SliceFunction = Sum (*)(u64 skipped, Terms terms);
 
@@ -65,7 +65,7 @@ std::vector<Sum> cpu_slices(int threads, Arithmetic arithmetic, const Windows& w
   const SliceFunction sum = windows.limbs == kNarrowLimbs ? slice_function<kNarrowLimbs>(arithmetic)
                                                           : slice_function<kWideLimbs>(arithmetic);
   const int team = thread_count(threads);
-  const u64 slices = slices_per_window(team * kSlicesPerThread, windows, terms, kFewestTerms);
+  const u64 slices = slices_per_window(team * kSlicesPerThread, windows, terms, kMinTerms);
   std::vector<Sum> sums(windows.count * slices);
   parallel_for(team, sums.size(), [&](u64 i, int /*worker*/) {
     const u64 skipped = windows.skipped(i / slices);

@@ -42,7 +42,7 @@ Arithmetic quickest_arithmetic(Device device, u64 k) {
 
 std::vector<Sum> sum_head(Device device, int threads, Arithmetic arithmetic, const Windows& windows,
                           Terms terms) {
-  if (windows.count == 0 || windows.count > kMostWindows || terms.end > term_limit(arithmetic)) {
+  if (windows.count == 0 || windows.count > kMaxWindows || terms.end > term_limit(arithmetic)) {
     throw std::invalid_argument("BBP's windows or terms are out of range");
   }
   const std::vector<Sum> slices = slices_on(device, threads, arithmetic, windows, terms);

@@ -13,7 +13,7 @@ namespace {
 constexpr u64 kBlocksPerMultiprocessor = 12;
 
 // Part of the program's image, so that a check needs no allocation on a card that a job has filled.
-__device__ Sum block_sums[kMostWindows];
+__device__ Sum block_sums[kMaxWindows];
 std::mutex block_sums_in_use;
 
 // A block sums one slice of one window. Neighbouring threads take neighbouring terms, whose exponents are
@@ -46,8 +46,8 @@ bool cuda_has_fast_doubles(int card) {
 }
 
 std::vector<Sum> cuda_slices(int card, Arithmetic arithmetic, const Windows& windows, Terms terms) {
-  const u64 blocks = std::min(
-      kMostWindows, kBlocksPerMultiprocessor * cuda::attribute(card, cudaDevAttrMultiProcessorCount));
+  const u64 blocks =
+      std::min(kMaxWindows, kBlocksPerMultiprocessor * cuda::attribute(card, cudaDevAttrMultiProcessorCount));
   const u64 slices = slices_per_window(blocks, windows, terms, cuda::kBlock);
   const auto kernel = windows.limbs == kNarrowLimbs ? kernel_for<kNarrowLimbs>(arithmetic)
                                                     : kernel_for<kWideLimbs>(arithmetic);

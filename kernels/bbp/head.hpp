@@ -20,7 +20,7 @@ u64 term_limit(Arithmetic arithmetic);
 // The quickest arithmetic on the open device that is exact for term k.
 Arithmetic quickest_arithmetic(Device device, u64 k);
 
-inline constexpr u64 kMostWindows = 4096;  // in one call
+inline constexpr u64 kMaxWindows = 4096;  // in one call
 
 // For each window, the sum of those of `terms` that lie in its head, each quotient within one unit of the
 // last limb. `threads` counts CPU threads (0: all).
@@ -30,8 +30,8 @@ std::vector<Sum> sum_head(Device device, int threads, Arithmetic arithmetic, con
 // What the devices implement. Each returns equally many slices of every window, window by window.
 
 // Enough slices to make up `workers`, but none so thin that starting it costs more than its terms.
-inline u64 slices_per_window(u64 workers, const Windows& windows, Terms terms, u64 fewest_terms) {
-  return std::max<u64>(1, std::min(workers / windows.count, terms.size() / fewest_terms));
+inline u64 slices_per_window(u64 workers, const Windows& windows, Terms terms, u64 min_terms) {
+  return std::max<u64>(1, std::min(workers / windows.count, terms.size() / min_terms));
 }
 
 bool cpu_has_fast_doubles();

@@ -51,7 +51,7 @@ __global__ void unpack_kernel(Shape shape, Spectra spectra, Window window, int* 
       const double2 w = weight(point, shape);
       const double2 words = spectra.points[item * shape.points + point] * double2{w.x, -w.y};
       const double word = (index < shape.points ? words.x : words.y) * scale;
-      if (!(fabs(word - rint(word)) <= kMostRoundOff && fabs(word) < kLargestWord)) *doubtful = 1;
+      if (!(fabs(word - rint(word)) <= kMaxRoundOff && fabs(word) < kLargestWord)) *doubtful = 1;
       return static_cast<i64>(rint(word));
     });
   });

@@ -20,8 +20,8 @@ void pack(const cuda::Stream& stream, const Shape& shape, const Limbs& x, const 
 struct PointWork {
   u64 count;  // of the batch
   int step_count;
-  Step steps[kMostSteps];
-  Spectra slots[kMostSteps + 1];
+  Step steps[kMaxSteps];
+  Spectra slots[kMaxSteps + 1];
 };
 
 void multiply_points(const cuda::Stream& stream, const Shape& shape, const PointWork& work);

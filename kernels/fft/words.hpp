@@ -16,7 +16,7 @@ struct Shape {
 };
 
 // A product is redone on narrower words if one of its words is farther than this from an integer,
-inline constexpr double kMostRoundOff = 0.3;
+inline constexpr double kMaxRoundOff = 0.3;
 // or so large that a double has too few bits left to show it.
 inline constexpr double kLargestWord = 0x1p49;
 

@@ -89,7 +89,7 @@ __global__ void add_carries(Window window, Stretches stretches) {
 void settle_carries(const Stream& stream, const Window& window) {
   if (window.segments() == 1) return;
   const auto segments = static_cast<u32>(window.out.count * window.segments());
-  const auto length = static_cast<u32>(round_up(ceil_div(segments, kMostCarryStretches), kBlock));
+  const auto length = static_cast<u32>(round_up(ceil_div(segments, kMaxCarryStretches), kBlock));
   auto* states = reinterpret_cast<CarryState*>(window.overflows + segments);
   const Stretches stretches{segments, length, states, states + segments};
   const Grid grid{ceil_div(segments, length)};

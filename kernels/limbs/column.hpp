@@ -42,12 +42,12 @@ struct Window {
 };
 
 // The scan keeps a byte for each segment, and for each of at most so many stretches of them.
-inline constexpr u64 kMostCarryStretches = 4096;
+inline constexpr u64 kMaxCarryStretches = 4096;
 
 // The limbs behind Window::overflows, wherever the window begins.
 inline u64 carry_scratch(const Limbs& out) {
   const u64 segments = out.count * (out.size / kGroupLimbs + 2);
-  return round_up(2 * segments + (segments + kMostCarryStretches) / sizeof(u64) + 1, kGroupLimbs);
+  return round_up(2 * segments + (segments + kMaxCarryStretches) / sizeof(u64) + 1, kGroupLimbs);
 }
 
 }  // namespace pidigits

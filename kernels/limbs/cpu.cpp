@@ -66,7 +66,7 @@ u128 combine_stretch(const Combination& sum, u64 item, u64 start, u64 length) {
 template <u32 kBase>
 void write_leaf(const Limbs& text, const Limbs& x) {
   constexpr u64 kUnit = text_limb_base(kBase);
-  u64 fraction[kMostLeafLimbs];
+  u64 fraction[kMaxLeafLimbs];
   std::copy_n(x.data, x.size, fraction);
   const auto times = [&](u64 factor) {
     return mpn_mul_1(fraction, fraction, static_cast<mp_size_t>(x.size), factor);
@@ -122,7 +122,7 @@ void divide_by_limb(const LimbDivision& division) {
 }
 
 void write_digits(int threads, const Limbs& text, const Limbs& fractions, int base) {
-  for_each_item(threads, text.count, text.size * kMostLeafLimbs, [&](u64 leaf, int /*worker*/) {
+  for_each_item(threads, text.count, text.size * kMaxLeafLimbs, [&](u64 leaf, int /*worker*/) {
     (base == 10 ? write_leaf<10> : write_leaf<16>)(text.items(leaf, 1), fractions.items(leaf, 1));
   });
 }
@@ -135,7 +135,7 @@ u64 bit_length(const Limbs& x) {
 
 Residue residue(int threads, const Limbs& x) {
   const Stretches stretches(threads, x.size);
-  std::array<Residue, Stretches::kMost> parts;
+  std::array<Residue, Stretches::kMaxCount> parts;
   parallel_for(threads, stretches.count(), [&](u64 i, int /*worker*/) {
     const u64 start = stretches.start(i);
     const Residue part(

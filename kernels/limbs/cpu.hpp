@@ -37,21 +37,22 @@ void for_each_item(int threads, u64 count, u64 steps, const Body& body) {
 // Limbs [0, size) of one number, cut into stretches that threads work on side by side.
 class Stretches {
  public:
-  static constexpr u64 kMost = 256;
+  static constexpr u64 kMaxCount = 256;
 
   Stretches(int threads, u64 size)
-      : size_(size), length_(std::max(kLeastLimbs, ceil_div(size, wanted(threads, size)))) {}
+      : size_(size), length_(std::max(kMinLimbs, ceil_div(size, wanted(threads, size)))) {}
 
   u64 count() const { return ceil_div(size_, length_); }
   u64 start(u64 stretch) const { return std::min(size_, stretch * length_); }
   u64 length(u64 stretch) const { return start(stretch + 1) - start(stretch); }
 
  private:
-  static constexpr u64 kLeastLimbs = kTaskSteps / 8;
+  static constexpr u64 kMinLimbs = kTaskSteps / 8;
 
   // Each thread gets equally many, and several, so that one that is held up delays little.
   static u64 wanted(u64 threads, u64 size) {
-    return threads <= 1 ? 1 : std::min(threads * std::clamp<u64>(size / (threads * kTaskSteps), 1, 8), kMost);
+    return threads <= 1 ? 1
+                        : std::min(threads * std::clamp<u64>(size / (threads * kTaskSteps), 1, 8), kMaxCount);
   }
 
   u64 size_, length_;
@@ -67,7 +68,7 @@ template <class Fill>
 void fill_with_carries(int threads, u64* out, u64 size, const Fill& fill) {
   const Stretches stretches(threads, size);
   if (stretches.count() == 1) return void(fill(0, size));
-  std::array<u128, Stretches::kMost> carries;
+  std::array<u128, Stretches::kMaxCount> carries;
   parallel_for(threads, stretches.count(),
                [&](u64 i, int /*worker*/) { carries[i] = fill(stretches.start(i), stretches.length(i)); });
   for (u64 i = 1; i < stretches.count(); ++i) {

@@ -16,7 +16,7 @@ void combine(const Stream& stream, const Combination& sum, u64* scratch);
 void combine_bits(const Stream& stream, const BitOperation& operation);
 // Its scratch is that which the division states.
 void divide_by_limb(const Stream& stream, const LimbDivision& division, u64* scratch);
-// Each term has an operand of at most schoolbook::kMostLimbs.
+// Each term has an operand of at most schoolbook::kMaxLimbs.
 void multiply_by_schoolbook(const Stream& stream, Product product, u64* scratch);
 
 void write_digits(const Stream& stream, const Limbs& text, const Limbs& fractions, int base);

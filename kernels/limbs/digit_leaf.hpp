@@ -12,7 +12,7 @@ namespace pidigits {
 static_assert(std::endian::native == std::endian::little, "limbs of text are read as bytes");
 
 inline constexpr u64 kDigitsPerLimb = 8;
-inline constexpr int kMostLeafLimbs = 32;  // a leaf fits a thread's registers
+inline constexpr int kMaxLeafLimbs = 32;  // a leaf fits a thread's registers
 
 // base^8, for base 10 or 16.
 HOST_DEVICE constexpr u64 text_limb_base(int base) { return base == 10 ? 100'000'000 : u64{1} << 32; }
@@ -39,9 +39,9 @@ HOST_DEVICE constexpr int digit_value(int letter) { return letter <= '9' ? lette
 // Fills an item of `text` with the leading digits of the fraction x / B^x.size: each multiplication by
 // base^8 pushes eight of them out at the top.
 HOST_DEVICE void write_leaf_digits(const Limbs& text, const Limbs& x, u64 index, int base) {
-  u64 fraction[kMostLeafLimbs];
+  u64 fraction[kMaxLeafLimbs];
   UNROLL
-  for (int i = 0; i < kMostLeafLimbs; ++i) fraction[i] = x.limb(index, x.size + i - kMostLeafLimbs);
+  for (int i = 0; i < kMaxLeafLimbs; ++i) fraction[i] = x.limb(index, x.size + i - kMaxLeafLimbs);
   for (u64 place = 0; place < text.size; ++place) {
     u128 sum = 0;
     UNROLL

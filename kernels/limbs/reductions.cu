@@ -7,7 +7,7 @@
 namespace pidigits::cuda {
 namespace {
 
-constexpr u64 kMostThreads = 1 << 19;  // enough to fill any card; each then takes many limbs
+constexpr u64 kMaxThreads = 1 << 19;  // enough to fill any card; each then takes many limbs
 
 // The result is thread 0's.
 template <class T, class Operation>
@@ -67,7 +67,7 @@ template <class Kernel, class... Arguments>
 Counters gather(const Stream& stream, const char* name, Kernel kernel, Counters* counters, const Limbs& x,
                 Arguments... arguments) {
   stream.zero(counters, sizeof *counters);
-  launch(stream, name, kernel, threads(std::min(x.size, kMostThreads)), x, arguments..., counters);
+  launch(stream, name, kernel, threads(std::min(x.size, kMaxThreads)), x, arguments..., counters);
   return stream.read(counters);
 }
 

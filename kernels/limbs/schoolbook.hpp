@@ -23,7 +23,7 @@ inline constexpr int kStepLimbs = 4;
 inline constexpr int kBytePairs = 4;  // in a limb
 
 // Of a term's shorter operand, x. The byte columns of two such terms stay below 2^31.
-inline constexpr u64 kMostLimbs = 2048;
+inline constexpr u64 kMaxLimbs = 2048;
 
 // A lane's registers in one instruction.
 struct YFragment {

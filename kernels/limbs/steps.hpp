@@ -3,7 +3,7 @@
 
 namespace pidigits {
 
-inline constexpr int kMostSteps = 12;
+inline constexpr int kMaxSteps = 12;
 
 // There are two registers, the held factor and the sum. A step reads one spectrum, and then in this order:
 struct Step {

@@ -12,9 +12,9 @@
 namespace pidigits::ntt {
 
 #if __CUDA_ARCH__ == 750
-inline constexpr int kMostResidentThreads = 1024;
+inline constexpr int kMaxResidentThreads = 1024;
 #else
-inline constexpr int kMostResidentThreads = 1536;
+inline constexpr int kMaxResidentThreads = 1536;
 #endif
 
 template <int kStages>
@@ -28,7 +28,7 @@ struct ColumnTile {
 
   // For launch bounds: the blocks that fit a multiprocessor if each thread takes so many registers.
   static constexpr int blocks_at(int registers) {
-    return std::max(std::min(65536 / registers, kMostResidentThreads) / kThreads, 1);
+    return std::max(std::min(65536 / registers, kMaxResidentThreads) / kThreads, 1);
   }
 
   using Exchange = u32[kWarps == 1 ? 1 : 1 << kStages][kColumns];

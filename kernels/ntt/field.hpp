@@ -68,13 +68,13 @@ struct Field {
 
 inline constexpr int kPrimes = 5;
 // Every prime is 1 mod 2^24, so it has the roots of unity for that many radix-2 stages.
-inline constexpr int kMostStages = 24;
+inline constexpr int kMaxStages = 24;
 // The primes' product is 2^154.3, and a product of two limbs is below 2^128. So a column may sum this many.
-inline constexpr u64 kMostColumnTerms = 82'000'000;
+inline constexpr u64 kMaxColumnTerms = 82'000'000;
 
 HOST_DEVICE constexpr Field field(int prime) {
   const u32 multiple = prime == 0 ? 127 : prime == 1 ? 126 : prime == 2 ? 120 : prime == 3 ? 108 : 102;
-  const u32 p = (multiple << kMostStages) + 1;
+  const u32 p = (multiple << kMaxStages) + 1;
   return {p, 2 - p};  // (1 + m)(1 - m) = 1 mod R where 2^16 divides m
 }
 

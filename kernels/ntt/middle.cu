@@ -5,18 +5,18 @@
 namespace pidigits::ntt {
 namespace {
 
-using MiddleTile = ColumnTile<kMostPassStages>;
+using MiddleTile = ColumnTile<kMaxPassStages>;
 
 // While its points arrive, a block of threads gathers its twiddles as a heap whose node 1 is its matrix.
 template <Direction kDirection>
 __global__ void __launch_bounds__(MiddleTile::kThreads, MiddleTile::blocks_at(40))
     middle_kernel(Transform transform, Spectra spectra) {
   constexpr bool kForward = kDirection == Direction::forward;
-  constexpr u32 kNodes = 1 << kMostPassStages;
+  constexpr u32 kNodes = 1 << kMaxPassStages;
   __shared__ MiddleTile::Exchange exchange;
   __shared__ __align__(16) Twiddle heap[kNodes];
   const MiddleTile tile(transform.shape.row_length() >> transform.shape.early_stages);
-  const int outer_stages = transform.shape.pass_stages() - kMostPassStages;
+  const int outer_stages = transform.shape.pass_stages() - kMaxPassStages;
   const u32 block = tile.matrix & ((1 << outer_stages) - 1);
   const int prime = (tile.matrix >> outer_stages) / static_cast<u32>(spectra.count);
   u32* points = spectra.points + tile.start();

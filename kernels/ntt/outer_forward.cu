@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(ColumnTile<kStages>::kThreads,
 
 void outer_forward(const cuda::Stream& stream, const Transform& transform, const Limbs& x,
                    const Spectra& out) {
-  cuda::with_constant<kLeastOuterStages, kMostPassStages>(transform.shape.outer_stages(), [&]<int kStages>() {
+  cuda::with_constant<kMinOuterStages, kMaxPassStages>(transform.shape.outer_stages(), [&]<int kStages>() {
     cuda::launch(stream, "outer_forward", outer_forward_kernel<kStages>, ColumnTile<kStages>::grid(out.pitch),
                  transform, x, out);
   });

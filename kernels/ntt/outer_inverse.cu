@@ -60,7 +60,7 @@ void outer_inverse(const cuda::Stream& stream, const Transform& transform, const
     window.segment_limbs = kLongSegmentLimbs;
     cuda::launch(stream, "crt", crt_kernel, cuda::segment_grid(window), shape.length(), crt, spectra, window);
   } else {
-    cuda::with_constant<kLeastOuterStages, kMostPassStages>(shape.outer_stages(), [&]<int kStages>() {
+    cuda::with_constant<kMinOuterStages, kMaxPassStages>(shape.outer_stages(), [&]<int kStages>() {
       cuda::launch(stream, "outer_inverse", outer_inverse_kernel<kStages>,
                    ColumnTile<kStages>::grid(spectra.pitch), transform, crt, spectra, window);
     });

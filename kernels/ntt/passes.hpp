@@ -30,9 +30,9 @@ void middle_pass(const cuda::Stream& stream, const Transform& transform, Directi
 struct RowWork {
   u64 count;  // of the batch
   int step_count;
-  Step steps[kMostSteps];
-  Limbs operands[kMostSteps];
-  Spectra slots[kMostSteps + 1];
+  Step steps[kMaxSteps];
+  Limbs operands[kMaxSteps];
+  Spectra slots[kMaxSteps + 1];
   // With a twist for each item, the slots hold one prime alone, and rows are never read from the operands.
   const Twist* twists = nullptr;
   int prime = 0;

@@ -7,15 +7,15 @@
 namespace pidigits::ntt {
 
 inline constexpr u32 kLowRoots = 1 << 14;  // all that the column passes need
-inline constexpr u32 kHighRoots = (1 << (kMostStages - 1)) / kLowRoots;
+inline constexpr u32 kHighRoots = (1 << (kMaxStages - 1)) / kLowRoots;
 
 HOST_DEVICE u32 root(Field f, Direction direction, u32 block) {
   u32 non_square = 3;
   while (f.power(non_square, f.p / 2) == 1) ++non_square;
   u32 exponent = 0;
-  for (int bit = 0; bit < kMostStages - 1; ++bit) exponent = 2 * exponent + (block >> bit & 1);
-  if (direction == Direction::inverse) exponent = (1 << kMostStages) - exponent;
-  return f.power(f.power(non_square, f.p >> kMostStages), exponent);
+  for (int bit = 0; bit < kMaxStages - 1; ++bit) exponent = 2 * exponent + (block >> bit & 1);
+  if (direction == Direction::inverse) exponent = (1 << kMaxStages) - exponent;
+  return f.power(f.power(non_square, f.p >> kMaxStages), exponent);
 }
 
 // The roots of one prime, or their inverses.
@@ -41,8 +41,8 @@ struct RootTables {
 // The tree of remainders of x^length - c^(2^stages), where that of a cyclic transform has c = 1. Each stage's
 // roots are the usual ones times a power of c.
 struct Twist {
-  u32 forward_times_r[kMostStages] = {};
-  u32 inverse_times_r[kMostStages] = {};
+  u32 forward_times_r[kMaxStages] = {};
+  u32 inverse_times_r[kMaxStages] = {};
 
   Twist(Field f, int stages, u32 c) {
     u32 inverse = f.invert(c);

@@ -176,12 +176,12 @@ __global__ void __launch_bounds__(kRowThreads, kLeaf == 7 ? 3 : 4)
 
 // As many as leave the card enough blocks of threads.
 u32 turns_of(const RowWork& work, u64 rows) {
-  constexpr u64 kMostTurns = 8;
+  constexpr u64 kMaxTurns = 8;
   constexpr u64 kRowsThatFillACard = 512;
   const bool holds_shared =
       work.step_count == 2 && !work.steps[0].multiply && work.slots[work.steps[0].operand].count == 1;
   return holds_shared ? static_cast<u32>(
-                            std::clamp<u64>(rows / kRowsThatFillACard, 1, std::min(kMostTurns, work.count)))
+                            std::clamp<u64>(rows / kRowsThatFillACard, 1, std::min(kMaxTurns, work.count)))
                       : 1;
 }
 
@@ -195,7 +195,7 @@ void multiply_rows(const cuda::Stream& stream, const Transform& transform, const
   const u64 positions = ceil_div(rows >> shape.column_stages(), turns) << shape.column_stages();
   const cuda::Grid grid{twisted ? positions : kPrimes * positions, kRowThreads};
   const bool from_limbs = shape.column_stages() == 0 && !twisted;
-  cuda::with_constant<kLeastLeaf, kMostLeaf>(shape.leaf, [&]<int kLeaf>() {
+  cuda::with_constant<kMinLeaf, kMaxLeaf>(shape.leaf, [&]<int kLeaf>() {
     cuda::launch(stream, "rows", from_limbs ? rows_kernel<kLeaf, true> : rows_kernel<kLeaf, false>, grid,
                  transform, work, rows, turns);
   });

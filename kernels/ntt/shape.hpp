@@ -12,14 +12,14 @@
 
 namespace pidigits::ntt {
 
-inline constexpr int kLeastLeaf = 5;
-inline constexpr int kMostLeaf = 8;
+inline constexpr int kMinLeaf = 5;
+inline constexpr int kMaxLeaf = 8;
 inline constexpr int kRowStages = 9;
-inline constexpr int kMostPassStages = 8;
-inline constexpr int kMostSkippedStages = 4;  // by a row: those of its first round
-inline constexpr int kLeastOuterStages = 1 + kMostSkippedStages;
-inline constexpr u64 kLeastLength = kLeastLeaf << (kRowStages - kMostSkippedStages);
-inline constexpr u64 kMostLength = u64{kMostLeaf} << kMostStages;
+inline constexpr int kMaxPassStages = 8;
+inline constexpr int kMaxSkippedStages = 4;  // by a row: those of its first round
+inline constexpr int kMinOuterStages = 1 + kMaxSkippedStages;
+inline constexpr u64 kMinLength = kMinLeaf << (kRowStages - kMaxSkippedStages);
+inline constexpr u64 kMaxLength = u64{kMaxLeaf} << kMaxStages;
 
 struct Shape {
   int leaf;
@@ -29,10 +29,10 @@ struct Shape {
   // The shortest of at least so many points.
   static Shape holding(u64 points) {
     const int stages = std::max(static_cast<int>(std::bit_width(points - 1)) - 3, 1);
-    Shape shape{std::max(static_cast<int>(ceil_div(points, u64{1} << stages)), kLeastLeaf), stages};
+    Shape shape{std::max(static_cast<int>(ceil_div(points, u64{1} << stages)), kMinLeaf), stages};
     constexpr int kCheapOuterStages = 6;  // more cost what the rows would save
     if (shape.column_stages() != 0)
-      shape.early_stages = std::clamp(kCheapOuterStages - shape.outer_stages(), 0, kMostSkippedStages);
+      shape.early_stages = std::clamp(kCheapOuterStages - shape.outer_stages(), 0, kMaxSkippedStages);
     return shape;
   }
 
@@ -42,7 +42,7 @@ struct Shape {
   HOST_DEVICE int pass_stages() const { return column_stages() + early_stages; }
   // The outer pass also packs and carries, while the middle one only waits for memory. So the middle one
   // takes all the stages that it can.
-  int middle_stages() const { return column_stages() <= kMostPassStages ? 0 : kMostPassStages; }
+  int middle_stages() const { return column_stages() <= kMaxPassStages ? 0 : kMaxPassStages; }
   int outer_stages() const { return pass_stages() - middle_stages(); }
 
   // The points that one prime has for a batch. Short transforms lie several to a row.

@@ -63,7 +63,7 @@ void multiply_blocks(const Stream& stream, const remainders::BlockProducts& prod
     if (first == last) return;
     const ColumnPass pass{products.prime, first, static_cast<u32>(shape.length() >> last), products.twists,
                           roots};
-    with_constant<1, ntt::kMostPassStages>(last - first, [&]<int kStages>() {
+    with_constant<1, ntt::kMaxPassStages>(last - first, [&]<int kStages>() {
       launch(stream, "twisted_columns",
              direction == Direction::forward ? twisted_columns_kernel<kStages, Direction::forward>
                                              : twisted_columns_kernel<kStages, Direction::inverse>,
@@ -71,7 +71,7 @@ void multiply_blocks(const Stream& stream, const remainders::BlockProducts& prod
     });
   };
   const int columns = shape.column_stages();
-  const int outer = columns <= ntt::kMostPassStages ? 0 : columns / 2;
+  const int outer = columns <= ntt::kMaxPassStages ? 0 : columns / 2;
 
   for (int slot = 0; slot < products.operands; ++slot) {
     run_columns(Direction::forward, slot, 0, outer);
@@ -79,8 +79,7 @@ void multiply_blocks(const Stream& stream, const remainders::BlockProducts& prod
   }
   ntt::RowWork work{products.blocks, products.step_count, {}, {}, {}, products.twists, products.prime};
   std::ranges::copy(products.steps, work.steps);
-  for (int slot = 0; slot <= kMostSteps; ++slot)
-    work.slots[slot] = {products.slots[slot], 0, products.blocks};
+  for (int slot = 0; slot <= kMaxSteps; ++slot) work.slots[slot] = {products.slots[slot], 0, products.blocks};
   ntt::multiply_rows(stream, {shape, roots}, work);
   for (const Step& step : std::span(products.steps, products.step_count)) {
     if (step.result < 0) continue;

@@ -1,8 +1,9 @@
 // The last step of a product by remainders: the Chinese remainder theorem, a few primes at a time.
 //
-// A column is the sum of digit(p) M/p over the primes, less a multiple of their product M. That multiple is
-// the integer part of the sum of digit(p) / p, which a byte keeps in units of 1/32 until the last prime. Each
-// term is under 3/2 units short, so the multiple comes out right for a column below 3/4 M.
+// With M the product of the primes, and r(p) the residue of column / (M/p) modulo p,
+//   column = (the sum of r(p) M/p) - k M,   k = floor(the sum of r(p) / p).
+// A byte keeps that second sum, in units of 1/32, until the last prime. Each term is under 3/2 units short,
+// so k comes out right for a column below 3/4 M.
 #pragma once
 
 #include "kernels/limbs/limbs.hpp"
@@ -10,7 +11,7 @@
 
 namespace pidigits::remainders {
 
-inline constexpr double kMostColumnBits = 153.87;
+inline constexpr double kMaxColumnBits = 153.87;
 inline constexpr int kFractionBits = 5;
 
 // Adds the shares of some primes to a product's limbs. Columns are `bits` apart, so the work goes by runs of
@@ -27,7 +28,7 @@ struct ColumnSum {
   using Shares = u32[kRunColumns * kPitch];
 
   struct Prime {
-    const u32* digits;
+    const u32* residues;
     Words cofactor;       // M/p
     u32 fraction_factor;  // floor(2^37 / p)
   };
@@ -37,7 +38,7 @@ struct ColumnSum {
   int bits;
   u64 reciprocal;  // of `bits`, times 2^64 and rounded up
   int bits_below;
-  u64 columns;  // that have digits
+  u64 columns;  // that have residues
   int first_prime, prime_count;
   Prime primes[ntt::kPrimes];
   unsigned char* fractions;  // none where all primes come at once
@@ -52,16 +53,16 @@ struct ColumnSum {
       // Neighbouring runs have a few columns in common, whose fractions the upper one keeps.
       const bool keeps_fraction = !is_last() && (end == out.size || column < first_column(end));
       u32 fraction = first_prime != 0 && (keeps_fraction || is_last()) ? fractions[column] : 0;
-      u32 digits[ntt::kPrimes];
+      u32 residues[ntt::kPrimes];
       UNROLL
-      for (int i = 0; i < ntt::kPrimes; ++i) digits[i] = i < prime_count ? primes[i].digits[column] : 0;
+      for (int i = 0; i < ntt::kPrimes; ++i) residues[i] = i < prime_count ? primes[i].residues[column] : 0;
       UNROLL
       for (int i = 0; i < ntt::kPrimes; ++i) {
-        add_multiple(sum, primes[i].cofactor, digits[i]);
-        fraction += multiply_high(digits[i], primes[i].fraction_factor);
+        add_multiple(sum, primes[i].cofactor, residues[i]);
+        fraction += multiply_high(residues[i], primes[i].fraction_factor);
       }
-      constexpr u32 kMostShortfall = 8;
-      if (is_last()) add_multiple(sum, minus_modulus, (fraction + kMostShortfall) >> kFractionBits);
+      constexpr u32 kMaxShortfall = 8;
+      if (is_last()) add_multiple(sum, minus_modulus, (fraction + kMaxShortfall) >> kFractionBits);
       if (keeps_fraction) fractions[column] = fraction;
     }
     UNROLL

@@ -16,7 +16,7 @@ using cpu_ntt::MatrixTile;
 using cpu_ntt::Workspace;
 using remainders::ColumnSum;
 
-static_assert(MatrixTile::kBlocks == remainders::kMostBlocks);
+static_assert(MatrixTile::kBlocks == remainders::kMaxBlocks);
 
 const cpu_ntt::Prime& word_prime(int index) {
   using cpu_ntt::Prime;
@@ -84,7 +84,7 @@ class BlockTransform {
       : kernels_(kernels), products_(products), f_(ntt::field(products.prime)), block_(block) {
     const ntt::Twist& twist = products.twists[block];
     for (int stage = 0; stage < products.stages; ++stage) {
-      const int entry = cpu_ntt::kMostStages - products.stages + stage;
+      const int entry = cpu_ntt::kMaxStages - products.stages + stage;
       twist_.powers[0][entry] = cpu_ntt::centred(over_r(f_, twist.forward_times_r[stage]), f_.p);
       twist_.powers[1][entry] = cpu_ntt::centred(over_r(f_, twist.inverse_times_r[stage]), f_.p);
     }
@@ -150,7 +150,7 @@ class BlockTransform {
     }
     kernels_.multiply_row(row, spectra, 0, workspace);
     const double one_over_r = cpu_ntt::centred(over_r(f_, 1), f_.p);
-    for (int slot = 0; slot <= kMostSteps; ++slot) {
+    for (int slot = 0; slot <= kMaxSteps; ++slot) {
       if (spectra.results[slot] != nullptr)
         kernels_.store_words(*row.prime, spectra.results[slot], one_over_r, words_of(row, slot), length);
     }
@@ -188,7 +188,7 @@ void multiply_blocks(std::span<Workspace> workspaces, const remainders::BlockPro
   const u64 wanted = threads == 1 ? 1 : ceil_div(4 * threads, products.blocks);
   const int stages = std::min({std::max(BlockTransform(*kernels, products, 0).pass_stages(products.stages),
                                         static_cast<int>(std::bit_width(wanted - 1))),
-                               cpu_ntt::kMostPassStages, products.stages - cpu_ntt::Shape::kLeastStages});
+                               cpu_ntt::kMaxPassStages, products.stages - cpu_ntt::Shape::kMinStages});
   const auto share_pass = [&](Direction direction) {
     share_out(stages == 0 ? 0 : wanted, [&](const BlockTransform& block, u64 range, Workspace& workspace) {
       const ColumnPass pass{block.whole(), stages};

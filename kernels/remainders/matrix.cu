@@ -54,9 +54,9 @@ __global__ void matrix_kernel(Operation operation) {
 
 template <class Operation>
 void launch_matrix(const Stream& stream, const char* name, const Operation& operation) {
-  constexpr u32 kMostInputs = kWarp * remainders::kMostBlocks;  // of a block of threads: 48 KiB
+  constexpr u32 kMaxInputs = kWarp * remainders::kMaxBlocks;  // of a block of threads: 48 KiB
   const auto columns = static_cast<u32>(operation.matrix.columns);
-  const u32 threads = std::min(std::bit_floor(kMostInputs / columns), 2 * kWarp);
+  const u32 threads = std::min(std::bit_floor(kMaxInputs / columns), 2 * kWarp);
   launch(stream, name, matrix_kernel<Operation>,
          {operation.length / kPlaces / threads, threads, threads * columns * sizeof(Inputs)}, operation);
 }

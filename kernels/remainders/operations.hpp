@@ -11,8 +11,8 @@ namespace pidigits::remainders {
 
 using ntt::Field;
 
-inline constexpr int kLeaf = ntt::kMostLeaf;  // a block has kLeaf 2^stages coefficients
-inline constexpr int kMostBlocks = 96;
+inline constexpr int kLeaf = ntt::kMaxLeaf;  // a block has kLeaf 2^stages coefficients
+inline constexpr int kMaxBlocks = 96;
 // A matrix takes a multiple of so many places of each block.
 inline constexpr u64 kLengthUnit = 256;
 
@@ -64,12 +64,12 @@ struct BlockProducts {
   const ntt::Twist* twists;  // each block's modulus
   int operands;              // they fill the first slots
   int step_count;
-  Step steps[kMostSteps];
-  u32* slots[kMostSteps + 1];  // none beyond the last
-  double work = 0;             // see work_of: ranks that share the blocks account for it
+  Step steps[kMaxSteps];
+  u32* slots[kMaxSteps + 1];  // none beyond the last
+  double work = 0;            // see work_of: ranks that share the blocks account for it
 };
 
-// Step 3: from the remainders of a product to the digits of its columns. `out` may be `in`.
+// Step 3: from the remainders of a product to the residues of its columns. `out` may be `in`.
 struct Interpolation {
   int prime;
   u64 length;

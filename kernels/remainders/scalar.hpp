@@ -13,7 +13,7 @@ void scalar_apply_matrix(int threads, const Operation& operation) {
   const Field f = ntt::field(operation.prime);
   const Matrix& matrix = operation.matrix;
   cpu::for_each_item(threads, operation.length, matrix.rows * matrix.columns, [&](u64 place, int /*worker*/) {
-    u32 x[kMostBlocks];
+    u32 x[kMaxBlocks];
     for (int column = 0; column < matrix.columns; ++column)
       x[column] = operation.read(f, column * operation.in_pitch + place);
     for (int row = 0; row < matrix.rows; ++row) {

@@ -35,10 +35,10 @@ double work(const Windows& windows, u64 count) {
   return static_cast<double>(count) * (static_cast<double>(ends) / 2 + 1);
 }
 
-// The sums of up to kMostWindows windows from `first` on.
+// The sums of up to kMaxWindows windows from `first` on.
 std::vector<bbp::Sum> sum_batch(const BbpSummer& summer, const Windows& all, u64 first,
                                 const BbpProgress& progress) {
-  const Windows batch{all.skipped(first), all.stride, std::min(bbp::kMostWindows, all.count - first),
+  const Windows batch{all.skipped(first), all.stride, std::min(bbp::kMaxWindows, all.count - first),
                       all.limbs};
   const u64 terms = term_count(batch);
   return summer(batch, [&](u64 term) {
@@ -54,7 +54,7 @@ std::string proven_digits(const BbpSummer& summer, u64 from, u64 count, const Bb
   const u64 run = windows.stride / 4;
   std::string digits;
   std::optional<bbp::Estimate> previous;
-  for (u64 first = 0; first < windows.count; first += bbp::kMostWindows) {
+  for (u64 first = 0; first < windows.count; first += bbp::kMaxWindows) {
     for (const bbp::Sum& sum : sum_batch(summer, windows, first, progress)) {
       const bbp::Estimate estimate{sum, windows.limbs, error_bound(windows)};
       const u64 place = from + digits.size();

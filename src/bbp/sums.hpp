@@ -16,7 +16,7 @@ u64 term_count(const Windows& windows);
 // window: one for each quotient, and one for all the terms left out.
 inline u64 error_bound(const Windows& windows) { return kQuotients * term_count(windows) + 1; }
 
-// For each of up to kMostWindows windows, the sum of `terms`. Sums over ranges that tile [0, term_count) may
+// For each of up to kMaxWindows windows, the sum of `terms`. Sums over ranges that tile [0, term_count) may
 // come from different devices; added up, they keep the error bound. `reached` hears, several times a second,
 // up to which term the work is done.
 std::vector<Sum> partial_sums(Device device, int threads, const Windows& windows, Terms terms,

@@ -65,7 +65,7 @@ Integer operator-(const Integer& x, const Integer& y) { return sum(x, y, true); 
 Integer operator*(const Integer& x, const Integer& y) {
   if (const Number& a = Number::of(x), &b = Number::of(y);
       are_short(a, b) && (meeting_place(a, b).is_gpu() ||
-                          std::min(a.most_limbs(), b.most_limbs()) < CpuNttMultiplier::kLeastWinningLimbs)) {
+                          std::min(a.most_limbs(), b.most_limbs()) < CpuNttMultiplier::kMinWinningLimbs)) {
     return by_gmp(meeting_place(a, b), library::kGmpLinearRoom * (a.most_limbs() + b.most_limbs()), mpz_mul,
                   a.view(), b.view());
   }

@@ -17,7 +17,7 @@ using library::SharedDevice;
 constexpr double kGpuStartupSeconds = 0.3;
 constexpr double kGpuProductSeconds = 80e-6;
 constexpr double kGpuLimbSeconds = 1.8e-9;
-constexpr u64 kLeastTransformLimbs = CpuNttMultiplier::kLeastWinningLimbs;
+constexpr u64 kLeastTransformLimbs = CpuNttMultiplier::kMinWinningLimbs;
 
 // Like mpz_mul, the drop-in product keeps to the calling thread, so callers' own threads do not wait for each
 // other.

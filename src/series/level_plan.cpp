@@ -18,7 +18,7 @@ class TransformTimes {
 
   double operator()(double limbs) {
     const auto shape = ntt::Shape::holding(static_cast<u64>(std::max(limbs, 8.0)) + 1);
-    double& seconds = known_[shape.stages][shape.leaf - ntt::kLeastLeaf];
+    double& seconds = known_[shape.stages][shape.leaf - ntt::kMinLeaf];
     if (seconds == 0) seconds = transform_seconds(shape.length());
     return seconds;
   }
@@ -43,7 +43,7 @@ class TransformTimes {
 
   const Multiplier& multiplier_;
   u64 batch_;
-  double known_[kLimbBits][ntt::kMostLeaf - ntt::kLeastLeaf + 1] = {};
+  double known_[kLimbBits][ntt::kMaxLeaf - ntt::kMinLeaf + 1] = {};
 };
 
 // Later terms are longer and need less precision, so the series is modelled in parts. Sizes are in limbs.

@@ -66,7 +66,7 @@ TEST_CASE("Two passes over the columns, and columns at the bound of three primes
   Numbers numbers(43);
   for (const cpu_ntt::Kernels* kernels : cpu_ntt::usable_kernels()) {
     Calculator calculator(on_unit(*kernels, 2));
-    for (const u64 size : {cpu_ntt::kMostTermsOfThreePrimes, cpu_ntt::kMostTermsOfThreePrimes + 1}) {
+    for (const u64 size : {cpu_ntt::kMaxTermsOfThreePrimes, cpu_ntt::kMaxTermsOfThreePrimes + 1}) {
       CAPTURE(kernels->name(), size);
       REQUIRE(all_ones_product_is_right(calculator, size, size));
     }
@@ -77,7 +77,7 @@ TEST_CASE("Two passes over the columns, and columns at the bound of three primes
 TEST_CASE("The bound of three primes is the largest that holds", "[multiply]") {
   const mpz_class primes =
       mpz_class(cpu_ntt::kPrimes[0]) * mpz_class(cpu_ntt::kPrimes[1]) * mpz_class(cpu_ntt::kPrimes[2]);
-  CHECK(shifted(primes, -2 * kLimbBits) == mpz_class(cpu_ntt::kMostTermsOfThreePrimes));
+  CHECK(shifted(primes, -2 * kLimbBits) == mpz_class(cpu_ntt::kMaxTermsOfThreePrimes));
 }
 
 TEST_CASE("One long product gives work to many threads", "[multiply]") {

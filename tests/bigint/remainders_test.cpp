@@ -117,7 +117,7 @@ TEST_CASE("A product may be cut into hundreds of blocks, and its rehearsal count
 TEST_CASE("Products by remainders are right at every length of a block", "[cuda][multiply]") {
   Calculator calculator(settings());
   Numbers numbers(34);
-  for (int stages = ntt::kRowStages; stages <= ntt::kMostStages; ++stages) {
+  for (int stages = ntt::kRowStages; stages <= ntt::kMaxStages; ++stages) {
     const u64 size = u64{remainders::kLeaf} << stages;
     const Buffer x = long_random_number(calculator, numbers, size),
                  y = long_random_number(calculator, numbers, size);

@@ -92,10 +92,10 @@ void try_rows(Numbers& numbers) {
   CAPTURE(kLeaf);
   const Field f = field(0);
   const Points row = random_points(numbers, f, kLeaf << kRowStages);
-  const u32 last_block = (1 << (kMostStages - kRowStages)) - 1;
+  const u32 last_block = (1 << (kMaxStages - kRowStages)) - 1;
   REQUIRE((reduced(f, row_transform<kLeaf>(f, row, last_block, 0)) ==
            plain_transform(f, row, kRowStages, last_block)));
-  for (int skipped = 0; skipped <= kMostSkippedStages; ++skipped) {
+  for (int skipped = 0; skipped <= kMaxSkippedStages; ++skipped) {
     const Points found = reduced(f, row_transform<kLeaf>(f, row, 0, skipped));
     const auto length = std::ssize(row) >> skipped;
     const Points expected = plain_transform(f, {row.end() - length, row.end()}, kRowStages - skipped, 0);
@@ -191,7 +191,7 @@ TEST_CASE("The fields are prime, and their roots form the tree", "[ntt]") {
     REQUIRE(mpz_probab_prime_p(mpz_class(f.p).get_mpz_t(), 20) != 0);
     REQUIRE(f.p * f.inverse == 1);
     for (int trial = 0; trial < 100; ++trial) {
-      const u32 block = numbers.size((1 << (kMostStages - 2)) - 1);
+      const u32 block = numbers.size((1 << (kMaxStages - 2)) - 1);
       const u32 w = root(f, Direction::forward, block);
       REQUIRE(f.power(root(f, Direction::forward, 2 * block), 2) == w);
       REQUIRE(f.power(root(f, Direction::forward, 2 * block + 1), 2) == f.p - w);
@@ -206,19 +206,19 @@ TEST_CASE("The fields are prime, and their roots form the tree", "[ntt]") {
 TEST_CASE("Rows, leaves and columns compute the transform's definition", "[ntt]") {
   Numbers numbers(42);
   [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
-    (try_rows<kLeastLeaf + kIndex>(numbers), ...);
-    (try_leaves<kLeastLeaf + kIndex>(numbers), ...);
+    (try_rows<kMinLeaf + kIndex>(numbers), ...);
+    (try_leaves<kMinLeaf + kIndex>(numbers), ...);
     (try_columns<1 + kIndex, true>(numbers), ...);
-    (try_columns<kMostPassStages - kIndex, true>(numbers), ...);
-    (try_columns<kMostPassStages - kIndex, false>(numbers), ...);
+    (try_columns<kMaxPassStages - kIndex, true>(numbers), ...);
+    (try_columns<kMaxPassStages - kIndex, false>(numbers), ...);
   }
   (std::make_integer_sequence<int, 4>{});
 }
 
 TEST_CASE("The CRT recovers every column up to that of the longest all-ones operands", "[ntt]") {
   Numbers numbers(43);
-  const mpz_class largest = mpz_class(kMostColumnTerms) * mpz_class(UINT64_MAX) * mpz_class(UINT64_MAX);
-  for (int stages = 1; stages <= kMostStages; ++stages) {
+  const mpz_class largest = mpz_class(kMaxColumnTerms) * mpz_class(UINT64_MAX) * mpz_class(UINT64_MAX);
+  for (int stages = 1; stages <= kMaxStages; ++stages) {
     for (const mpz_class& column : {mpz_class(0), largest, shifted(numbers.number(3), -38)}) {
       u32 residues[kPrimes];
       for (int prime = 0; prime < kPrimes; ++prime) {
@@ -232,13 +232,13 @@ TEST_CASE("The CRT recovers every column up to that of the longest all-ones oper
 }
 
 TEST_CASE("Every length has kernels for its passes, and wastes at most a fifth", "[ntt]") {
-  for (u64 points = 11; points <= kMostLength; points = Shape::holding(points).length() + 1) {
+  for (u64 points = 11; points <= kMaxLength; points = Shape::holding(points).length() + 1) {
     const Shape shape = Shape::holding(points);
     CAPTURE(points);
     REQUIRE((shape.length() >= points && 4 * shape.length() < 5 * points));
     REQUIRE(Shape::holding(shape.length()).length() == shape.length());
-    REQUIRE(shape.outer_stages() <= kMostPassStages);
-    REQUIRE((shape.column_stages() == 0 || shape.outer_stages() >= kLeastOuterStages));
+    REQUIRE(shape.outer_stages() <= kMaxPassStages);
+    REQUIRE((shape.column_stages() == 0 || shape.outer_stages() >= kMinOuterStages));
     REQUIRE((u64{1} << shape.pass_stages()) <= 2 * kLowRoots);
   }
 }

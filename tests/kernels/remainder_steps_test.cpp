@@ -100,7 +100,7 @@ TEST_CASE("Every vector unit multiplies blocks as the GPU's arithmetic does, in 
 
 TEST_CASE("A matrix of the most blocks is exact, word by word and on every vector unit", "[ntt]") {
   using remainders::Matrix;
-  constexpr int kRows = 7, kColumns = remainders::kMostBlocks;
+  constexpr int kRows = 7, kColumns = remainders::kMaxBlocks;
   constexpr u64 kLength = remainders::kLengthUnit;
   const ntt::Field f = ntt::field(0);
   Numbers numbers(38);

@@ -79,7 +79,7 @@ TEST_CASE("The tiles of byte matrices add up to the product", "[schoolbook]") {
       REQUIRE(sum == x * y);
     }
   }
-  STATIC_REQUIRE(2 * schoolbook::kMostLimbs * sizeof(u64) * 0xff * 0xff < u64{1} << 31);
+  STATIC_REQUIRE(2 * schoolbook::kMaxLimbs * sizeof(u64) * 0xff * 0xff < u64{1} << 31);
 }
 
 }  // namespace pidigits::test

@@ -55,6 +55,6 @@ TEST_CASE("Loops may nest, change their threads, and run on several threads at o
   CHECK(runs == 2 * 300 * 7 * 4);
 }
 
-TEST_CASE("No request gives more threads than the limit") { CHECK(thread_count(100'000) == kMostThreads); }
+TEST_CASE("No request gives more threads than the limit") { CHECK(thread_count(100'000) == kMaxThreads); }
 
 }  // namespace pidigits::test

@@ -138,12 +138,12 @@ struct Butterflies {
     const F f(block.prime->value);
 
     // root(index 2^s) for every s at once: a product over the bits of the index.
-    double factors[2 * kMostLanes];
-    for (int s = 0; s < kMostRowStages; s += Unit::kLanes) {
+    double factors[2 * kMaxLanes];
+    for (int s = 0; s < kMaxRowStages; s += Unit::kLanes) {
       Vector product = F::all(1);
       if (block.twist != nullptr) {
         const double* powers = block.twist->powers[static_cast<int>(direction)];
-        std::memcpy(&product, powers + kMostStages - block.shape.stages + s, sizeof product);
+        std::memcpy(&product, powers + kMaxStages - block.shape.stages + s, sizeof product);
       }
       for (u64 bits = block.index; bits != 0; bits &= bits - 1) {
         Vector root;

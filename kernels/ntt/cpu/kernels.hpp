@@ -86,10 +86,10 @@ struct ColumnPass {
 // The spectra of a group of products, by the slots of its Schedule.
 struct Spectra {
   std::span<const Step> steps;
-  double* operands[kMostSteps + 1];  // none for a slot that only takes a result
-  double* results[kMostSteps + 1];   // none for a slot that takes no result
+  double* operands[kMaxSteps + 1];  // none for a slot that only takes a result
+  double* results[kMaxSteps + 1];   // none for a slot that takes no result
   // Of an operand that all items of a batch share. Its stages before the lanes are run once, beforehand.
-  bool transformed[kMostSteps + 1];
+  bool transformed[kMaxSteps + 1];
 };
 
 // So many places of each block go through a matrix together, so that blocks are read and written in whole
@@ -137,7 +137,7 @@ class Kernels {
                         const Limbs& out) const = 0;
 
   // The rest is for primes below 2^31, whose residues are stored as words, at any alignment and without gaps.
-  // Words are taken in [0, 2p) and given in [0, p). Counts are multiples of kMostLanes.
+  // Words are taken in [0, 2p) and given in [0, p). Counts are multiples of kMaxLanes.
   virtual void load_words(const Prime& prime, const u32* words, double* points, u64 count) const = 0;
   // Multiplies the points by `factor`, which is within p/2.
   virtual void store_words(const Prime& prime, const double* points, double factor, u32* words,

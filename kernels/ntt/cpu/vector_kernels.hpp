@@ -56,9 +56,9 @@ class VectorKernels final : public Kernels {
     const u64 size = row.shape.length() / kLanes;
     const Twiddles& forward = B::twiddles_of(row, Direction::forward, stages, true, workspace.forward);
     // The rows in the order in which they are first touched.
-    double* rows[2 * (kMostSteps + 1)];
+    double* rows[2 * (kMaxSteps + 1)];
     int count = 0;
-    for (int slot = 0; slot <= kMostSteps; ++slot) {
+    for (int slot = 0; slot <= kMaxSteps; ++slot) {
       if (spectra.operands[slot] != nullptr && !spectra.transformed[slot])
         rows[count++] = spectra.operands[slot] + offset;
     }
@@ -74,7 +74,7 @@ class VectorKernels final : public Kernels {
     }
     if (spectra.steps.empty()) return;
     const Twiddles& inverse = B::twiddles_of(row, Direction::inverse, stages, true, workspace.inverse);
-    kByLeaf[row.shape.leaf - Shape::kLeastLeaf](f, spectra, offset, u64{1} << stages, forward, inverse);
+    kByLeaf[row.shape.leaf - Shape::kMinLeaf](f, spectra, offset, u64{1} << stages, forward, inverse);
     Ahead next_row{rows[0] + row.layout.place(row.shape.length()), lines};
     for (int i = operands; i < count; ++i)
       B::inverse(f, B::vectors(rows[i]), size, inverse, next_row, stages);

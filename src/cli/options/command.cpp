@@ -74,8 +74,8 @@ Option device_option(DeviceChoice& device) {
 Option threads_option(int& threads) {
   return {"--threads", "T", "CPU threads (default: every core)", [&threads](const std::string& text) {
             const u64 count = parse_count(text);
-            if (count > kMostThreads) {
-              throw InputError(fmt::format("'{}' is more than {} threads", text, kMostThreads));
+            if (count > kMaxThreads) {
+              throw InputError(fmt::format("'{}' is more than {} threads", text, kMaxThreads));
             }
             threads = static_cast<int>(count);
           }};
