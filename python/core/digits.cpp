@@ -32,7 +32,7 @@ std::string digits_as_text(const Request& request, Call& call) {
     text += piece;
   };
   constant_digits(request.expression, request.places, request.base, append,
-                                      options_for(call, request.device, request.threads));
+                  options_for(call, request.device, request.threads));
   return text;
 }
 
