@@ -9,19 +9,20 @@ namespace {
 using namespace pidigits;
 
 constexpr double kGiB = 1 << 30;
-constexpr Room kRoom{u64{78} << 30, u64{1} << 40};
+constexpr MemoryBudget kBudget{u64{78} << 30, u64{1} << 40};
 
-// A plan only asks a team for its size and its room.
+// A plan only asks a team for its size and its budget.
 class ImaginedTeam final : public Team {
  public:
   explicit ImaginedTeam(int ranks) : ranks_(ranks) {}
 
   int size() const override { return ranks_; }
-  Room room() const override { return kRoom; }
+  MemoryBudget min_budget() const override { return kBudget; }
   Sharing sharing() const override { return {}; }
 
-  DeviceInfo enlist(const Job& /*job*/, OpenCl /*opencl*/) override { unused(); }
-  std::unique_ptr<FarStore> open_pool(const PoolPlan& /*plan*/, std::unique_ptr<FarStore> /*disk*/) override {
+  DeviceInfo start(const Job& /*job*/, OpenCl /*opencl*/) override { unused(); }
+  std::unique_ptr<ExternalStore> open_pool(const PoolPlan& /*plan*/,
+                                           std::unique_ptr<ExternalStore> /*disk*/) override {
     unused();
   }
   std::vector<RankReport> reports(RankReport /*own*/) override { unused(); }
@@ -41,15 +42,15 @@ class ImaginedTeam final : public Team {
 }  // namespace
 
 int main() {
-  const DeviceInfo h100{{DeviceKind::cuda}, "H100", kRoom.device, kRoom.device, 132, false, 90};
+  const DeviceInfo h100{{DeviceKind::cuda}, "H100", kBudget.device, kBudget.device, 132, false, 90};
   fmt::print("| digits | cards | pool of each host | bytes moved a digit | products | transfers | both |\n");
   for (const double digits : {1e10, 1e11, 1e12}) {
     for (const int ranks : {8, 64}) {
       ImaginedTeam team(ranks);
       const std::optional<Plan> plan = try_plan({.digits = static_cast<u64>(digits), .team = &team}, h100);
       if (!plan) return 1;
-      const auto moved = static_cast<double>(plan->spill_traffic);
-      const double transfers = moved * plan->settings.memory.far.byte_seconds;
+      const double moved = plan->external_bytes;
+      const double transfers = moved * plan->settings.tiers.back().byte_seconds;
       fmt::print("| {:.0e} | {} | {:.0f} GiB | {:.0f} | {:.3g} s | {:.3g} s | {:.3g} s |\n", digits, ranks,
                  static_cast<double>(plan->pooled_bytes) / ranks / kGiB, moved / digits,
                  plan->seconds - transfers, transfers, plan->seconds);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bigint/far/far_backend.hpp"
+#include "bigint/external/external_backend.hpp"
 #include "bigint/multiply/planner.hpp"
 #include "platform/host.hpp"
 #include "platform/threads.hpp"
@@ -20,11 +20,11 @@ std::unique_ptr<Backend> make_backend(const CalculatorSettings& settings) {
 }
 
 // Each once. No multiplier can reach them, so they get copies on the device.
-std::vector<Limbs> far_numbers_of(Products products) {
+std::vector<Limbs> external_numbers_of(Products products) {
   std::vector<Limbs> numbers;
   for (const auto& [out, terms, first] : products) {
     for (const Limbs& x : {out, terms[0].x, terms[0].y, terms[1].x, terms[1].y}) {
-      if (x.size != 0 && is_far(x.data) && std::ranges::count(numbers, x) == 0) numbers.push_back(x);
+      if (x.size != 0 && is_external(x.data) && std::ranges::count(numbers, x) == 0) numbers.push_back(x);
     }
   }
   return numbers;
@@ -33,10 +33,9 @@ std::vector<Limbs> far_numbers_of(Products products) {
 }  // namespace
 
 u64 CalculatorSettings::fixed_bytes() const {
-  const u64 stage = memory.far.stage_bytes;
-  const u64 far =
-      FarWorkspace(traits, stage).bytes() + (traits.computes_in_host_memory ? kFarStages * stage : 0);
-  return traits.fixed_bytes + multiplier->fixed_bytes() + (stage != 0 ? far : 0);
+  const Tier& last = tiers.back();
+  const u64 workspace = last.is_external() ? PieceWorkspace(traits, last.piece_bytes).bytes() : 0;
+  return traits.fixed_bytes + multiplier->fixed_bytes() + workspace;
 }
 
 CalculatorSettings CalculatorSettings::of(const DeviceInfo& device, MultiplierChoice multiplier, int threads,
@@ -50,49 +49,70 @@ CalculatorSettings CalculatorSettings::of(const DeviceInfo& device, MultiplierCh
   }
   const BackendTraits traits = BackendTraits::of(device, threads);
   CalculatorSettings settings{
-      device.device, threads, traits, choose_multiplier(device, multiplier, threads), {}};
-  settings.memory.most.device = bytes - std::min(bytes, settings.fixed_bytes());
+      device.device, threads, traits, choose_multiplier(device, multiplier, threads), {Tier{}}};
+  settings.tiers.front().bytes = bytes - std::min(bytes, settings.fixed_bytes());
   return settings;
 }
 
 Calculator::Calculator(const CalculatorSettings& settings, Mode mode) : Calculator(settings, mode, nullptr) {}
 
-Calculator::Calculator(const CalculatorSettings& settings, const FarStoreMaker& make_store)
+Calculator::Calculator(const CalculatorSettings& settings, const StoreMaker& make_store)
     : Calculator(settings, Mode::real, make_store) {}
 
-Calculator::Calculator(const CalculatorSettings& settings, Mode mode, const FarStoreMaker& make_store)
+Calculator::Calculator(const CalculatorSettings& settings, Mode mode, const StoreMaker& make_store)
     : settings_(settings),
       mode_(mode),
       backend_(is_rehearsal() ? make_rehearsal_backend() : make_backend(settings)),
-      far_backend_(
-          is_rehearsal() || settings.memory.far.stage_bytes == 0
-              ? nullptr
-              : std::make_unique<FarBackend>(*backend_, settings.traits, settings.memory.far, make_store)),
+      external_backend_(is_rehearsal() || !settings.tiers.back().is_external()
+                            ? nullptr
+                            : std::make_unique<ExternalBackend>(*backend_, settings.traits,
+                                                                settings.tiers.back().piece_bytes,
+                                                                settings.pooling, make_store)),
       kernel_(is_rehearsal() ? nullptr : settings.multiplier->load(*backend_)),
-      memory_(settings.memory, backend_->make_storage({settings.memory.planned.device,
-                                                       far_backend_ ? 0 : settings.memory.planned.spill})) {}
+      memory_(settings.tiers, settings.pooling,
+              backend_->make_storage(settings.tiers.front().planned.value_or(0)),
+              [this](u64 bytes) { return backend_->map_host_memory(bytes); }) {}
 
-FarBackend* Calculator::far_backend() { return static_cast<FarBackend*>(far_backend_.get()); }
+ExternalBackend* Calculator::external_backend() {
+  return static_cast<ExternalBackend*>(external_backend_.get());
+}
 
-double Calculator::own_work() { return totals_.work + (far_backend_ ? far_backend()->work_for_others() : 0); }
+double Calculator::own_work() {
+  return totals_.work + (external_backend_ ? external_backend()->work_for_others() : 0);
+}
 
-// One block would keep every page that was ever touched, while the multiplier took its own memory beside it.
+void Calculator::share(const SharedStep& step, u64 ranks, const std::function<void(Portion)>& own_portion) {
+  if (ranks == 1 || is_rehearsal()) return own_portion({0, ranks});
+  external_backend()->store().share({step}, [&] {
+    own_portion({0, ranks});
+    return StepAnswer{};
+  });
+}
+
 CalculatorSettings Calculator::planned_settings() const {
   CalculatorSettings planned = settings_;
-  if (!settings_.multiplier->allocates()) planned.memory.planned = memory_.peak();
+  for (std::size_t tier = 0; tier < planned.tiers.size(); ++tier)
+    planned.tiers[tier].planned = memory_.peak_bytes(tier);
+  // One block would keep every page that was ever touched, while the multiplier took its own memory beside
+  // it.
+  if (settings_.multiplier->allocates()) planned.tiers.front().planned.reset();
   return planned;
+}
+
+// The pieces of an external sum have a workspace of their own.
+u64 Calculator::carry_scratch(const Limbs& out) const {
+  return is_external(out.data) ? 0 : settings_.traits.combination_scratch(out);
 }
 
 void Calculator::combine(const Combination& sum) {
   if (sum.out.size == 0) return;
-  const u64 scratch = is_far(sum.out.data) ? 0 : settings_.traits.combination_scratch(sum.out);
-  backend().combine(sum, memory_.allocate_on_device(scratch));
-  totals_.spill_traffic += spilled_bytes({sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)});
+  backend().combine(sum, memory_.allocate_on_device(carry_scratch(sum.out)));
+  totals_ = totals_ + cost_of_moving({sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)});
 }
 
 void Calculator::copy(const Limbs& to, const Limbs& from) {
   if (to.size != 0) backend().copy(to, from);
-  totals_.spill_traffic += spilled_bytes({to, from});
+  totals_ = totals_ + cost_of_moving({to, from});
 }
 
 void Calculator::multiply(std::initializer_list<Product> products) { plan_and_multiply(*this, products); }
@@ -111,9 +131,9 @@ void Calculator::multiply(const Product& product, KeptSpectrum& kept) {
 
 std::optional<Estimate> Calculator::estimate_uncut(Products products, const Arena& device) const {
   std::optional<Estimate> estimate = settings_.multiplier->estimate(products);
-  for (const Limbs& x : far_numbers_of(products)) {
+  for (const Limbs& x : external_numbers_of(products)) {
     // Ranks share a long product, even where one of them has the room for it.
-    if (!estimate || (memory_.is_pooled() && memory_.is_long(x.size / 2))) return std::nullopt;
+    if (!estimate || (memory_.ranks() > 1 && memory_.is_long(x.size / 2))) return std::nullopt;
     estimate->scratch += round_up(x.size, Arena::kAlignment);
   }
   return estimate && estimate->memory() <= device.room() ? estimate : std::nullopt;
@@ -125,57 +145,58 @@ void Calculator::multiply_uncut(Products products, const Estimate& estimate, con
     memory_.allocate_on_device(estimate.memory());
   }
   if (const Buffer scratch = memory_.allocate_on_device(estimate.scratch); kernel_)
-    far_backend_ ? multiply_through_copies(products, scratch, kept) : kernel_(products, scratch, kept);
+    external_backend_ ? multiply_through_copies(products, scratch, kept) : kernel_(products, scratch, kept);
 
-  count_work({work_of(products), estimate.seconds, spill_traffic_of(products)});
+  count_work(Totals{work_of(products), estimate.seconds} + cost_of_moving(products));
 }
 
 void Calculator::multiply_through_copies(Products products, const Limbs& scratch, const Spectrum& kept) {
-  std::vector<Product> near(products.begin(), products.end());
+  std::vector<Product> local(products.begin(), products.end());
   Limbs rest = scratch;
-  for (const Limbs& x : far_numbers_of(products)) {
+  for (const Limbs& x : external_numbers_of(products)) {
     const Limbs copy = rest.low(x.size);
     rest = rest.from(round_up(x.size, Arena::kAlignment));
     if (std::ranges::count(products, x, &Product::out) == 0) backend().copy(copy, x);
-    for (auto& [out, terms, first] : near) {
+    for (auto& [out, terms, first] : local) {
       for (Limbs* number : {&out, &terms[0].x, &terms[0].y, &terms[1].x, &terms[1].y}) {
         if (*number == x) *number = copy;
       }
     }
   }
-  kernel_(near, rest, kept);
-  for (std::size_t i = 0; i < near.size(); ++i) {
-    if (near[i].out != products[i].out) backend().copy(products[i].out, near[i].out);
+  kernel_(local, rest, kept);
+  for (std::size_t i = 0; i < local.size(); ++i) {
+    if (local[i].out != products[i].out) backend().copy(products[i].out, local[i].out);
   }
 }
 
-u64 Calculator::spill_traffic_of(Products products) const {
-  u64 bytes = 0;
-  for (const auto& [out, terms, first] : products) {
-    bytes += spilled_bytes({out, terms[0].x, terms[0].y, terms[1].x, terms[1].y});
-  }
-  return bytes;
+Totals Calculator::cost_of_moving(std::size_t tier, u64 bytes) const {
+  const auto amount = static_cast<double>(bytes);
+  return {0, amount * memory_.tier(tier).byte_seconds, memory_.tier(tier).is_external() ? amount : 0};
+}
+
+Totals Calculator::cost_of_moving(std::initializer_list<Limbs> numbers) const {
+  Totals cost;
+  for (const Limbs& x : numbers)
+    cost = cost + cost_of_moving(memory_.tier_of(x), x.size * x.count * sizeof(u64));
+  return cost;
+}
+
+Totals Calculator::cost_of_moving(Products products) const {
+  Totals cost;
+  for (const auto& [out, terms, first] : products)
+    cost = cost + cost_of_moving({out, terms[0].x, terms[0].y, terms[1].x, terms[1].y});
+  return cost;
 }
 
 void Calculator::count_work(const Totals& done) {
   const double before = totals_.work;
-  totals_.work += done.work;
-  totals_.seconds += done.seconds;
-  totals_.spill_traffic += done.spill_traffic;
+  totals_ = totals_ + done;
   if (!listener_) return;
   // Waiting now and then keeps the listener's idea of progress true.
   if (std::floor(totals_.work / kWorkBetweenWaits) > std::floor(before / kWorkBetweenWaits)) {
     backend_->synchronize();
   }
   listener_();
-}
-
-u64 Calculator::spilled_bytes(std::initializer_list<Limbs> numbers) const {
-  u64 bytes = 0;
-  for (const Limbs& number : numbers) {
-    if (memory_.is_spilled(number)) bytes += number.size * number.count * sizeof(u64);
-  }
-  return bytes;
 }
 
 }  // namespace pidigits

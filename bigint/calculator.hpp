@@ -6,22 +6,23 @@
 
 #include "bigint/backend/backend.hpp"
 #include "bigint/backend/traits.hpp"
-#include "bigint/far/store.hpp"
+#include "bigint/external/store.hpp"
 #include "bigint/memory/memory.hpp"
 #include "bigint/multiply/multiplier.hpp"
 
 namespace pidigits {
 
-class FarBackend;
+class ExternalBackend;
 
 struct CalculatorSettings {
   Device device;
   int threads;  // of the CPU
   BackendTraits traits;
   std::shared_ptr<const Multiplier> multiplier;
-  MemoryLimits memory;
+  std::vector<Tier> tiers;  // the device's first
+  Pooling pooling = {};
 
-  // Outside the arena.
+  // Of the device's memory, outside its arena.
   u64 fixed_bytes() const;
 
   // Settings that suit the device, and take at most `bytes` of its memory in all. `threads` may be 0, for
@@ -31,16 +32,15 @@ struct CalculatorSettings {
 
 // What a calculator has done so far.
 struct Totals {
-  double work = 0;        // of the products: see work_of
-  double seconds = 0;     // that the multiplier estimated for them
-  u64 spill_traffic = 0;  // bytes that sums and products moved to and from spilled numbers
+  double work = 0;            // of the products: see work_of
+  double seconds = 0;         // estimated, for the products and for moving numbers between tiers
+  double external_bytes = 0;  // that were read from an external tier, or written to it
 
-  Totals operator-(const Totals& earlier) const {
-    return {work - earlier.work, seconds - earlier.seconds, spill_traffic - earlier.spill_traffic};
+  Totals operator+(const Totals& more) const {
+    return {work + more.work, seconds + more.seconds, external_bytes + more.external_bytes};
   }
-  Totals operator*(u64 times) const {
-    return {work * static_cast<double>(times), seconds * static_cast<double>(times), spill_traffic * times};
-  }
+  Totals operator*(double factor) const { return {work * factor, seconds * factor, external_bytes * factor}; }
+  Totals operator-(const Totals& earlier) const { return *this + earlier * -1; }
 };
 
 // Saves the transform of an operand that recurs in products of one shape. It is empty until the first.
@@ -56,8 +56,8 @@ class Calculator {
   enum class Mode { real, rehearsal };
 
   explicit Calculator(const CalculatorSettings& settings, Mode mode = Mode::real);
-  // For settings with a far tier.
-  Calculator(const CalculatorSettings& settings, const FarStoreMaker& make_store);
+  // For settings with an external tier.
+  Calculator(const CalculatorSettings& settings, const StoreMaker& make_store);
 
   // Uninitialised. Throws ResourceError.
   Buffer allocate(u64 size, u64 count = 1) { return memory_.allocate(size, count); }
@@ -73,21 +73,24 @@ class Calculator {
   // `kept` has the same y, and the same sizes and window.
   void multiply(const Product& product, KeptSpectrum& kept);
 
-  Backend& backend() { return far_backend_ ? *far_backend_ : *backend_; }
-  // None without a far tier, and in a rehearsal.
-  FarBackend* far_backend();
+  Backend& backend() { return external_backend_ ? *external_backend_ : *backend_; }
+  // None without an external tier, and in a rehearsal.
+  ExternalBackend* external_backend();
   Memory& memory() { return memory_; }
+  const Memory& memory() const { return memory_; }
   const CalculatorSettings& settings() const { return settings_; }
   const Totals& totals() const { return totals_; }
   // The work that this process did itself, where ranks share products.
   double own_work();
+  // On rank 0: has so many ranks do their portions of the step, this one by calling `own_portion`.
+  void share(const SharedStep& step, u64 ranks, const std::function<void(Portion)>& own_portion);
 
   // Work outside the calculator, such as files and messages, is left out of a rehearsal.
   bool is_rehearsal() const { return mode_ == Mode::rehearsal; }
   // In bytes, with the fixed needs.
-  u64 peak_memory() const { return memory_.peak().device + settings_.fixed_bytes(); }
+  u64 peak_memory() const { return memory_.peak_bytes(Memory::kDevice) + settings_.fixed_bytes(); }
   // The limbs of a tree's level that is best done as one batch.
-  u64 batch_limit() const { return std::min(memory_.batch_limit(), settings_.traits.most_batch_limbs); }
+  u64 batch_limit() const { return std::min(memory_.batch_limit(), settings_.traits.max_batch_limbs); }
   // After a rehearsal: the settings with which the real run allocates its memory once.
   CalculatorSettings planned_settings() const;
 
@@ -101,21 +104,24 @@ class Calculator {
     return estimate_uncut(products, memory_.device_arena());
   }
   void multiply_uncut(Products products, const Estimate& estimate, const Spectrum& kept = {});
-  // The bytes that the products' spilled numbers hold.
-  u64 spill_traffic_of(Products products) const;
+  // The limbs of the device that the carries of a sum take.
+  u64 carry_scratch(const Limbs& out) const;
+  // For the device to read or write so many bytes of a tier, or each of these numbers once.
+  Totals cost_of_moving(std::size_t tier, u64 bytes) const;
+  Totals cost_of_moving(std::initializer_list<Limbs> numbers) const;
+  Totals cost_of_moving(Products products) const;
   // Adds to the totals, and calls the listener.
   void count_work(const Totals& done);
 
  private:
-  Calculator(const CalculatorSettings& settings, Mode mode, const FarStoreMaker& make_store);
+  Calculator(const CalculatorSettings& settings, Mode mode, const StoreMaker& make_store);
 
   void multiply_through_copies(Products products, const Limbs& scratch, const Spectrum& kept);
-  u64 spilled_bytes(std::initializer_list<Limbs> numbers) const;
 
   CalculatorSettings settings_;
   Mode mode_;
   std::unique_ptr<Backend> backend_;
-  std::unique_ptr<Backend> far_backend_;
+  std::unique_ptr<Backend> external_backend_;
   Multiplier::Kernel kernel_;
   Memory memory_;
   Totals totals_;

@@ -26,9 +26,9 @@ class Backend {
   virtual ~Backend() = default;
 
   // Memory that this device can work on. It must not outlive the back end.
-  virtual std::unique_ptr<Storage> make_storage(TierBytes planned) = 0;
-  // Likewise, for the stages of the far tier.
-  virtual HostRoom make_host_room(u64 bytes) = 0;
+  virtual std::unique_ptr<Storage> make_storage(u64 planned_bytes) = 0;
+  // Likewise, for a card's host tier, and for the pieces of an external one.
+  virtual MappedMemory map_host_memory(u64 bytes) = 0;
 
   // `scratch` has the size that the back end's traits state.
   virtual void combine(const Combination& sum, const Limbs& scratch) = 0;
@@ -38,7 +38,7 @@ class Backend {
   // Fills each item of `text` with the leading digits of a fraction of at most kMaxLeafLimbs limbs.
   virtual void write_digits(const Limbs& text, const Limbs& fractions, int base) = 0;
 
-  // Between single numbers of one size, in either tier.
+  // Between single numbers of one size, in any tiers.
   virtual void copy(const Limbs& to, const Limbs& from) = 0;
 
   // The steps of a long product. `scratch` is that of a Combination.

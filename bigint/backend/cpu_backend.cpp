@@ -18,10 +18,10 @@ class CpuBackend final : public Backend {
     return {static_cast<cpu_ntt::Workspace*>(workspaces_.data()), static_cast<std::size_t>(threads_)};
   }
 
-  std::unique_ptr<Storage> make_storage(TierBytes planned) override {
-    return make_host_storage(planned, threads_);
+  std::unique_ptr<Storage> make_storage(u64 planned_bytes) override {
+    return make_host_storage(planned_bytes, threads_);
   }
-  HostRoom make_host_room(u64 bytes) override {
+  MappedMemory map_host_memory(u64 bytes) override {
     const auto pages = std::make_shared<Pages>(bytes);
     return {static_cast<std::byte*>(pages->data()), static_cast<std::byte*>(pages->data()), pages};
   }

@@ -17,10 +17,10 @@ class CudaBackend final : public Backend {
 
   const cuda::Stream& stream() const { return stream_; }
 
-  std::unique_ptr<Storage> make_storage(TierBytes planned) override {
-    return make_cuda_storage(stream_, planned);
+  std::unique_ptr<Storage> make_storage(u64 planned_bytes) override {
+    return make_cuda_storage(stream_, planned_bytes);
   }
-  HostRoom make_host_room(u64 bytes) override {
+  MappedMemory map_host_memory(u64 bytes) override {
     const auto memory = std::make_shared<cuda::HostMemory>(stream_, bytes, cuda::HostMemory::Use::kernels);
     return {static_cast<std::byte*>(memory->data_for_host()), static_cast<std::byte*>(memory->data()),
             memory};

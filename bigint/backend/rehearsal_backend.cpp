@@ -1,13 +1,20 @@
 // No size or request in the formulas depends on a limb's value, so any values will do here.
+#include <bit>
+
 #include "bigint/backend/backend.hpp"
 
 namespace pidigits {
 namespace {
 
+// Above any of the device, and never followed.
+constexpr u64 kHostAddress = u64{1} << 56;
+
 class RehearsalBackend final : public Backend {
  public:
-  std::unique_ptr<Storage> make_storage(TierBytes /*planned*/) override { return make_rehearsal_storage(); }
-  HostRoom make_host_room(u64 /*bytes*/) override { return {}; }
+  std::unique_ptr<Storage> make_storage(u64 /*planned_bytes*/) override { return make_rehearsal_storage(); }
+  MappedMemory map_host_memory(u64 /*bytes*/) override {
+    return {nullptr, std::bit_cast<std::byte*>(kHostAddress), nullptr};
+  }
   void combine(const Combination& /*sum*/, const Limbs& /*scratch*/) override {}
   void combine_bits(const BitOperation& /*operation*/) override {}
   void divide_by_limb(const LimbDivision& /*division*/, const Limbs& /*scratch*/) override {}

@@ -13,7 +13,7 @@ BackendTraits cpu_traits(int threads) {
   constexpr u64 kThreadBytes = 64 << 10;  // of its stack, as far as that is touched
   return {.fixed_bytes = kProgramBytes + threads * (kThreadBytes + sizeof(cpu_ntt::Workspace)),
           // Enough for every thread, and no more: a short batch is still in the cache at its next level.
-          .most_batch_limbs = std::bit_ceil(std::clamp<u64>(threads, 4, 256)) << 16,
+          .max_batch_limbs = std::bit_ceil(std::clamp<u64>(threads, 4, 256)) << 16,
           .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; },
           .remainder_costs = {1e-4, 25e-9 / threads, 5e-9 / threads, 1e-9 / threads, 10e-9 / threads},
           .computes_in_host_memory = true};
@@ -22,7 +22,7 @@ BackendTraits cpu_traits(int threads) {
 BackendTraits gpu_traits(const DeviceInfo& card) {
   const double slowness = slowness_of(card);
   return {.fixed_bytes = 4 << 20,
-          .most_batch_limbs = u64{1} << 25,
+          .max_batch_limbs = u64{1} << 25,
           .combination_scratch = carry_scratch,
           .remainder_costs = {600e-6, 27e-12 * slowness, 15e-12 * slowness, 0.3e-12 * slowness,
                               14e-12 * slowness},

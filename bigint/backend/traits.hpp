@@ -19,7 +19,7 @@ struct BackendTraits {
   // Outside the arena: a GPU's tables and counters, or the host's code and stacks.
   u64 fixed_bytes;
   // A tree of up to so many limbs a level is worked on level by level, each level as one batch.
-  u64 most_batch_limbs;
+  u64 max_batch_limbs;
   // The limbs of scratch for a Combination with this result.
   u64 (*combination_scratch)(const Limbs& out);
   RemainderCosts remainder_costs;

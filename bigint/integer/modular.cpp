@@ -1,6 +1,6 @@
 #include "bigint/integer/modular.hpp"
 
-#include "bigint/real/fixed.hpp"
+#include "bigint/integer/fixed.hpp"
 
 namespace pidigits::natural {
 namespace {

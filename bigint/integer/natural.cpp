@@ -2,9 +2,8 @@
 
 #include <cmath>
 
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/mpz.hpp"
-#include "bigint/radix/digits.hpp"
-#include "bigint/real/fixed.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::natural {
@@ -149,23 +148,17 @@ Buffer square_root(Calculator& calculator, const Limbs& x) {
   return root;
 }
 
-// The digits of x are those of the fraction (x + 1/2) / 10^digits, which no small error can change.
-std::string to_decimal(Calculator& calculator, const Limbs& x) {
+Buffer decimal_fraction(Calculator& calculator, const Limbs& x, u64 digits) {
   const u64 bits = calculator.backend().bit_length(x);
-  if (bits == 0) return "0";
-  const u64 digits = static_cast<u64>(static_cast<double>(bits) * std::log10(2)) + 2;
   const Buffer odd = calculator.allocate(limbs_for(bits + 1));
   calculator.combine({odd, {x, 2}, {}, 1});
   const Buffer five_power = power(calculator, 5, digits);
   const u64 five_bits = calculator.backend().bit_length(five_power);
-  const Buffer fraction =
+  Buffer fraction =
       fixed::divide(calculator, as_fixed(calculator, odd, five_bits + digits + 1),
                     as_fixed(calculator, five_power, five_bits), estimate_size(five_bits + digits));
-  std::string text;
-  Digits(calculator, fraction.low(fraction.size - 1), digits, 10).read(digits, [&](std::string_view piece) {
-    text += piece;
-  });
-  return text.substr(text.find_first_not_of('0'));
+  fraction.keep(fraction.low(fraction.size - 1));
+  return fraction;
 }
 
 }  // namespace pidigits::natural

@@ -1,6 +1,6 @@
 // Exact arithmetic on non-negative integers. Operands may have leading zero limbs, and so may results.
 //
-// A quotient or a root is estimated by Newton's iteration (../real/fixed.hpp) and corrected by its remainder,
+// A quotient or a root is estimated by Newton's iteration (fixed.hpp) and corrected by its remainder,
 // which costs a few products in all (Brent and Zimmermann, "Modern Computer Arithmetic").
 #pragma once
 
@@ -40,6 +40,8 @@ Division divide(Calculator& calculator, const Limbs& x, u64 d);
 // Rounded down.
 Buffer square_root(Calculator& calculator, const Limbs& x);
 
-std::string to_decimal(Calculator& calculator, const Limbs& x);
+// The limbs after the point of (x + 1/2) / 10^digits, for x below 10^digits. Its first digits are those of x,
+// which no small error can change.
+Buffer decimal_fraction(Calculator& calculator, const Limbs& x, u64 digits);
 
 }  // namespace pidigits::natural

@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "bigint/integer/factors.hpp"
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/natural.hpp"
-#include "bigint/real/fixed.hpp"
 #include "platform/parallel.hpp"
 
 namespace pidigits::natural {

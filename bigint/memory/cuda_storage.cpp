@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <optional>
 
 #include "bigint/memory/storage.hpp"
-#include "platform/cuda/host_memory.hpp"
 #include "platform/cuda/runtime.hpp"
 
 namespace pidigits {
@@ -10,19 +8,13 @@ namespace {
 
 class CardBlock final : public Storage {
  public:
-  CardBlock(const cuda::Stream& stream, TierBytes planned)
-      : block_(stream.allocate<u64>(planned.device / sizeof(u64))) {
-    if (planned.spill != 0) spill_.emplace(stream, planned.spill, cuda::HostMemory::Use::kernels);
-  }
+  CardBlock(const cuda::Stream& stream, u64 bytes) : block_(stream.allocate<u64>(bytes / sizeof(u64))) {}
 
-  u64* map(Place place, u64 /*size*/) override {
-    return (place.spilled && spill_ ? static_cast<u64*>(spill_->data()) : block_.get()) + place.offset;
-  }
+  u64* map(u64 offset, u64 /*size*/) override { return block_.get() + offset; }
   void unmap(u64* /*address*/) noexcept override {}
 
  private:
   cuda::DeviceArray<u64> block_;
-  std::optional<cuda::HostMemory> spill_;
 };
 
 // Buffers come from the driver's pool, in the stream's order.
@@ -41,7 +33,7 @@ class CardPool final : public Storage {
     cuda::check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), kDoing);
   }
 
-  u64* map(Place /*place*/, u64 size) override {
+  u64* map(u64 /*offset*/, u64 size) override {
     void* memory = nullptr;
     cuda::check(cudaMallocAsync(&memory, size * sizeof(u64), stream_.select()), "allocating device memory");
     return static_cast<u64*>(memory);
@@ -62,7 +54,7 @@ class CardHeap final : public Storage {
  public:
   explicit CardHeap(const cuda::Stream& stream) : stream_(stream), handle_(stream.select()) {}
 
-  u64* map(Place /*place*/, u64 size) override { return stream_.allocate<u64>(size).release(); }
+  u64* map(u64 /*offset*/, u64 size) override { return stream_.allocate<u64>(size).release(); }
 
   // Queued kernels may still use the buffer, and cudaFree does not promise to wait for them.
   void unmap(u64* address) noexcept override {
@@ -77,8 +69,8 @@ class CardHeap final : public Storage {
 
 }  // namespace
 
-std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, TierBytes planned) {
-  if (planned.device != 0) return std::make_unique<CardBlock>(stream, planned);
+std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, u64 planned_bytes) {
+  if (planned_bytes != 0) return std::make_unique<CardBlock>(stream, planned_bytes);
   if (cuda::has_memory_pools(stream.card())) return std::make_unique<CardPool>(stream);
   return std::make_unique<CardHeap>(stream);
 }

@@ -14,77 +14,87 @@ namespace {
   throw ResourceError(fmt::format("not enough memory for another {} bytes", limbs * sizeof(u64)));
 }
 
+// A tier that the plan leaves empty still has an address, so that estimates come out as in the dry run.
+u64 allocated_bytes(const Tier& tier) { return std::max<u64>(tier.planned.value_or(tier.bytes), 4096); }
+
 }  // namespace
 
 void Buffer::Release::operator()(u64* address) const {
-  if (place.spilled) memory->spilled_.erase(address);
-  if (!is_far(address)) memory->storage_->unmap(address);
-  detached ? memory->arena_of(place).grow(size) : memory->arena_of(place).give_back(place.offset);
+  if (tier == Memory::kDevice) memory->storage_->unmap(address);
+  detached ? memory->arenas_[tier].grow(size) : memory->arenas_[tier].give_back(offset);
 }
 
-Memory::Memory(const MemoryLimits& limits, std::unique_ptr<Storage> storage)
-    : limits_(limits),
-      storage_(std::move(storage)),
-      arenas_{Arena(limits.most.device / sizeof(u64)), Arena(limits.most.spill / sizeof(u64))} {}
+Memory::Memory(std::vector<Tier> tiers, const Pooling& pooling, std::unique_ptr<Storage> storage,
+               const std::function<MappedMemory(u64 bytes)>& map_host)
+    : tiers_(std::move(tiers)), pooling_(pooling), storage_(std::move(storage)) {
+  for (const Tier& tier : tiers_) {
+    u64* start = nullptr;
+    if (tier.is_external()) {
+      start = std::bit_cast<u64*>(kExternalAddress);
+    } else if (!arenas_.empty()) {
+      start = reinterpret_cast<u64*>(blocks_.emplace_back(map_host(allocated_bytes(tier))).for_device);
+    }
+    starts_.push_back(start);
+    arenas_.emplace_back(tier.bytes / sizeof(u64));
+  }
+}
 
 // A level of binary splitting takes 20 times its Q, and the sums that wait above it half as much again.
-u64 Memory::batch_limit() const { return std::bit_floor(limits_.most.device / sizeof(u64) / 60 + 1); }
+u64 Memory::batch_limit() const { return std::bit_floor(tiers_[kDevice].bytes / sizeof(u64) / 60 + 1); }
 
 Buffer Memory::allocate(u64 size, u64 count) {
   const u64 total = size * count;
-  const bool may_leave = may_spill() && (!has_far_tier() || (count == 1 && is_long(size)));
-  if (may_leave && is_pooled()) return allocate_spilled(size);
-  const u64 reserve = may_leave && is_long(total) ? limits_.reserve / sizeof(u64) : 0;
-  if (const auto offset = arenas_.device.take(total, reserve))
-    return buffer_at({false, *offset}, size, count);
-  if (const auto offset = may_leave ? arenas_.spill.take(total) : std::nullopt)
-    return buffer_at({true, *offset}, size, count);
+  const bool may_stream = count == 1 && is_long(size);
+  if (may_stream && ranks() > 1) return allocate_in_pool(size);
+  std::size_t last = open_tiers() - 1;
+  if (tiers_[last].is_external() && !may_stream) --last;
+  for (std::size_t tier = kDevice; tier <= last; ++tier) {
+    const u64 reserve = tier != last && is_long(total) ? tiers_[tier].reserve / sizeof(u64) : 0;
+    if (const auto offset = arenas_[tier].take(total, reserve)) return buffer_at(tier, *offset, size, count);
+  }
   refuse(total);
 }
 
-Buffer Memory::allocate_on_device(u64 size) {
-  if (const auto offset = arenas_.device.take(size)) return buffer_at({false, *offset}, size, 1);
-  refuse(size);
-}
-
-Buffer Memory::allocate_spilled(u64 size) {
-  if (const auto offset = arenas_.spill.take(size)) return buffer_at({true, *offset}, size, 1);
+Buffer Memory::allocate_in(std::size_t tier, u64 size) {
+  if (const auto offset = arenas_[tier].take(size)) return buffer_at(tier, *offset, size, 1);
   refuse(size);
 }
 
 void Memory::require_room(u64 size) const {
-  if (size > arenas_.device.room()) refuse(size);
+  if (size > device_arena().room()) refuse(size);
 }
 
 void Memory::detach(Buffer& buffer) {
-  auto& [memory, place, size, detached] = buffer.owned_.get_deleter();
-  if (limits_.planned.device != 0) throw std::logic_error("a planned buffer cannot leave its place");
+  auto& [memory, tier, offset, size, detached] = buffer.owned_.get_deleter();
+  if (tiers_[tier].planned) throw std::logic_error("a planned buffer cannot leave its place");
   if (!buffer.owned_ || std::exchange(detached, true)) return;
-  arena_of(place).give_back(place.offset);
-  arena_of(place).shrink(size);
+  arenas_[tier].give_back(offset);
+  arenas_[tier].shrink(size);
 }
 
-bool Memory::is_spilled(const Limbs& x) const {
-  if (is_far(x.data)) return true;
-  const auto next = spilled_.upper_bound(x.data);
-  return next != spilled_.begin() && std::less()(x.data, std::prev(next)->second);
+std::size_t Memory::tier_of(const Limbs& x) const {
+  if (is_external(x.data)) return tiers_.size() - 1;
+  const auto holds = [&](std::size_t tier) {
+    return !tiers_[tier].is_external() &&
+           std::bit_cast<u64>(x.data) - std::bit_cast<u64>(starts_[tier]) < allocated_bytes(tiers_[tier]);
+  };
+  std::size_t tier = tiers_.size() - 1;
+  while (tier != kDevice && !holds(tier)) --tier;
+  return tier;
 }
 
-Buffer Memory::buffer_at(Place place, u64 size, u64 count) {
+Buffer Memory::buffer_at(std::size_t tier, u64 offset, u64 size, u64 count) {
   Buffer buffer;
   try {
-    const TierBytes& planned = limits_.planned;
-    if (planned.device != 0 && (peak().device > planned.device || peak().spill > planned.spill)) {
+    if (peak_bytes(tier) > tiers_[tier].planned.value_or(UINT64_MAX))
       throw std::logic_error("a job outgrew its plan");
-    }
-    const bool far = place.spilled && limits_.far.stage_bytes != 0;
-    buffer.owned_ = {far ? far_address(place.offset) : storage_->map(place, std::max<u64>(size * count, 1)),
-                     Buffer::Release{this, place, size * count, false}};
+    buffer.owned_ = {
+        tier == kDevice ? storage_->map(offset, std::max<u64>(size * count, 1)) : starts_[tier] + offset,
+        Buffer::Release{this, tier, offset, size * count, false}};
   } catch (...) {
-    arena_of(place).give_back(place.offset);
+    arenas_[tier].give_back(offset);
     throw;
   }
-  if (place.spilled) spilled_.emplace(buffer.owned_.get(), buffer.owned_.get() + size * count);
   buffer.keep({buffer.owned_.get(), size, count, count > 1 ? static_cast<i64>(size) : 0});
   return buffer;
 }

@@ -1,15 +1,14 @@
-// Where long numbers lie. Memory has two tiers: the device's own, and one to which numbers spill. That is
-// either the host's, which a card's kernels can reach, or the far tier of ../far, which they cannot. Each
-// tier is laid out by an Arena, and a Storage supplies the addresses.
+// Where long numbers lie. Each tier is laid out by an Arena, and they are filled in order.
 #pragma once
 
-#include <bit>
-#include <map>
+#include <functional>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "bigint/memory/arena.hpp"
 #include "bigint/memory/storage.hpp"
+#include "bigint/memory/tier.hpp"
 #include "kernels/limbs/limbs.hpp"
 
 namespace pidigits {
@@ -28,58 +27,33 @@ class Buffer : public Limbs {
   friend class Memory;
   struct Release {
     Memory* memory;
-    Place place;
-    u64 size;
+    std::size_t tier;
+    u64 offset, size;
     bool detached;
     void operator()(u64* address) const;
   };
-  std::unique_ptr<u64, Release> owned_{nullptr, Release{nullptr, {}, 0, false}};
+  std::unique_ptr<u64, Release> owned_{nullptr, Release{}};
 };
 
-// Far addresses lie where no real ones can.
-inline constexpr u64 kFarAddress = u64{1} << 60;
-inline bool is_far(const void* address) { return std::bit_cast<u64>(address) >= kFarAddress; }
-inline u64 far_offset(const void* address) { return std::bit_cast<u64>(address) - kFarAddress; }
-inline u64* far_address(u64 limbs) { return std::bit_cast<u64*>(kFarAddress + limbs * sizeof(u64)); }
-
-// Far numbers pass through so many stages of host memory. Beside its blocks, a stage needs some slack.
-inline constexpr u64 kFarStages = 3;
-inline constexpr u64 kStageSlackBytes = 8 << 10;
-
-struct FarLimits {
-  u64 stage_bytes = 0;            // 0 where the second tier is not far
-  u64 rank = 0, ranks = 1;        // that share it
-  u64 longest_near = UINT64_MAX;  // limbs
-  double byte_seconds = 0;
-};
-
-// In bytes.
-struct MemoryLimits {
-  TierBytes most;
-  // A long number spills where it would reach into the device's last `reserve` bytes, which are kept for the
-  // work on it.
-  u64 reserve = 0;
-  // The peaks that a rehearsal found, so that each tier is allocated once. Numbers cannot spill without them.
-  TierBytes planned;
-  FarLimits far = {};
-};
-
-// What is free in both tiers.
-struct Arenas {
-  Arena device, spill;
-};
+// What is free in each tier.
+using Arenas = std::vector<Arena>;
 
 class Memory {
  public:
-  Memory(const MemoryLimits& limits, std::unique_ptr<Storage> storage);
+  static constexpr std::size_t kDevice = 0;  // the first tier
+
+  // `storage` backs the device's tier, and `map_host` gives the block of any other that kernels can address.
+  Memory(std::vector<Tier> tiers, const Pooling& pooling, std::unique_ptr<Storage> storage,
+         const std::function<MappedMemory(u64 bytes)>& map_host);
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
 
-  // All give uninitialised limbs, or throw ResourceError. The first spills where the device lacks the room.
-  // Only long single numbers go to a far tier, and they always do where ranks share it.
+  // All give uninitialised limbs, or throw ResourceError. The first takes the first tier with room. Only long
+  // single numbers go to an external tier, and they always do where ranks pool it.
   Buffer allocate(u64 size, u64 count = 1);
-  Buffer allocate_on_device(u64 size);
-  Buffer allocate_spilled(u64 size);
+  Buffer allocate_in(std::size_t tier, u64 size);
+  Buffer allocate_on_device(u64 size) { return allocate_in(kDevice, size); }
+  Buffer allocate_in_pool(u64 size) { return allocate_in(tiers_.size() - 1, size); }
 
   // Throws as `allocate_on_device` would.
   void require_room(u64 size) const;
@@ -89,53 +63,56 @@ class Memory {
   void detach(Buffer& buffer);
   // Between operations without a plan: the bytes that further buffers may take of the device.
   void set_limit(u64 bytes) {
-    limits_.most.device = bytes;
-    arenas_.device.resize(bytes / sizeof(u64));
+    tiers_[kDevice].bytes = bytes;
+    arenas_[kDevice].resize(bytes / sizeof(u64));
   }
 
+  // The tiers that new buffers may go to are the first so many.
+  std::size_t open_tiers() const { return device_only_ ? 1 : tiers_.size(); }
+  const Tier& tier(std::size_t index) const { return tiers_[index]; }
+  std::size_t tier_of(const Limbs& x) const;
+  // Stands for a number in that tier, in an estimate.
+  Limbs imagine_in(std::size_t tier, u64 size) const { return {starts_[tier], size}; }
+
   const Arenas& arenas() const { return arenas_; }
-  const Arena& device_arena() const { return arenas_.device; }
-  TierBytes peak() const { return {arenas_.device.peak() * sizeof(u64), arenas_.spill.peak() * sizeof(u64)}; }
-  bool is_spilled(const Limbs& x) const;
+  const Arena& device_arena() const { return arenas_[kDevice]; }
+  u64 peak_bytes(std::size_t tier) const { return arenas_[tier].peak() * sizeof(u64); }
 
   // The limbs of a batch that is worked on within the device's memory, with room for all its scratch.
   u64 batch_limit() const;
-  bool is_long(u64 size) const { return size > std::min(2 * batch_limit(), limits_.far.longest_near); }
+  bool is_long(u64 size) const { return size > std::min(2 * batch_limit(), pooling_.max_local_limbs); }
 
-  bool has_far_tier() const { return limits_.far.stage_bytes != 0 && !near_only_; }
-  // Whether ranks share the far tier, and the work on it.
-  bool is_pooled() const { return has_far_tier() && limits_.far.ranks > 1; }
-  // For a byte to move to or from a number that has spilled. An H100's bus is the measure for the host's
-  // memory.
-  double spill_byte_seconds() const {
-    return limits_.far.stage_bytes != 0 ? limits_.far.byte_seconds : 0.021e-9;
-  }
+  // That share the long numbers, and the work on them.
+  u64 ranks() const { return device_only_ ? 1 : pooling_.ranks; }
+  // The ranks that can reach this number.
+  u64 ranks_at(const Limbs& x) const { return is_external(x.data) ? ranks() : 1; }
 
   // While it lives, new numbers stay on the device: for work that one rank does by itself.
-  class NearOnly {
+  class DeviceOnly {
    public:
-    explicit NearOnly(Memory& memory) : memory_(memory), before_(std::exchange(memory.near_only_, true)) {}
-    NearOnly(const NearOnly&) = delete;
-    NearOnly& operator=(const NearOnly&) = delete;
-    ~NearOnly() { memory_.near_only_ = before_; }
+    explicit DeviceOnly(Memory& memory)
+        : memory_(memory), before_(std::exchange(memory.device_only_, true)) {}
+    DeviceOnly(const DeviceOnly&) = delete;
+    DeviceOnly& operator=(const DeviceOnly&) = delete;
+    ~DeviceOnly() { memory_.device_only_ = before_; }
 
    private:
     Memory& memory_;
     bool before_;
   };
-  bool may_spill() const { return limits_.most.spill != 0 && !near_only_; }
 
  private:
   friend class Buffer;
 
-  Buffer buffer_at(Place place, u64 size, u64 count);
-  Arena& arena_of(Place place) { return place.spilled ? arenas_.spill : arenas_.device; }
+  Buffer buffer_at(std::size_t tier, u64 offset, u64 size, u64 count);
 
-  MemoryLimits limits_;
+  std::vector<Tier> tiers_;
+  Pooling pooling_;
   std::unique_ptr<Storage> storage_;
   Arenas arenas_;
-  bool near_only_ = false;
-  std::map<const u64*, const u64*> spilled_;  // where each spilled buffer begins and ends
+  std::vector<u64*> starts_;  // the address of each tier after the device's
+  std::vector<MappedMemory> blocks_;
+  bool device_only_ = false;
 };
 
 }  // namespace pidigits

@@ -1,5 +1,5 @@
-// The memory behind the places of an arena. A planned job lives in one block for each tier, allocated once.
-// Without a plan, each buffer is allocated by itself.
+// The memory behind the device's arena. A planned job lives in one block, allocated once. Without a plan,
+// each buffer is allocated by itself.
 #pragma once
 
 #include <memory>
@@ -12,19 +12,8 @@ namespace cuda {
 class Stream;
 }
 
-struct TierBytes {
-  u64 device = 0;
-  u64 spill = 0;
-};
-
-// Where a buffer lies: so many limbs into the device's arena, or into that of the second tier.
-struct Place {
-  bool spilled;
-  u64 offset;
-};
-
 // Host memory that a device's kernels can reach too, perhaps at another address.
-struct HostRoom {
+struct MappedMemory {
   std::byte *for_host, *for_device;
   std::shared_ptr<void> owner;
 };
@@ -33,14 +22,15 @@ class Storage {
  public:
   virtual ~Storage() = default;
 
-  // The address of `size` limbs. Throws ResourceError.
-  virtual u64* map(Place place, u64 size) = 0;
+  // The address of `size` limbs that lie `offset` limbs into the arena. Throws ResourceError.
+  virtual u64* map(u64 offset, u64 size) = 0;
   virtual void unmap(u64* address) noexcept = 0;
 };
 
-std::unique_ptr<Storage> make_host_storage(TierBytes planned, int threads);
+// `planned_bytes` is 0 without a plan.
+std::unique_ptr<Storage> make_host_storage(u64 planned_bytes, int threads);
 // The stream must outlive the storage.
-std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, TierBytes planned);
+std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, u64 planned_bytes);
 // Addresses that tell buffers apart, and must never be followed.
 std::unique_ptr<Storage> make_rehearsal_storage();
 

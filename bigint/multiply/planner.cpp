@@ -1,26 +1,37 @@
 #include "bigint/multiply/planner.hpp"
 
+#include <array>
+#include <bit>
 #include <cmath>
+#include <map>
 
-#include "bigint/multiply/blocks.hpp"
 #include "bigint/multiply/remainders.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
 namespace {
 
-// The product with its window cut down to the limbs that exist. The others become zero.
-Product clip_window(Calculator& calculator, Product product) {
-  if (product.first < 0) {
-    calculator.zero(product.out.low(-product.first));
-    product.out = product.out.from(-product.first);
-    product.first = 0;
-  }
+constexpr u64 kMinHalvedLimbs = 64;
+
+// A product that fits whole may be faster in parts, which need not spill. So many cuts ahead are compared.
+// Ranks keep it whole, since its parts would fall to rank 0 alone.
+int cuts_ahead(const Memory& memory) { return memory.ranks() > 1 ? 0 : 2; }
+
+// The product with its window cut down to the limbs that exist.
+Product existing_window(Product product) {
+  if (product.first < 0) product.out = product.out.from(-std::exchange(product.first, 0));
   const u64 size = product.full_size();
-  const u64 present = size - std::min<u64>(size, product.first);
-  calculator.zero(product.out.from(present));
-  product.out = product.out.low(present);
+  product.out = product.out.low(size - std::min<u64>(size, product.first));
   return product;
+}
+
+// The same, and the other limbs become zero.
+Product clip_window(Calculator& calculator, const Product& product) {
+  const Product clipped = existing_window(product);
+  const u64 below = std::max<i64>(-product.first, 0);
+  calculator.zero(product.out.low(below));
+  calculator.zero(product.out.from(below + clipped.out.size));
+  return clipped;
 }
 
 // Drops the limbs above the window, and those whose products all fall in the columns below it.
@@ -47,17 +58,7 @@ Product part_of_batch(Product product, u64 first, u64 count) {
   return product;
 }
 
-// Whether each term of a sum can be multiplied by itself, beside room for the second one's result.
-bool fits_term_by_term(Calculator& calculator, const Product& product) {
-  Arena trial = calculator.memory().device_arena();
-  return trial.take(product.out.size) && std::ranges::all_of(product.terms, [&](const Term& term) {
-           const Product alone = trim_operands({product.out, {term}, product.first});
-           const std::optional<Estimate> estimate = calculator.estimate_uncut({&alone, 1});
-           return estimate && estimate->memory() <= trial.room();
-         });
-}
-
-void multiply_in_halves(Calculator& calculator, Products products) {
+void halve_batch(Calculator& calculator, Products products) {
   const u64 count = products.front().out.count;
   for (const auto& [first, number] : {std::pair<u64, u64>{0, count / 2}, {count / 2, count - count / 2}}) {
     std::vector<Product> half;
@@ -66,27 +67,135 @@ void multiply_in_halves(Calculator& calculator, Products products) {
   }
 }
 
-void multiply_term_by_term(Calculator& calculator, const Product& product, bool may_spill) {
-  const Product first{product.out, {product.terms[0]}, product.first};
-  plan_and_multiply(calculator, {&first, 1});
-  const u64 size = product.out.size;
-  const Buffer other = may_spill ? calculator.allocate(size) : calculator.memory().allocate_on_device(size);
-  const Product second{other, {product.terms[1]}, product.first};
-  plan_and_multiply(calculator, {&second, 1});
-  calculator.combine({product.out, {product.out}, {other}});
+// Two products that add up to this one: its terms, or those of the halves of its longer operand. A half has a
+// round length, so that the parts of a long product have few different shapes.
+std::array<Product, 2> parts_of(const Product& product) {
+  const auto& [out, terms, first] = product;
+  if (terms[1].size() != 0) return {{{out, {terms[0]}, first}, {out, {terms[1]}, first}}};
+  const auto [y, x] = std::minmax(terms[0].y, terms[0].x, [](auto& a, auto& b) { return a.size < b.size; });
+  const u64 half = round_up(x.size / 2, ceil_div(std::bit_floor(x.size), 32));
+  return {{{out, {{x.low(half), y}}, first}, {out, {{x.from(half), y}}, first - static_cast<i64>(half)}}};
 }
+
+Product trimmed(const Product& product) { return existing_window(trim_operands(existing_window(product))); }
+
+// For a product of single numbers, uncut or by remainders. Infinite where neither fits what is free in
+// `room`.
+double seconds_whole(Calculator& calculator, const Product& product, const Arenas& room) {
+  if (product.out.size == 0) return 0;
+  if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1}, room.front()))
+    return estimate->seconds + calculator.cost_of_moving(Products(&product, 1)).seconds;
+  const std::optional<RemainderPlan> plan = plan_remainders(calculator, {&product, 1}, room);
+  return plan ? plan->cost.seconds : HUGE_VAL;
+}
+
+// Adds products of single numbers to what their windows hold, part by part where they do not fit.
+class Accumulator {
+ public:
+  explicit Accumulator(Calculator& calculator) : calculator_(calculator), memory_(calculator.memory()) {}
+
+  // Looks so many cuts ahead.
+  double seconds_to_add(const Product& product, int cuts) const {
+    return std::min(whole_way(product).seconds, seconds_in_parts(product, cuts));
+  }
+
+  // A dry run must stay quick however many parts there are, so it goes through each shape only once.
+  void add(const Product& product) {
+    if (!calculator_.is_rehearsal()) return add_in_best_way(product);
+    const auto& [x, y] = product.terms[0];
+    // Operands that overlap have parts that are squares.
+    const auto distance = static_cast<i64>(std::bit_cast<u64>(x.data) - std::bit_cast<u64>(y.data));
+    const u64 overlap = std::clamp<i64>(distance, -static_cast<i64>(x.size * sizeof(u64)),
+                                        static_cast<i64>(y.size * sizeof(u64)));
+    const auto [known, is_new] = costs_.try_emplace({x.size, y.size, static_cast<u64>(product.first),
+                                                     product.out.size, overlap, memory_.tier_of(x), depth_});
+    if (!is_new) return calculator_.count_work(known->second);
+    const Totals before = calculator_.totals();
+    add_in_best_way(product);
+    known->second = calculator_.totals() - before;
+  }
+
+ private:
+  // The product is computed into a buffer in this tier, and added from there.
+  struct Way {
+    double seconds = HUGE_VAL;
+    std::size_t tier = Memory::kDevice;
+  };
+
+  Way whole_way(Product product) const {
+    product = trimmed(product);
+    const Limbs out = product.out;
+    if (out.size == 0) return {0};
+    Way best;
+    for (std::size_t tier = 0; tier < memory_.open_tiers(); ++tier) {
+      Arenas room = memory_.arenas();
+      if (!room[tier].take(out.size)) continue;
+      product.out = memory_.imagine_in(tier, out.size);
+      const double seconds = seconds_whole(calculator_, product, room) +
+                             calculator_.cost_of_moving({product.out, out, out}).seconds;
+      if (seconds < best.seconds) best = {seconds, tier};
+    }
+    return best;
+  }
+
+  double seconds_in_parts(const Product& product, int cuts) const {
+    const Product part = trimmed(product);
+    if (cuts == 0 || part.out.size == 0 || calculator_.estimate_uncut({&part, 1})) return HUGE_VAL;
+    const auto [low, high] = parts_of(part);
+    return seconds_to_add(low, cuts - 1) + seconds_to_add(high, cuts - 1);
+  }
+
+  void add_in_best_way(const Product& product) {
+    Product part = trimmed(product);
+    if (part.out.size == 0) return;
+    const Limbs target = product.out.from(std::max<i64>(-product.first, 0));
+    if (const Way way = whole_way(part);
+        way.seconds != HUGE_VAL && way.seconds <= seconds_in_parts(part, cuts_ahead(memory_))) {
+      const Buffer addend = memory_.allocate_in(way.tier, part.out.size);
+      part.out = addend;
+      plan_and_multiply(calculator_, {&part, 1});
+      return calculator_.combine({target, {target}, {addend}});
+    }
+    if (part.terms[0].size() < kMinHalvedLimbs) throw ResourceError("not enough memory for a product");
+    part.out = target;
+    auto [low, high] = parts_of(part);
+    // The low part's carries must not run through all of the target each time. So the limb above that part is
+    // set aside, catches them, and is added back once.
+    const u64 end = existing_window(low).out.size;
+    const Limbs guard = target.from(end).low(1);
+    const Buffer set_aside = memory_.allocate_on_device(1);
+    calculator_.combine({set_aside, {guard}});
+    calculator_.zero(guard);
+    low.out = target.low(end + 1);
+    ++depth_;
+    add(low);
+    calculator_.combine({target.from(end), {target.from(end)}, {set_aside}});
+    add(high);
+    --depth_;
+  }
+
+  Calculator& calculator_;
+  Memory& memory_;
+  u64 depth_ = 0;
+  std::map<std::array<u64, 7>, Totals> costs_;
+};
 
 // For a product of single numbers that the multiplier cannot take.
 void multiply_long(Calculator& calculator, const Product& product) {
-  const auto whole = plan_remainders(calculator, {&product, 1}, calculator.memory().arenas());
-  if (!whole && product.terms[1].size() != 0 && calculator.memory().has_far_tier())
-    return multiply_term_by_term(calculator, product, true);
-  const auto cut = plan_blocks(calculator, product);
-  if (whole && (!cut || whole->seconds_with_traffic() <= cut->seconds)) {
-    return multiply_by_remainders(calculator, {&product, 1}, *whole);
+  const Arenas& room = calculator.memory().arenas();
+  const auto [low, high] = parts_of(product);
+  Accumulator accumulator(calculator);
+  if (const auto whole = plan_remainders(calculator, {&product, 1}, room)) {
+    const int cuts = cuts_ahead(calculator.memory());
+    const double in_parts = cuts == 0 ? HUGE_VAL
+                                      : std::min(seconds_whole(calculator, trimmed(low), room),
+                                                 accumulator.seconds_to_add(low, cuts - 1)) +
+                                            accumulator.seconds_to_add(high, cuts - 1);
+    if (whole->cost.seconds <= in_parts) return multiply_by_remainders(calculator, {&product, 1}, *whole);
   }
-  if (!cut) throw ResourceError("not enough memory for a product");
-  multiply_in_blocks(calculator, product, *cut);
+  if (product.full_size() < kMinHalvedLimbs) throw ResourceError("not enough memory for a product");
+  plan_and_multiply(calculator, {&low, 1});
+  accumulator.add(high);
 }
 
 void multiply_one(Calculator& calculator, Product product) {
@@ -95,9 +204,7 @@ void multiply_one(Calculator& calculator, Product product) {
   if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1})) {
     calculator.multiply_uncut({&product, 1}, *estimate);
   } else if (product.out.count > 1) {
-    multiply_in_halves(calculator, {&product, 1});
-  } else if (product.terms[1].size() != 0 && fits_term_by_term(calculator, product)) {
-    multiply_term_by_term(calculator, product, false);
+    halve_batch(calculator, {&product, 1});
   } else {
     multiply_long(calculator, product);
   }
@@ -117,21 +224,11 @@ std::optional<RemainderPlan> plan_long_group(Calculator& calculator, Products pr
   const std::optional<RemainderPlan> together = plan_remainders(calculator, products, room);
   if (!together) return std::nullopt;
   double apart = 0;
-  for (const Product& product : products)
-    apart += seconds_whole(calculator, trim_operands(product), room).value_or(HUGE_VAL);
-  return together->seconds_with_traffic() < apart ? together : std::nullopt;
+  for (const Product& product : products) apart += seconds_whole(calculator, trim_operands(product), room);
+  return together->cost.seconds < apart ? together : std::nullopt;
 }
 
 }  // namespace
-
-std::optional<double> seconds_whole(Calculator& calculator, const Product& product, const Arenas& room) {
-  if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1}, room.device)) {
-    return estimate->seconds + calculator.memory().spill_byte_seconds() *
-                                   static_cast<double>(calculator.spill_traffic_of({&product, 1}));
-  }
-  const std::optional<RemainderPlan> plan = plan_remainders(calculator, {&product, 1}, room);
-  return plan ? std::optional(plan->seconds_with_traffic()) : std::nullopt;
-}
 
 void plan_and_multiply(Calculator& calculator, Products products) {
   if (products.size() == 1) return multiply_one(calculator, products.front());
@@ -145,7 +242,7 @@ void plan_and_multiply(Calculator& calculator, Products products) {
     if (together && !is_faster_apart(calculator, clipped, *together)) {
       return calculator.multiply_uncut(clipped, *together);
     }
-    if (!together && clipped.front().out.count > 1) return multiply_in_halves(calculator, clipped);
+    if (!together && clipped.front().out.count > 1) return halve_batch(calculator, clipped);
     if (const auto plan = together ? std::nullopt : plan_long_group(calculator, clipped)) {
       return multiply_by_remainders(calculator, clipped, *plan);
     }

@@ -1,5 +1,8 @@
 // Fits products to a multiplier and the memory: trims what cannot reach the window, and takes apart the
 // groups, batches, sums and operands that are too large.
+//
+// The last resort halves the longer operand, recursively: x y = x0 y + B^h x1 y. Operands that end up in k
+// parts each take k^2 products, and k times the time.
 #pragma once
 
 #include "bigint/calculator.hpp"
@@ -8,8 +11,5 @@ namespace pidigits {
 
 // Throws ResourceError where even the finest cut does not fit.
 void plan_and_multiply(Calculator& calculator, Products products);
-
-// For a product of single numbers, if it fits what is free in `room` without being cut into blocks.
-std::optional<double> seconds_whole(Calculator& calculator, const Product& product, const Arenas& room);
 
 }  // namespace pidigits

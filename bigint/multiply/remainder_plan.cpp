@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kMinBits = 60;
 constexpr double kSharedStepSeconds = 200e-6;  // to tell all ranks of a step, and to hear from them
-constexpr u64 kDigitsPerLimbOfRoom = sizeof(u64) / sizeof(u32);
+constexpr u64 kResiduesPerLimb = sizeof(u64) / sizeof(u32);
 
 u64 coefficients(const Limbs& x, int bits) { return ceil_div(bits_of(x.size), bits); }
 
@@ -38,28 +38,24 @@ class Search {
         products_(products),
         schedule_(products),
         room_(room) {
-    for (const Limbs& x : schedule_.operands) {
-      if (calculator.memory().is_spilled(x)) spilled_operands_ += round_up(x.size, Arena::kAlignment);
-    }
-    for (const Product& product : products) {
-      if (calculator.memory().is_spilled(product.out))
-        spilled_results_ += round_up(product.out.size, Arena::kAlignment);
-    }
+    const auto note = [&](const Limbs& x, u64& spilled, Totals& moving) {
+      moving = moving + calculator.cost_of_moving({x});
+      if (memory_.tier_of(x) != Memory::kDevice) spilled += round_up(x.size, Arena::kAlignment);
+      is_shared_ |= memory_.ranks_at(x) > 1;
+    };
+    for (const Limbs& x : schedule_.operands) note(x, spilled_operands_, moving_operands_);
+    for (const Product& product : products) note(product.out, spilled_results_, moving_results_);
   }
 
   // Tries every trade of time for room, for one way to split the products.
   void try_trades(RemainderPlan plan) {
-    for (const int primes : {5, 3, 2, 1}) {
-      for (int choices = 0; choices < 16; ++choices) {
-        plan.primes_at_once = primes;
-        plan.copies_operands = (choices & 1) != 0;
-        plan.copies_results = (choices & 2) != 0;
-        plan.spills = (choices & 4) != 0;
-        plan.digits_spill = (choices & 8) != 0;
-        if (!is_possible(plan)) continue;
-        measure(plan);
-        if ((!best_ || plan.seconds_with_traffic() < best_->seconds_with_traffic()) && fits(plan))
-          best_ = plan;
+    for (plan.residue_tier = 0; plan.residue_tier < memory_.open_tiers(); ++plan.residue_tier) {
+      for (plan.remainder_tier = 0; plan.remainder_tier <= plan.residue_tier; ++plan.remainder_tier) {
+        for (int copies = 0; copies < 4; ++copies) {
+          plan.copies_operands = (copies & 1) != 0;
+          plan.copies_results = (copies & 2) != 0;
+          try_primes(plan);
+        }
       }
     }
   }
@@ -67,83 +63,103 @@ class Search {
   const std::optional<RemainderPlan>& best() const { return best_; }
 
  private:
-  bool is_possible(const RemainderPlan& plan) const {
-    if ((plan.copies_operands && spilled_operands_ == 0) || (plan.copies_results && spilled_results_ == 0) ||
-        (plan.digits_spill && !memory_.may_spill())) {
-      return false;
+  // Fewer at once take less room and more time.
+  void try_primes(RemainderPlan& plan) {
+    for (const int primes : {5, 3, 2, 1}) {
+      plan.primes_at_once = primes;
+      if (!is_possible(plan)) return;
+      measure(plan);
+      if (best_ && plan.cost.seconds >= best_->cost.seconds) return;
+      if (!fits(plan)) continue;
+      best_ = plan;
+      return;
     }
-    if (!memory_.has_far_tier()) return plan.spills == plan.digits_spill;
-    // Ranks can share only what is far. A far result is written once, and so takes all primes at once.
-    if (memory_.is_pooled() && spilled_operands_ + spilled_results_ != 0 &&
-        (!plan.spills || plan.copies_operands || plan.copies_results))
-      return false;
-    const bool sums_far = plan.digits_spill || (spilled_results_ != 0 && !plan.copies_results);
-    const u64 block_bytes = schedule_.slots.size() * plan.length() * sizeof(u32);
-    return (!sums_far || plan.primes_at_once == ntt::kPrimes) &&
-           (!plan.spills || (plan.digits_spill && block_bytes + kStageSlackBytes <=
-                                                      calculator_.settings().memory.far.stage_bytes));
   }
 
-  // Fills in the sizes, the seconds and the traffic.
+  bool streams_sums(const RemainderPlan& plan) const {
+    const auto is_streamed = [&](const Product& product) {
+      return !plan.copies_results && is_external(product.out.data);
+    };
+    return memory_.tier(plan.residue_tier).is_external() || std::ranges::any_of(products_, is_streamed);
+  }
+
+  bool is_possible(const RemainderPlan& plan) const {
+    if ((plan.copies_operands && spilled_operands_ == 0) || (plan.copies_results && spilled_results_ == 0))
+      return false;
+    const Tier& remainders = memory_.tier(plan.remainder_tier);
+    // Ranks can share only what lies in their pool.
+    if (is_shared_ && (!remainders.is_external() || plan.copies_operands || plan.copies_results))
+      return false;
+    // A streamed sum is written once, and so takes all primes at once. A piece holds a block of each slot.
+    const u64 block_bytes = schedule_.slots.size() * plan.length() * sizeof(u32);
+    return (!streams_sums(plan) || plan.primes_at_once == ntt::kPrimes) &&
+           (!remainders.is_external() || block_bytes + kPieceSlackBytes <= remainders.piece_bytes);
+  }
+
+  // Fills in the sizes and the cost.
   void measure(RemainderPlan& plan) const {
     const BackendTraits& traits = calculator_.settings().traits;
     const u64 length = plan.length();
     const u64 rounds = ceil_div(ntt::kPrimes, plan.primes_at_once);
     const u64 transforms = schedule_.operands.size() + products_.size();
-    u64 digits = 0, limbs = 0, carries = 0, matrix_columns = 0;
+    u64 residues = 0, limbs = 0, carries = 0, matrix_columns = 0;
     for (const Product& product : products_) {
       const u64 blocks = plan.window_of(product).blocks;
-      digits += blocks * length;
+      residues += blocks * length;
       limbs += product.out.size;
-      if (!is_far(product.out.data) || plan.copies_results)
-        carries = std::max(carries, traits.combination_scratch(product.out));
+      carries = std::max(carries, calculator_.carry_scratch(
+                                      plan.copies_results ? Limbs{nullptr, product.out.size} : product.out));
       matrix_columns += blocks;
     }
     for (const Limbs& x : schedule_.operands) matrix_columns += plan.blocks_of(x);
 
-    const u64 block_of_each_slot = schedule_.slots.size() * length / kDigitsPerLimbOfRoom;
+    const u64 block_of_each_slot = schedule_.slots.size() * length / kResiduesPerLimb;
+    const bool streams = memory_.tier(plan.remainder_tier).is_external();
     plan.sizes = {.tables = RemainderTables::size(plan.blocks) + products_.size(),
                   .carries = carries,
                   .remainders = plan.blocks * block_of_each_slot,
-                  .fetched = plan.spills && !memory_.has_far_tier() ? block_of_each_slot : 0,
-                  .digits = (plan.primes_at_once - 1) * digits / kDigitsPerLimbOfRoom,
-                  .fractions = rounds == 1 ? 0 : digits / sizeof(u64),
+                  .fetched = plan.remainder_tier != Memory::kDevice && !streams ? block_of_each_slot : 0,
+                  .residues = (plan.primes_at_once - 1) * residues / kResiduesPerLimb,
+                  .fractions = rounds == 1 ? 0 : residues / sizeof(u64),
                   .operands = plan.copies_operands ? spilled_operands_ : 0,
                   .results = plan.copies_results ? spilled_results_ : 0};
 
     const RemainderCosts& costs = traits.remainder_costs;
     const auto column_passes =
         static_cast<double>(ceil_div(plan.stages - ntt::kRowStages, ntt::kMaxPassStages));
-    const u64 ranks = plan.spills ? calculator_.settings().memory.far.ranks : 1;
+    const u64 ranks = streams ? memory_.ranks() : 1;
     const double shared = static_cast<double>(matrix_columns * plan.blocks * length) * costs.matrix_weight +
                           costs.column_sum * static_cast<double>(rounds * limbs);
     // The rank with the most blocks decides.
-    plan.seconds = costs.setup + shared / static_cast<double>(ranks) +
-                   static_cast<double>(transforms * ceil_div(plan.blocks, ranks) * length) *
-                       (costs.transform + column_passes * costs.column_pass);
-    if (ranks > 1) plan.seconds += kSharedStepSeconds * static_cast<double>(ntt::kPrimes * (transforms + 1));
+    double seconds = costs.setup + shared / static_cast<double>(ranks) +
+                     static_cast<double>(transforms * ceil_div(plan.blocks, ranks) * length) *
+                         (costs.transform + column_passes * costs.column_pass);
+    if (ranks > 1) seconds += kSharedStepSeconds * static_cast<double>(ntt::kPrimes * (transforms + 1));
 
-    // A remainder is written and fetched, or stored and read. A digit is written and read, and so is its
-    // fraction. The last prime's digits stay with its remainders.
+    // Remainders and residues are each written and read, and so is a fraction between two primes. The last
+    // prime's residues stay with its remainders.
     const u64 remainder_bytes =
-        plan.spills ? ntt::kPrimes * transforms * plan.blocks * length * sizeof(u32) : 0;
-    const u64 digit_bytes = (plan.spills ? ntt::kPrimes : ntt::kPrimes - 1) * digits *
-                            (sizeof(u32) + (memory_.has_far_tier() ? 0 : 1));
-    const u64 result_passes = plan.copies_results || memory_.has_far_tier() ? 1 : 3 * rounds - 1;
-    plan.spill_traffic = sizeof(u64) * (spilled_operands_ * (plan.copies_operands ? 1 : ntt::kPrimes) +
-                                        spilled_results_ * result_passes) +
-                         2 * (remainder_bytes + (plan.digits_spill ? digit_bytes : 0));
-    plan.traffic_seconds = memory_.spill_byte_seconds() * static_cast<double>(plan.spill_traffic);
+        2 * sizeof(u32) * (ntt::kPrimes * transforms * plan.blocks * length + residues);
+    const u64 residue_bytes = 2 * (ntt::kPrimes - 1) * residues * (sizeof(u32) + (rounds == 1 ? 0 : 1));
+    plan.cost =
+        Totals{work_, seconds} + calculator_.cost_of_moving(plan.remainder_tier, remainder_bytes) +
+        calculator_.cost_of_moving(plan.residue_tier, residue_bytes) +
+        moving_operands_ * (plan.copies_operands ? 1 : ntt::kPrimes) +
+        moving_results_ * static_cast<double>(plan.copies_results || streams_sums(plan) ? 1 : 3 * rounds - 1);
   }
 
   // In the order in which they are allocated.
   bool fits(const RemainderPlan& plan) const {
-    const auto& [tables, carries, remainders, fetched, digits, fractions, operands, results] = plan.sizes;
-    const auto on_device = [](bool spills, u64 size) { return spills ? 0 : size; };
-    return room_.device.holds({on_device(plan.spills, remainders), on_device(plan.digits_spill, digits),
-                               on_device(plan.digits_spill, fractions), operands, results, fetched, carries,
-                               tables}) &&
-           (!plan.digits_spill || room_.spill.holds({plan.spills ? remainders : 0, digits, fractions}));
+    const auto& [tables, carries, remainders, fetched, residues, fractions, operands, results] = plan.sizes;
+    for (std::size_t tier = 0; tier <= plan.residue_tier; ++tier) {
+      const auto in = [tier](std::size_t wanted, u64 size) { return wanted == tier ? size : 0; };
+      const auto on_device = [&](u64 size) { return in(Memory::kDevice, size); };
+      if (!room_[tier].holds({in(plan.remainder_tier, remainders), in(plan.residue_tier, residues),
+                              in(plan.residue_tier, fractions), on_device(operands), on_device(results),
+                              on_device(fetched), on_device(carries), on_device(tables)}))
+        return false;
+    }
+    return true;
   }
 
   Calculator& calculator_;
@@ -152,6 +168,9 @@ class Search {
   Schedule schedule_;
   const Arenas& room_;
   u64 spilled_operands_ = 0, spilled_results_ = 0;  // limbs
+  Totals moving_operands_, moving_results_;         // once
+  double work_ = work_of(products_);
+  bool is_shared_ = false;  // among ranks
   std::optional<RemainderPlan> best_;
 };
 

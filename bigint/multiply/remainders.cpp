@@ -25,7 +25,7 @@ class Parts {
   Limbs rest_;
 };
 
-u32* as_digits(const Limbs& room) { return reinterpret_cast<u32*>(room.data); }
+u32* as_residues(const Limbs& room) { return reinterpret_cast<u32*>(room.data); }
 
 class LongProduct {
  public:
@@ -37,7 +37,7 @@ class LongProduct {
         schedule_(products) {}
 
   void run() {
-    if (calculator_.is_rehearsal()) return count_work(1);
+    if (calculator_.is_rehearsal()) return calculator_.count_work(plan_.cost);
     const std::vector<Limbs> operands = place_operands();
     place_results();
     for (int prime = 0; prime < ntt::kPrimes; ++prime) {
@@ -47,7 +47,7 @@ class LongProduct {
         evaluate(prime, tables, slot, operands[slot]);
       multiply_blocks(prime);
       for (std::size_t index = 0; index < products_.size(); ++index) add_prime(prime, tables, index);
-      count_work(1.0 / ntt::kPrimes);
+      calculator_.count_work(plan_.cost * (1.0 / ntt::kPrimes));
     }
     for (std::size_t index = 0; index < products_.size(); ++index) {
       if (results_[index].out != products_[index].out)
@@ -60,25 +60,19 @@ class LongProduct {
     Limbs out;
     RemainderPlan::Window window;
     Limbs fractions;
-    u32* digits[ntt::kPrimes];  // for each prime of a sum; the last one's stay in their slot
+    u32* residues[ntt::kPrimes];  // for each prime of a sum; the last one's stay in their slot
   };
 
-  Buffer allocate(u64 size, bool spills) {
-    if (size == 0) return {};
-    return spills ? calculator_.memory().allocate_spilled(size)
-                  : calculator_.memory().allocate_on_device(size);
+  Buffer allocate(u64 size, std::size_t tier = Memory::kDevice) {
+    return size == 0 ? Buffer() : calculator_.memory().allocate_in(tier, size);
   }
-
-  void count_work(double share) {
-    calculator_.count_work({share * work_of(products_), share * plan_.seconds,
-                            static_cast<u64>(share * static_cast<double>(plan_.spill_traffic))});
-  }
+  bool has_spilled(const Limbs& x) const { return calculator_.memory().tier_of(x) != Memory::kDevice; }
 
   std::vector<Limbs> place_operands() {
     std::vector<Limbs> operands = schedule_.operands;
     Parts copies(operand_copies_);
     for (Limbs& x : operands) {
-      if (!plan_.copies_operands || !calculator_.memory().is_spilled(x)) continue;
+      if (!plan_.copies_operands || !has_spilled(x)) continue;
       const Limbs original = std::exchange(x, copies.take(x.size));
       backend_.copy(x, original);
     }
@@ -86,17 +80,17 @@ class LongProduct {
   }
 
   void place_results() {
-    Parts copies(result_copies_), digits(digits_), fractions(fractions_);
+    Parts copies(result_copies_), residues(residues_), fractions(fractions_);
     for (const Product& product : products_) {
       const RemainderPlan::Window window = plan_.window_of(product);
       const u64 columns = window.blocks * plan_.length();
-      const bool copied = plan_.copies_results && calculator_.memory().is_spilled(product.out);
+      const bool copied = plan_.copies_results && has_spilled(product.out);
       Result& result = results_.emplace_back(Result{copied ? copies.take(product.out.size) : product.out,
                                                     window,
                                                     fractions.take(columns / sizeof(u64)),
                                                     {}});
       for (int i = 0; i + 1 < plan_.primes_at_once; ++i)
-        result.digits[i] = as_digits(digits.take(columns / 2));
+        result.residues[i] = as_residues(residues.take(columns / 2));
     }
   }
 
@@ -136,7 +130,7 @@ class LongProduct {
     const Matrix matrix =
         upload_matrix(wraps ? tables.wrapped_evaluation() : tables.evaluation(plan_.blocks_of(x)));
     backend_.evaluate({prime, plan_.length(), matrix, x, plan_.bits, wraps ? plan_.wrap_start.value_or(0) : 0,
-                       as_digits(slot_of(slot))});
+                       as_residues(slot_of(slot))});
   }
 
   // All blocks at once, unless they lie in the host's memory: then one by one, copied in and out.
@@ -157,7 +151,7 @@ class LongProduct {
       return fetched_.from(slot * block_size()).low(block_size());
     };
     for (std::size_t slot = 0; slot < schedule_.slots.size(); ++slot) {
-      work.slots[slot] = as_digits(fetches ? fetched(slot) : slot_of(slot));
+      work.slots[slot] = as_residues(fetches ? fetched(slot) : slot_of(slot));
     }
     if (!fetches) return backend_.multiply_blocks(work);
 
@@ -172,16 +166,16 @@ class LongProduct {
     }
   }
 
-  // Steps 3 and 4. A prime's digits wait until the last of the primes that are summed at once.
+  // Steps 3 and 4. A prime's residues wait until the last of the primes that are summed at once.
   void add_prime(int prime, const RemainderTables& tables, std::size_t index) {
     Result result = results_[index];
     const auto& [first_column, columns, bits_below, first_block, blocks] = result.window;
     const int waiting = prime % plan_.primes_at_once;
     const bool sums_now = waiting + 1 == plan_.primes_at_once || prime + 1 == ntt::kPrimes;
-    u32* slot = as_digits(slot_of(schedule_.results[index]));
-    if (sums_now) result.digits[waiting] = slot;
+    u32* slot = as_residues(slot_of(schedule_.results[index]));
+    if (sums_now) result.residues[waiting] = slot;
     backend_.interpolate({prime, plan_.length(), upload_matrix(tables.interpolation(first_block, blocks)),
-                          slot, result.digits[waiting]});
+                          slot, result.residues[waiting]});
     if (!sums_now) return;
 
     const u64 skipped = first_column % plan_.length();
@@ -195,7 +189,7 @@ class LongProduct {
     if (plan_.primes_at_once < ntt::kPrimes)
       sum.fractions = reinterpret_cast<unsigned char*>(result.fractions.data);
     set_primes(sum, prime - waiting, waiting + 1);
-    for (int i = 0; i <= waiting; ++i) sum.primes[i].residues = result.digits[i] + skipped;
+    for (int i = 0; i <= waiting; ++i) sum.primes[i].residues = result.residues[i] + skipped;
     backend_.add_columns(sum, carries_);
   }
 
@@ -205,14 +199,14 @@ class LongProduct {
   const RemainderPlan& plan_;
   Schedule schedule_;
   // In the order in which the plan has tried them.
-  Buffer remainders_ = allocate(plan_.sizes.remainders, plan_.spills);
-  Buffer digits_ = allocate(plan_.sizes.digits, plan_.digits_spill);
-  Buffer fractions_ = allocate(plan_.sizes.fractions, plan_.digits_spill);
-  Buffer operand_copies_ = allocate(plan_.sizes.operands, false);
-  Buffer result_copies_ = allocate(plan_.sizes.results, false);
-  Buffer fetched_ = allocate(plan_.sizes.fetched, false);
-  Buffer carries_ = allocate(plan_.sizes.carries, false);
-  Buffer tables_ = allocate(plan_.sizes.tables, false);
+  Buffer remainders_ = allocate(plan_.sizes.remainders, plan_.remainder_tier);
+  Buffer residues_ = allocate(plan_.sizes.residues, plan_.residue_tier);
+  Buffer fractions_ = allocate(plan_.sizes.fractions, plan_.residue_tier);
+  Buffer operand_copies_ = allocate(plan_.sizes.operands);
+  Buffer result_copies_ = allocate(plan_.sizes.results);
+  Buffer fetched_ = allocate(plan_.sizes.fetched);
+  Buffer carries_ = allocate(plan_.sizes.carries);
+  Buffer tables_ = allocate(plan_.sizes.tables);
   std::vector<Result> results_;
 };
 

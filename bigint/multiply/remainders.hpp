@@ -10,7 +10,9 @@
 // powers, and not roots of unity of order K, which the primes lack. Steps 1 and 3 are K-by-K matrices, but
 // for usual K they take no longer than reading the blocks. Only one prime's remainders exist at a time: half
 // a limb for a coefficient, where five spectra take two and a half. Even they may spill, and step 2 then
-// fetches a block at a time. In a far tier every step goes by pieces, which ranks can share: see ../far.
+// fetches a block at a time. In an external tier every step goes by pieces, which ranks can share.
+//
+// For n = K L coefficients the cost is O(n (log L + K)).
 #pragma once
 
 #include <optional>
@@ -32,8 +34,8 @@ struct RemainderPlan {
   struct Sizes {
     u64 tables, carries;
     u64 remainders;  // of all slots
-    u64 fetched;     // one block of every slot, where the remainders spill
-    u64 digits;      // of the primes that wait for step 4
+    u64 fetched;     // one block of every slot, where the remainders lie in a card's host
+    u64 residues;    // of the primes that wait for step 4
     u64 fractions;
     u64 operands, results;  // copies on the device of those that have spilled
   };
@@ -45,13 +47,12 @@ struct RemainderPlan {
   // then read from this coefficient on.
   std::optional<i64> wrap_start;
   int primes_at_once = 1;  // in step 4
-  bool spills = false, digits_spill = false;
+  std::size_t remainder_tier = Memory::kDevice;
+  std::size_t residue_tier = Memory::kDevice;  // with the fractions; never before the remainders'
   bool copies_operands = false, copies_results = false;
 
   Sizes sizes{};
-  double seconds = 0;     // of the kernels
-  u64 spill_traffic = 0;  // bytes
-  double traffic_seconds = 0;
+  Totals cost{};
 
   u64 length() const { return u64{remainders::kLeaf} << stages; }
   Window window_of(const Product& product) const;
@@ -59,7 +60,6 @@ struct RemainderPlan {
   u64 blocks_of(const Limbs& x) const {
     return std::min(ceil_div(ceil_div(bits_of(x.size), bits), length()), blocks);
   }
-  double seconds_with_traffic() const { return seconds + traffic_seconds; }
 };
 
 // The fastest plan for products of single numbers that fits what is free in `room`.

@@ -6,16 +6,16 @@
 
 #include <cmath>
 
-#include "bigint/far/far_backend.hpp"
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/mpz.hpp"
-#include "bigint/real/fixed.hpp"
+#include "bigint/integer/natural.hpp"
 
 namespace pidigits {
 namespace {
 
 // Bits that a node keeps below its last digit. Each level loses under 2 ulps.
 constexpr u64 kLeftoverBits = 16;
-constexpr u64 kMostLeafDigits = 608;  // with the leftover they fill kMaxLeafLimbs
+constexpr u64 kMaxLeafDigits = 608;  // with the leftover they fill kMaxLeafLimbs
 
 constexpr u64 kHexLeafDigits = kMaxLeafLimbs * kLimbBits / 4;
 
@@ -56,7 +56,7 @@ void split(Calculator& calculator, const Limbs& nodes, const Limbs& power, u64 h
   calculator.combine({children.evens(), fixed::aligned(nodes, children.size), {below_half, 1, quarter}});
 }
 
-// A batch that is allocated as one number, and so may be far.
+// A batch that is allocated as one number, and so may lie in any tier.
 Buffer allocate_joined(Calculator& calculator, u64 size, u64 count) {
   Buffer batch = calculator.allocate(size * count);
   batch.keep(Limbs{batch.data, size, count, static_cast<i64>(size)}.items(0, count));
@@ -66,6 +66,15 @@ Buffer allocate_joined(Calculator& calculator, u64 size, u64 count) {
 // Adjacent items as one number, whichever way they run.
 Limbs joined(const Limbs& batch) {
   return {batch.item(batch.stride < 0 ? batch.count - 1 : 0), batch.size * batch.count};
+}
+
+// A batch of adjacent items, copied to the device.
+Buffer fetch(Calculator& calculator, Limbs batch) {
+  Buffer copy = calculator.memory().allocate_on_device(joined(batch).size);
+  calculator.copy(copy, joined(batch));
+  batch.data = copy.data + (batch.data - joined(batch).data);
+  copy.keep(batch);
+  return copy;
 }
 
 // From nodes that are powers.size() levels up to their leaves. A level is one batch, as far as memory allows.
@@ -87,18 +96,20 @@ void descend(Calculator& calculator, Limbs nodes, std::span<const Buffer> powers
     level = std::move(children);
     nodes = level.from(kCarryLimbs).items(0, ceil_div(leaves.count, span));
   }
-  calculator.combine({leaves, fixed::aligned(nodes, leaves.size)});
+  const Buffer finished = calculator.allocate(leaves.size, leaves.count);
+  calculator.combine({finished, fixed::aligned(nodes, leaves.size)});
+  calculator.copy(joined(leaves), joined(finished));
 }
 
-// Far nodes are split one by one, until each one's tree fits a device and there are enough for all ranks.
-void descend_through_far_tier(Calculator& calculator, Descent descent) {
+// The top nodes are split one by one, until each one's tree fits a device and there are enough for all ranks.
+void descend_from_top(Calculator& calculator, Descent descent) {
   constexpr u64 kRoomOfTree = 12;  // over its top node
   auto& [nodes, leaves, levels, leaf_digits] = descent;
   const u64 longest = calculator.memory().device_arena().room() / kRoomOfTree;
-  const FarLimits& far = calculator.settings().memory.far;
-  const u64 least_count = far.ranks > 1 && is_far(nodes.data) ? 2 * far.ranks : 1;
+  const u64 ranks = calculator.memory().ranks_at(nodes);
+  const u64 min_count = ranks > 1 ? 2 * ranks : 1;
   Buffer level;
-  for (std::vector<Buffer> powers; levels != 0 && (nodes.size > longest || nodes.count < least_count);
+  for (std::vector<Buffer> powers; levels != 0 && (nodes.size > longest || nodes.count < min_count);
        powers.pop_back()) {
     if (powers.empty()) powers = powers_of_ten(calculator, leaf_digits, levels);
     const u64 span = u64{1} << --levels;
@@ -109,29 +120,22 @@ void descend_through_far_tier(Calculator& calculator, Descent descent) {
     level = std::move(children);
     nodes = level.from(kCarryLimbs).items(0, ceil_div(leaves.count, span));
   }
-  const FarPart part{0, is_far(nodes.data) && is_far(leaves.data) ? far.ranks : 1};
-  if (part.ranks == 1 || calculator.is_rehearsal()) return descend(calculator, descent, part);
-  calculator.far_backend()->store().share({descent}, [&] {
-    descend(calculator, descent, part);
-    return FarAnswer{};
-  });
+  const Memory& memory = calculator.memory();
+  calculator.share(descent, std::min(memory.ranks_at(nodes), memory.ranks_at(leaves)),
+                   [&](Portion part) { descend(calculator, descent, part); });
 }
 
-int levels_for(u64 digits) { return static_cast<int>(std::bit_width((digits - 1) / kMostLeafDigits)); }
+int levels_for(u64 digits) { return static_cast<int>(std::bit_width((digits - 1) / kMaxLeafDigits)); }
 
 }  // namespace
 
-void descend(Calculator& calculator, const Descent& descent, FarPart part) {
+void descend(Calculator& calculator, const Descent& descent, Portion part) {
   const auto& [nodes, leaves, levels, leaf_digits] = descent;
-  const Memory::NearOnly alone(calculator.memory());
+  const Memory::DeviceOnly alone(calculator.memory());
   const std::vector<Buffer> powers = powers_of_ten(calculator, leaf_digits, levels);
   for (u64 i = part.rank; i < nodes.count; i += part.ranks) {
     const Limbs target = leaves.items(i << levels, std::min(u64{1} << levels, leaves.count - (i << levels)));
-    const Buffer node = calculator.allocate(nodes.size);
-    calculator.copy(node, nodes.items(i, 1));
-    const Buffer own = calculator.allocate(target.size, target.count);
-    descend(calculator, node, powers, leaf_digits, own);
-    calculator.copy(joined(target), joined(own));
+    descend(calculator, nodes.items(i, 1), powers, leaf_digits, target);
   }
 }
 
@@ -152,12 +156,7 @@ Digits::Digits(Calculator& calculator, const Limbs& x, u64 count, int base)
   const u64 leaf_count = ceil_div(count, leaf_digits_);
   if (base == 10) {
     leaves_ = allocate_joined(calculator, node_size(leaf_digits_), leaf_count);
-    if (calculator.memory().has_far_tier()) {
-      descend_through_far_tier(calculator, {x, leaves_, levels_for(count), leaf_digits_});
-    } else {
-      descend(calculator, x, powers_of_ten(calculator, leaf_digits_, levels_for(count)), leaf_digits_,
-              leaves_);
-    }
+    descend_from_top(calculator, {x, leaves_, levels_for(count), leaf_digits_});
     return;
   }
   // Hex leaves are the number itself, in pieces from the top down.
@@ -170,14 +169,8 @@ Buffer Digits::text_limbs(u64 first, u64 last) const {
   const u64 per_leaf = leaf_digits_ / kDigitsPerLimb;
   const u64 count = ceil_div(last, per_leaf) - first / per_leaf;
   Buffer text = calculator_->allocate(per_leaf, count);
-  Limbs leaves = leaves_.items(first / per_leaf, count);
-  Buffer fetched;
-  if (is_far(leaves.data)) {
-    fetched = calculator_->memory().allocate_on_device(joined(leaves).size);
-    calculator_->copy(fetched, joined(leaves));
-    leaves.data = fetched.data + (leaves.data - joined(leaves).data);
-  }
-  calculator_->backend().write_digits(text, leaves, base_);
+  calculator_->backend().write_digits(text, fetch(*calculator_, leaves_.items(first / per_leaf, count)),
+                                      base_);
   text.keep({text.data + first % per_leaf, last - first});
   return text;
 }
@@ -207,6 +200,16 @@ DigitTally Digits::read(u64 count, const std::function<void(std::string_view)>& 
   }
   if (take && !rest.empty()) take(rest);
   return tally;
+}
+
+std::string to_decimal(Calculator& calculator, const Limbs& x) {
+  const u64 bits = calculator.backend().bit_length(x);
+  if (bits == 0) return "0";
+  const u64 digits = static_cast<u64>(static_cast<double>(bits) * std::log10(2)) + 2;
+  const Buffer fraction = natural::decimal_fraction(calculator, x, digits);
+  std::string text;
+  Digits(calculator, fraction, digits, 10).read(digits, [&](std::string_view piece) { text += piece; });
+  return text.substr(text.find_first_not_of('0'));
 }
 
 }  // namespace pidigits

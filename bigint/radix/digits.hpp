@@ -33,8 +33,11 @@ class Digits {
   Buffer leaves_;
 };
 
-// A rank's part of the trees, for a conversion whose numbers are far.
-void descend(Calculator& calculator, const Descent& descent, FarPart part);
+// Of a natural number.
+std::string to_decimal(Calculator& calculator, const Limbs& x);
+
+// A rank's portion of the trees that fit a device.
+void descend(Calculator& calculator, const Descent& descent, Portion part);
 
 // The least b with 2^b >= base^digits, or rarely one more.
 u64 bits_for_digits(u64 digits, int base);

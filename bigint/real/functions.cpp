@@ -4,8 +4,8 @@
 
 #include <numbers>
 
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/mpz.hpp"
-#include "bigint/real/fixed.hpp"
 
 namespace pidigits::real {
 namespace {

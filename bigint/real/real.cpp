@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/mpz.hpp"
-#include "bigint/real/fixed.hpp"
 
 namespace pidigits {
 namespace {

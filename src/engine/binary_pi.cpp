@@ -1,7 +1,7 @@
 // BBP vouches for pi's series and formula, and residues for the last product.
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/natural.hpp"
 #include "bigint/radix/digits.hpp"
-#include "bigint/real/fixed.hpp"
 #include "engine/binary_value.hpp"
 #include "engine/team.hpp"
 #include "formula/pi.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <gmpxx.h>
 
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/mpz.hpp"
-#include "bigint/real/fixed.hpp"
 #include "checks/digit_hash.hpp"
 #include "engine/rounding.hpp"
 

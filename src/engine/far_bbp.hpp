@@ -6,7 +6,7 @@
 
 namespace pidigits {
 
-// What bbp_digits gives, with the job's threads, checkpoints and team. A team must have been enlisted.
+// What bbp_digits gives, with the job's threads, checkpoints and team. A team must have been started.
 std::string far_bbp_digits(const Job& job, Device device, u64 from, u64 count,
                            const BbpProgress& progress = {});
 

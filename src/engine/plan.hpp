@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "bigint/calculator.hpp"
-#include "engine/room.hpp"
+#include "engine/budget.hpp"
 
 namespace pidigits {
 
@@ -13,9 +13,8 @@ struct Plan {
   u64 arena_bytes = 0;   // the peak of the numbers and scratch on the device
   u64 device_bytes = 0;  // peaks; the host's is of the whole process
   u64 host_bytes = 0;
-  u64 spilled_bytes = 0;                 // the second tier's peak
-  u64 pooled_bytes = 0, swap_bytes = 0;  // its parts, where it is far
-  u64 spill_traffic = 0;
+  u64 pooled_bytes = 0, swap_bytes = 0;  // the parts of an external tier's peak
+  double external_bytes = 0;             // read from that tier, and written to it
   double work = 0;
   double seconds = 0;  // a rough estimate
 };

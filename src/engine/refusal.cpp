@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "engine/far_plan.hpp"
+#include "engine/candidates.hpp"
 #include "engine/rehearsal.hpp"
 #include "formula/pi.hpp"
 #include "platform/error.hpp"
@@ -12,18 +12,10 @@
 namespace pidigits {
 namespace {
 
-// What a large job takes when its products are cut as finely as they can be.
-constexpr double kUsualBytesPerDigit = 3;
-constexpr double kFormulaBytesPerDigit = 4;
-
-// What it takes of a far tier, with room for its products' remainders.
-constexpr double kFarBytesPerDigit = 6;
-constexpr double kFormulaFarBytesPerDigit = 10;
-
-constexpr const char* kSwapAdvice = "; --swap DIR lets a job use a disk too";
-
-u64 total_memory(const Job& job, const DeviceInfo& device) {
-  return device_limit(job, device) + spill_limit(job, device);
+// What a large job takes for a digit when its products are cut as finely as they can be, or in an external
+// tier, with room for its products' remainders.
+double usual_bytes_per_digit(const Job& job, bool is_external) {
+  return job.constant == nullptr ? (is_external ? 6 : 3) : (is_external ? 10 : 4);
 }
 
 u64 two_significant_digits(double x) {
@@ -44,64 +36,76 @@ std::pair<std::string, std::string> distinct_sizes(double larger, double smaller
 
 // The memory with which the job would fit, to within a twentieth. One that is far too large is not rehearsed.
 double needed_bytes(const Job& job, const DeviceInfo& device, double room) {
-  const double usual =
-      (job.constant == nullptr ? kUsualBytesPerDigit : kFormulaBytesPerDigit) * working_digits(job);
+  const double usual = usual_bytes_per_digit(job, false) * working_digits(job);
   if (usual > 2 * room && usual > 1 << 30) return usual;
   auto settings = settings_for(job, device, 1, 0, true);
   for (double bytes = std::max({1.05 * room, usual, 1e6});; bytes *= 1.05) {
-    settings.memory.most.device =
+    settings.tiers.front().bytes =
         static_cast<u64>(std::max(bytes - static_cast<double>(settings.fixed_bytes()), 0.0));
     if (bytes > 20 * usual + 1e8 || rehearse(whole_work(job), settings)) return bytes;
   }
 }
 
-// A search for the largest job would rehearse very long ones, so these figures are the usual ones.
-[[noreturn]] void refuse_far_job(const Job& job, const DeviceInfo& device) {
-  constexpr u64 kLeastWorkingBytes = 16 << 20;
-  const u64 working = room_of_each_rank(job, device).device;
-  const auto far = static_cast<double>(most_far_bytes(job, device));
-  const double per_digit = job.constant == nullptr ? kFarBytesPerDigit : kFormulaFarBytesPerDigit;
-  const double usual = per_digit * working_digits(job);
-  std::string where = job.swap != nullptr ? "the swap disk" : "";
-  if (ranks_of(job) > 1)
-    where = fmt::format("{} ranks{}{}", ranks_of(job), where.empty() ? "" : " and ", where);
-  const char* advice = job.swap == nullptr ? kSwapAdvice : "";
-  if (usual <= far || working < kLeastWorkingBytes) {
-    throw ResourceError(fmt::format("{} digits do not fit on {}, with {} MiB to work in on {}{}", job.digits,
-                                    where, working >> 20, device_id(device.device), advice));
+// Of all the tiers that hold long numbers, at their largest.
+double room_for_numbers(const Job& job, const DeviceInfo& device, LastTier last) {
+  if (last == LastTier::host) {
+    const MemoryBudget budget = budget_of(job, device);
+    return static_cast<double>(budget.device + budget.host);
   }
-  const auto [needed, free] = distinct_sizes(usual, far);
-  throw ResourceError(fmt::format(
-      "{} digits need about {} for their long numbers, and there is room for {} on {}: about {} digits fit{}",
-      job.digits, needed, free, where, two_significant_digits(far / per_digit + 1), advice));
+  const std::vector<CalculatorSettings> all = candidates(job, device, last);
+  double bytes = 0;
+  if (!all.empty()) {
+    for (const Tier& tier : std::span(all.back().tiers).subspan(1)) bytes += static_cast<double>(tier.bytes);
+  }
+  return bytes;
+}
+
+// Such as "cuda:0 and its host", with what keeps the job from more of it.
+std::string places_of(const Job& job, const DeviceInfo& device) {
+  const bool has_host = ranks_of(job) == 1 && budget_of(job, device).host != 0;
+  const bool by_ulimit =
+      device.device.kind == DeviceKind::cpu && free_address_space() <= device.free_memory + (1 << 20);
+  return fmt::format(
+      "{}{}{}{}{}", ranks_of(job) == 1 ? device_id(device.device) : fmt::format("{} ranks", ranks_of(job)),
+      has_host ? " and its host" : "", job.swap != nullptr ? " and on the swap disk" : "",
+      by_ulimit ? ", within the limit that ulimit sets" : "",
+      job.max_pinned != UINT64_MAX ? ", since the system refuses to pin more of the host's memory" : "");
 }
 
 }  // namespace
 
+// Searches would take very long dry runs for a job with an external tier, so its figures are the usual ones.
 void refuse(const Job& job, const DeviceInfo& device) {
-  if (const u64 most = most_digits_by(job.algorithm, job.base);
-      job.constant == nullptr && job.digits > most) {
+  constexpr u64 kMinWorkingBytes = 16 << 20;
+  if (const u64 max = most_digits_by(job.algorithm, job.base); job.constant == nullptr && job.digits > max) {
     throw ResourceError(
         fmt::format("{} digits are beyond this series, in any memory: its 2^38 terms give at most {} digits",
-                    job.digits, most));
+                    job.digits, max));
   }
-  if (job.swap != nullptr || ranks_of(job) > 1) refuse_far_job(job, device);
-  const auto room = static_cast<double>(total_memory(job, device));
-  const auto [needed, free] = distinct_sizes(needed_bytes(job, device, room), room);
-  const bool by_ulimit =
-      device.device.kind == DeviceKind::cpu && free_address_space() <= device.free_memory + (1 << 20);
+  const LastTier last = job.swap != nullptr ? LastTier::disk
+                        : ranks_of(job) > 1 ? LastTier::pool
+                                            : LastTier::host;
+  const bool is_external = last != LastTier::host;
+  const double room = room_for_numbers(job, device, last);
+  const double per_digit = usual_bytes_per_digit(job, is_external);
+  const double needed = is_external ? per_digit * working_digits(job) : needed_bytes(job, device, room);
+  const char* advice = job.swap == nullptr ? "; --swap DIR lets a job use a disk too" : "";
+  if (const u64 working = budget_of_each_rank(job, device).device;
+      is_external && (needed <= room || room == 0 || working < kMinWorkingBytes)) {
+    throw ResourceError(fmt::format("{} digits do not fit, with {} MiB to work in, on {}{}", job.digits,
+                                    working >> 20, places_of(job, device), advice));
+  }
+  const auto [needed_text, room_text] = distinct_sizes(needed, room);
   throw ResourceError(fmt::format(
-      "{} digits need about {}, and there is room for {} on {}{}{}{}: at most {} digits fit{}", job.digits,
-      needed, free, device_id(device.device), spill_limit(job, device) == 0 ? "" : " and its host",
-      by_ulimit ? ", within the limit that ulimit sets" : "",
-      job.most_pinned != UINT64_MAX ? ", since the system refuses to pin more of the host's memory" : "",
-      most_digits(job, device), kSwapAdvice));
+      "{} digits need about {}, and there is room for {} on {}: {} {} digits fit{}", job.digits, needed_text,
+      room_text, places_of(job, device), is_external ? "about" : "at most",
+      is_external ? two_significant_digits(room / per_digit + 1) : max_digits(job, device), advice));
 }
 
-u64 most_digits(const Job& job, const DeviceInfo& device) {
+u64 max_digits(const Job& job, const DeviceInfo& device) {
   Job trial = job;
   u64 fits = 0;
-  for (double low = 1, high = static_cast<double>(total_memory(job, device)) / 2; high > 1.05 * low;) {
+  for (double low = 1, high = room_for_numbers(job, device, LastTier::host) / 2; high > 1.05 * low;) {
     const double middle = std::max(std::sqrt(low * high), high / 2);
     trial.digits = two_significant_digits(middle);
     if (trial.digits == fits || fits_in_memory(trial, device)) {

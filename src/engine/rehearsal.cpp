@@ -3,19 +3,36 @@
 #include <bit>
 #include <cmath>
 
+#include "bigint/external/swap_store.hpp"
 #include "engine/compute.hpp"
+#include "engine/team.hpp"
 #include "formula/constant.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits {
 namespace {
 
 // A job holds more than four numbers of its precision at once.
-constexpr double kLeastBytesPerDigit = 1.7;
+constexpr double kMinBytesPerDigit = 1.7;
 
 // To pin a byte of the host's memory.
 constexpr double kPinningSeconds = 0.05e-9;
+
+// What a tier after the device's takes of the host, the pool and the disks.
+void count_tier(Plan& plan, const Tier& tier, u64 peak) {
+  if (!tier.is_external()) {
+    plan.host_bytes += peak;
+    plan.seconds += kPinningSeconds * static_cast<double>(peak);
+    return;
+  }
+  const Pooling& pooling = plan.settings.pooling;
+  plan.pooled_bytes = std::min(round_up(peak, Team::kPoolStripeBytes), pooling.bytes);
+  plan.swap_bytes = SwapStore::disk_bytes(peak - std::min(peak, plan.pooled_bytes));
+  plan.host_bytes += kPieceBuffers * tier.piece_bytes + plan.pooled_bytes / pooling.ranks +
+                     SwapStore::host_bytes(plan.swap_bytes);
+}
 
 }  // namespace
 
@@ -23,10 +40,10 @@ constexpr double kPinningSeconds = 0.05e-9;
 // once. Other constants have far longer series than pi, so a search for what fits takes longer ones still.
 CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int threads, u64 bytes,
                                 bool searching) {
-  const u64 most_digits_per_batch_limb = job.constant == nullptr ? 2048 : searching ? 16 : 512;
+  const u64 max_digits_per_batch_limb = job.constant == nullptr ? 2048 : searching ? 16 : 512;
   auto settings = CalculatorSettings::of(device, job.multiplier, threads, bytes);
-  u64& batch = settings.traits.most_batch_limbs;
-  batch = std::max(batch, std::bit_ceil(job.digits / most_digits_per_batch_limb));
+  u64& batch = settings.traits.max_batch_limbs;
+  batch = std::max(batch, std::bit_ceil(job.digits / max_digits_per_batch_limb));
   return settings;
 }
 
@@ -39,9 +56,9 @@ double working_digits(const Job& job) {
 // A size that is plainly too large is not even rehearsed.
 Work whole_work(const Job& job) {
   return [&job](Calculator& calculator) {
-    const TierBytes most = calculator.settings().memory.most;
-    const auto memory = static_cast<double>(most.device + most.spill);
-    if (working_digits(job) * kLeastBytesPerDigit > memory) {
+    double memory = 0;
+    for (const Tier& tier : calculator.settings().tiers) memory += static_cast<double>(tier.bytes);
+    if (working_digits(job) * kMinBytesPerDigit > memory) {
       throw ResourceError("too many digits");
     }
     Observer nobody;
@@ -49,8 +66,11 @@ Work whole_work(const Job& job) {
   };
 }
 
-std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& settings) {
+std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& settings, double max_seconds) {
   Calculator rehearsal(settings, Calculator::Mode::rehearsal);
+  rehearsal.on_work([&] {
+    if (rehearsal.totals().seconds > max_seconds) throw ResourceError("too slow");
+  });
   try {
     work(rehearsal);
   } catch (const LimitError&) {
@@ -59,25 +79,21 @@ std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& setting
     return {};
   }
   const Totals& totals = rehearsal.totals();
-  const u64 spilled = rehearsal.memory().peak().spill;
-  const u64 pinned = settings.memory.far.stage_bytes == 0 ? spilled : 0;
   Plan plan{.settings = rehearsal.planned_settings(),
-            .arena_bytes = rehearsal.memory().peak().device,
-            .host_bytes = rehearsal.peak_memory(),
-            .spilled_bytes = spilled,
-            .spill_traffic = totals.spill_traffic,
+            .arena_bytes = rehearsal.memory().peak_bytes(Memory::kDevice),
+            .external_bytes = totals.external_bytes,
             .work = totals.work,
-            .seconds = totals.seconds + kPinningSeconds * static_cast<double>(pinned) +
-                       rehearsal.memory().spill_byte_seconds() * static_cast<double>(totals.spill_traffic)};
-  if (settings.device.kind != DeviceKind::cpu) {
+            .seconds = totals.seconds};
+  if (settings.device.kind == DeviceKind::cpu) {
+    plan.host_bytes = rehearsal.peak_memory();
+    plan.seconds *= std::max(static_cast<double>(settings.threads) / thread_count(0), 1.0);
+  } else {
     plan.device_bytes = rehearsal.peak_memory();
-    plan.host_bytes = peak_host_memory() + settings.multiplier->host_bytes() + pinned;
+    plan.host_bytes = peak_host_memory() + settings.multiplier->host_bytes();
   }
+  for (std::size_t index = 1; index < settings.tiers.size(); ++index)
+    count_tier(plan, settings.tiers[index], rehearsal.memory().peak_bytes(index));
   return plan;
-}
-
-void keep_faster(std::optional<Plan>& best, const std::optional<Plan>& other) {
-  if (other && (!best || other->seconds < best->seconds)) best = other;
 }
 
 // On an imagined large card, whose long batches make the rehearsal short.

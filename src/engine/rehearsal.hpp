@@ -1,6 +1,8 @@
 // Runs a job on a back end that computes nothing, to see whether it fits and what it takes.
 #pragma once
 
+#include <cmath>
+
 #include "engine/plan.hpp"
 
 namespace pidigits {
@@ -15,9 +17,8 @@ CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int th
 // The job must outlive it.
 Work whole_work(const Job& job);
 
-// None where the work does not fit.
-std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& settings);
-
-void keep_faster(std::optional<Plan>& best, const std::optional<Plan>& other);
+// None where the work does not fit. It is given up once its products pass `max_seconds`.
+std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& settings,
+                             double max_seconds = HUGE_VAL);
 
 }  // namespace pidigits

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "bigint/external/swap_store.hpp"
 #include "checkpoint/folder.hpp"
 #include "engine/boundary.hpp"
 #include "engine/compute.hpp"
 #include "engine/far_bbp.hpp"
-#include "engine/far_plan.hpp"
 #include "engine/monitor.hpp"
 #include "engine/plan.hpp"
 #include "engine/team.hpp"
@@ -83,11 +83,35 @@ DigitSummary summary_of(const Converted& result, int base) {
           .digit_hash = result.hash.value()};
 }
 
+// The pool, the disks, or the one before the other. A card's host has nothing else to do, while the CPU's
+// cores mostly compute.
+std::unique_ptr<ExternalStore> open_store(const Job& job, const Plan& plan, SwapUsage& usage) {
+  const CalculatorSettings& settings = plan.settings;
+  const int threads = settings.device.kind == DeviceKind::cpu ? (settings.threads + 3) / 4 : settings.threads;
+  auto disks = job.swap == nullptr
+                   ? nullptr
+                   : std::make_unique<SwapStore>(job.swap->folders, plan.swap_bytes, threads, usage);
+  if (settings.pooling.ranks == 1) return disks;
+  Team::PoolPlan pool{settings.tiers.front(), settings.tiers.back(), settings.pooling, plan.arena_bytes};
+  pool.pooling.bytes = plan.pooled_bytes;
+  return job.team->open_pool(pool, std::move(disks));
+}
+
+void report_swap(const SwapUsage& usage, Report& report) {
+  report.swap.peak = std::max(report.swap.peak, usage.reserved);
+  report.swap.read += usage.read;
+  report.swap.written_to.resize(usage.written.size());
+  for (std::size_t folder = 0; folder < usage.written.size(); ++folder) {
+    report.swap.written += usage.written[folder];
+    report.swap.written_to[folder] += usage.written[folder];
+  }
+}
+
 // False, with nothing delivered, where the guard digits are too few.
 bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const ProgressListener& progress,
              Stopwatch& stopwatch, Report& report) {
-  SwapTraffic traffic;
-  Calculator calculator(planned.settings, [&] { return open_far_store(job, planned, traffic); });
+  SwapUsage usage(job.swap != nullptr ? job.swap->folders.size() : 0);
+  Calculator calculator(planned.settings, [&] { return open_store(job, planned, usage); });
   const ProgressListener with_team = [&](std::string_view phase, double done) {
     job.team->poll();
     if (progress) progress(phase, done);
@@ -110,9 +134,7 @@ bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const Prog
   static_cast<DigitSummary&>(report) = summary_of(result, job.base);
   if (result.hex) report.hex = summary_of(*result.hex, 16);
   if (planned.settings.device.kind != DeviceKind::cpu) report.memory.device_peak = calculator.peak_memory();
-  report.swap.peak = std::max(report.swap.peak, planned.swap_bytes);  // all of it is reserved at the start
-  report.swap.read += traffic.read;
-  report.swap.written += traffic.written;
+  report_swap(usage, report);
   if (job.team != nullptr) {
     report.ranks.resize(1);
     report.ranks.front().work += calculator.own_work();
@@ -123,7 +145,7 @@ bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const Prog
 Report open_report(const Job& job) {
   validate(job);
   Report report;
-  report.device = job.team != nullptr ? job.team->enlist(job, OpenCl::refused)
+  report.device = job.team != nullptr ? job.team->start(job, OpenCl::refused)
                                       : open_fastest_device(job.device, core_seconds(job), job.threads);
   return report;
 }
@@ -158,7 +180,7 @@ Plan plan_on_best_device(const Job& job, Report& report) {
   report.swap.planned = found->swap_bytes;
   const double share_on_disk = static_cast<double>(found->swap_bytes) /
                                static_cast<double>(std::max<u64>(found->swap_bytes + found->pooled_bytes, 1));
-  report.swap.planned_traffic = static_cast<u64>(share_on_disk * static_cast<double>(found->spill_traffic));
+  report.swap.planned_traffic = static_cast<u64>(share_on_disk * found->external_bytes);
   report.saved_share = saved_share(job, report.device, *found);
   return *found;
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bigint/external/swap_folder.hpp"
 #include "bigint/multiply/choice.hpp"
 #include "digits/sink.hpp"
 #include "formula/algorithm.hpp"
@@ -22,10 +23,10 @@ struct JobName;
 // Where a test flips one bit, to show that the checks notice. No option of the program sets it.
 enum class Fault { none, series, division, square_root, last_product, conversion, hex_conversion };
 
-// A disk that a job may use, where its numbers outgrow the memory.
+// The disks that a job may use, where its numbers outgrow the memory.
 struct Swap {
-  std::string folder;
-  u64 most_bytes;
+  std::vector<SwapFolder> folders;
+  u64 max_bytes;  // of them all
 };
 
 struct Job {
@@ -38,7 +39,7 @@ struct Job {
   bool verify = true;
   u64 device_memory = 0;  // budgets in bytes; 0 is what is free
   u64 host_memory = 0;
-  u64 most_pinned = UINT64_MAX;  // bytes; lowered where the system refuses more
+  u64 max_pinned = UINT64_MAX;  // bytes; lowered where the system refuses more
   Fault fault = Fault::none;
   u64 guard_digits = 24;  // computed beyond the last, to decide the truncation; widened where they do not
   CheckpointFolder* checkpoints = nullptr;  // to resume from and save to; the caller clears it
@@ -94,6 +95,7 @@ struct Report : DigitSummary {
   } memory;  // bytes
   struct {
     u64 planned = 0, planned_traffic = 0, peak = 0, read = 0, written = 0;
+    std::vector<u64> written_to;    // each folder
   } swap;                           // bytes
   std::vector<RankReport> ranks;    // of a team
   std::vector<PassedCheck> checks;  // those that ran; a failed one throws
@@ -137,6 +139,6 @@ Report dry_run(const Job& job);
 double relative_cost(const Job& job);
 
 // The largest job of this kind that the device and the host hold. Ignores job.digits and job.device.
-u64 most_digits(const Job& job, const DeviceInfo& device);
+u64 max_digits(const Job& job, const DeviceInfo& device);
 
 }  // namespace pidigits

@@ -13,7 +13,7 @@ class Team : public SeriesTeam {
  public:
   // Has every rank open a device, and returns this one's. The job's multiplier, threads and budgets hold for
   // each rank.
-  virtual DeviceInfo enlist(const Job& job, OpenCl opencl) = 0;
+  virtual DeviceInfo start(const Job& job, OpenCl opencl) = 0;
 
   // The ranks that use this one's device, and its host's memory.
   struct Sharing {
@@ -22,17 +22,18 @@ class Team : public SeriesTeam {
   };
   virtual Sharing sharing() const = 0;
 
-  // The least that any rank has.
-  virtual Room room() const = 0;
+  // The smallest that any rank has.
+  virtual MemoryBudget min_budget() const = 0;
 
   static constexpr u64 kPoolStripeBytes = 256 << 10;
   struct PoolPlan {
-    MemoryLimits limits;
-    u64 arena_bytes;  // rank 0's peak
-    u64 pooled_bytes;
+    Tier device, pool;  // rank 0's
+    Pooling pooling;    // with the planned bytes
+    u64 arena_bytes;    // rank 0's peak
   };
   // The other ranks serve the pool for as long as it lives. `disk` holds what lies beyond the pooled bytes.
-  virtual std::unique_ptr<FarStore> open_pool(const PoolPlan& plan, std::unique_ptr<FarStore> disk) = 0;
+  virtual std::unique_ptr<ExternalStore> open_pool(const PoolPlan& plan,
+                                                   std::unique_ptr<ExternalStore> disk) = 0;
 
   // Of all ranks, once the work is done. This one's bytes sent are filled in.
   virtual std::vector<RankReport> reports(RankReport own) = 0;

@@ -4,7 +4,7 @@
 // and after step k, 2 (A + B) / t is within 2^(k+16) exp(-pi 2^(k+1)) of pi.
 #include <cmath>
 
-#include "bigint/real/fixed.hpp"
+#include "bigint/integer/fixed.hpp"
 #include "checkpoint/checkpoints.hpp"
 #include "formula/pi.hpp"
 

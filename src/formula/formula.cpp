@@ -1,7 +1,7 @@
 #include "formula/formula.hpp"
 
+#include "bigint/integer/fixed.hpp"
 #include "bigint/radix/digits.hpp"
-#include "bigint/real/fixed.hpp"
 #include "checkpoint/checkpoints.hpp"
 #include "formula/located.hpp"
 #include "formula/step.hpp"

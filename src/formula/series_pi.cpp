@@ -2,8 +2,8 @@
 //   pi = Q / (a Q +- T)  times  numerator / sqrt(radicand).
 #include <cmath>
 
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/mpz.hpp"
-#include "bigint/real/fixed.hpp"
 #include "formula/pi.hpp"
 #include "platform/error.hpp"
 

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "bigint/integer/natural.hpp"
+#include "bigint/radix/digits.hpp"
 #include "bigint/radix/from_decimal.hpp"
 #include "library/operands.hpp"
 
@@ -48,7 +49,7 @@ std::string to_hex(const std::vector<u64>& limbs) {
 std::string to_decimal(const Number& x) {
   if (!x.is_on_host() || x.most_limbs() > kMostGmpTextLimbs) {
     const DeviceLock held(x.device, x.most_limbs());
-    return natural::to_decimal(held.calculator(), x.limbs(held));
+    return to_decimal(held.calculator(), x.limbs(held));
   }
   std::string text(mpz_sizeinbase(x.view(), 10) + 2, '\0');
   require_room_for_gmp(library::kGmpRoom * x.most_limbs());

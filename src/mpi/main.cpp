@@ -34,7 +34,7 @@ int main(int argc, char** argv) {
     return 0;
   }
   const int exit_code = cli::run_program(program(ranks), argc, argv);
-  if (exit_code != 0 && ranks.enlisted()) world.abort(exit_code);
+  if (exit_code != 0 && ranks.started()) world.abort(exit_code);
   ranks.dismiss();
   return exit_code;
 }

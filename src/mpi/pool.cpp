@@ -9,13 +9,13 @@ namespace {
 
 constexpr u64 kStripeBytes = Team::kPoolStripeBytes;
 
-Tag request_tag(FarStore::Transfer transfer) {
-  return transfer == FarStore::Transfer::read ? Tag::read_request : Tag::write_request;
+Tag request_tag(ExternalStore::Transfer transfer) {
+  return transfer == ExternalStore::Transfer::read ? Tag::read_request : Tag::write_request;
 }
 
 // Messages of one tag between two ranks keep their order, so each finds the receive that was posted for it.
-Tag data_tag(FarStore::Transfer transfer) {
-  return transfer == FarStore::Transfer::read ? Tag::read_data : Tag::write_data;
+Tag data_tag(ExternalStore::Transfer transfer) {
+  return transfer == ExternalStore::Transfer::read ? Tag::read_data : Tag::write_data;
 }
 
 bool have_arrived(std::span<MPI_Request> messages) {
@@ -28,11 +28,11 @@ bool have_arrived(std::span<MPI_Request> messages) {
 
 struct Pool::Header {
   bool closes = false;
-  FarStep step = {};
+  SharedStep step = {};
   u64 table_size = 0;
 };
 
-Pool::Pool(World& world, u64 pooled_bytes, std::unique_ptr<FarStore> disk)
+Pool::Pool(World& world, u64 pooled_bytes, std::unique_ptr<ExternalStore> disk)
     : world_(world),
       pooled_bytes_(pooled_bytes),
       pages_(pooled_bytes / world.size() + kStripeBytes),
@@ -62,13 +62,13 @@ std::byte* Pool::address_of(u64 offset) const {
          offset % kStripeBytes;
 }
 
-void Pool::transfer_own(Transfer transfer, const FarRun& run) {
-  if (run.offset >= pooled_bytes_)
-    return disk_->start(transfer, {{run.offset - pooled_bytes_, run.bytes}}).get();
+void Pool::transfer_own(Transfer transfer, const Extent& extent) {
+  if (extent.offset >= pooled_bytes_)
+    return disk_->start(transfer, {{extent.offset - pooled_bytes_, extent.bytes}}).get();
   if (transfer == Transfer::read) {
-    std::copy_n(address_of(run.offset), run.bytes.size(), run.bytes.data());
+    std::copy_n(address_of(extent.offset), extent.bytes.size(), extent.bytes.data());
   } else {
-    std::ranges::copy(run.bytes, address_of(run.offset));
+    std::ranges::copy(extent.bytes, address_of(extent.offset));
   }
 }
 
@@ -86,11 +86,11 @@ MPI_Request Pool::post(bool sends, std::span<std::byte> bytes, int rank, Tag tag
 
 // Each owner gets one request, and each segment is a message straight to or from its place. A write is done
 // when its owner says that it has arrived.
-std::future<void> Pool::start(Transfer transfer, std::vector<FarRun> runs) {
+std::future<void> Pool::start(Transfer transfer, std::vector<Extent> extents) {
   std::map<int, std::vector<Segment>> requests;
   std::vector<MPI_Request> messages;
-  std::vector<FarRun> own;
-  for (auto [offset, bytes] : runs) {
+  std::vector<Extent> own;
+  for (auto [offset, bytes] : extents) {
     for (u64 size = 0; !bytes.empty(); offset += size, bytes = bytes.subspan(size)) {
       size = std::min<u64>(bytes.size(), kStripeBytes - offset % kStripeBytes);
       if (const int owner = owner_of(offset); owner == world_.rank()) {
@@ -105,7 +105,7 @@ std::future<void> Pool::start(Transfer transfer, std::vector<FarRun> runs) {
     messages.push_back(post(true, std::as_writable_bytes(std::span(segments)), owner, request_tag(transfer)));
     if (transfer == Transfer::write) messages.push_back(post(false, {}, owner, Tag::written));
   }
-  for (const FarRun& run : own) transfer_own(transfer, run);
+  for (const Extent& extent : own) transfer_own(transfer, extent);
   world_.poll();
   return std::async(std::launch::deferred, [this, requests = std::move(requests),
                                             messages = std::move(messages)]() mutable { finish(messages); });
@@ -162,15 +162,15 @@ void Pool::broadcast(std::span<std::byte> bytes, const std::function<void()>& me
   finish({&message, 1}, meanwhile);
 }
 
-std::vector<FarAnswer> Pool::gather(const FarAnswer& own) const {
-  std::vector<FarAnswer> all(world_.size());
+std::vector<StepAnswer> Pool::gather(const StepAnswer& own) const {
+  std::vector<StepAnswer> all(world_.size());
   MPI_Request message = MPI_REQUEST_NULL;
   MPI_Igather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, MPI_COMM_WORLD, &message);
   finish({&message, 1});
   return all;
 }
 
-std::vector<FarAnswer> Pool::share(const FarOrder& order, const std::function<FarAnswer()>& own_part) {
+std::vector<StepAnswer> Pool::share(const StepOrder& order, const std::function<StepAnswer()>& own_part) {
   static_assert(std::is_trivially_copyable_v<Header>);
   Header header{false, order.step, order.table.size()};
   std::vector<u64> table = order.table;
@@ -179,15 +179,15 @@ std::vector<FarAnswer> Pool::share(const FarOrder& order, const std::function<Fa
   return gather(own_part());
 }
 
-std::optional<FarOrder> Pool::next_order(const std::function<void()>& meanwhile) {
+std::optional<StepOrder> Pool::next_order(const std::function<void()>& meanwhile) {
   Header header;
   broadcast(std::as_writable_bytes(std::span(&header, 1)), meanwhile);
   if (header.closes) return std::nullopt;
-  FarOrder order{header.step, std::vector<u64>(header.table_size)};
+  StepOrder order{header.step, std::vector<u64>(header.table_size)};
   broadcast(std::as_writable_bytes(std::span(order.table)));
   return order;
 }
 
-void Pool::answer(const FarAnswer& own) { gather(own); }
+void Pool::answer(const StepAnswer& own) { gather(own); }
 
 }  // namespace pidigits::mpi

@@ -1,5 +1,6 @@
-// Far memory that the ranks pool. Stripes of it are dealt out to them in turn, so that any long transfer
-// keeps all their links busy. Beyond the pooled bytes it goes on in rank 0's swap files, if there are any.
+// The external tier that the ranks pool. Stripes of it are dealt out to them in turn, so that any long
+// transfer keeps all their links busy. Beyond the pooled bytes it goes on in rank 0's swap files, if there
+// are any.
 //
 // A rank asks a stripe's owner for it, and the owner answers whenever it polls: between products, and in
 // every wait. MPI's one-sided calls would need no answer, but its usual builds lack them over TCP.
@@ -10,25 +11,25 @@
 #include <list>
 #include <optional>
 
-#include "bigint/far/store.hpp"
+#include "bigint/external/store.hpp"
 #include "mpi/world.hpp"
 #include "platform/pages.hpp"
 
 namespace pidigits::mpi {
 
-class Pool final : public FarStore {
+class Pool final : public ExternalStore {
  public:
   // Every rank makes one, of the same size. That of rank 0 ends the others' work as it goes.
-  Pool(World& world, u64 pooled_bytes, std::unique_ptr<FarStore> disk = nullptr);
+  Pool(World& world, u64 pooled_bytes, std::unique_ptr<ExternalStore> disk = nullptr);
   ~Pool() override;
 
-  std::future<void> start(Transfer transfer, std::vector<FarRun> runs) override;
-  std::vector<FarAnswer> share(const FarOrder& order, const std::function<FarAnswer()>& own_part) override;
+  std::future<void> start(Transfer transfer, std::vector<Extent> extents) override;
+  std::vector<StepAnswer> share(const StepOrder& order, const std::function<StepAnswer()>& own_part) override;
 
   // For the other ranks: waits for the next step, of which there is none once the pool closes, and calls
   // `meanwhile` now and then. Each step is then answered.
-  std::optional<FarOrder> next_order(const std::function<void()>& meanwhile);
-  void answer(const FarAnswer& own);
+  std::optional<StepOrder> next_order(const std::function<void()>& meanwhile);
+  void answer(const StepAnswer& own);
 
  private:
   // A part of one stripe.
@@ -45,18 +46,18 @@ class Pool final : public FarStore {
 
   int owner_of(u64 offset) const;
   std::byte* address_of(u64 offset) const;
-  void transfer_own(Transfer transfer, const FarRun& run);
+  void transfer_own(Transfer transfer, const Extent& extent);
   MPI_Request post(bool sends, std::span<std::byte> bytes, int rank, Tag tag) const;
   void serve();
   void accept(Service& service, const std::vector<Segment>& segments);
   void finish(std::span<MPI_Request> messages, const std::function<void()>& meanwhile = {}) const;
   void broadcast(std::span<std::byte> bytes, const std::function<void()>& meanwhile = {}) const;
-  std::vector<FarAnswer> gather(const FarAnswer& own) const;
+  std::vector<StepAnswer> gather(const StepAnswer& own) const;
 
   World& world_;
   u64 pooled_bytes_;
   Pages pages_;
-  std::unique_ptr<FarStore> disk_;
+  std::unique_ptr<ExternalStore> disk_;
   std::list<Service> services_;
 };
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "bbp/sums.hpp"
-#include "bigint/far/far_backend.hpp"
-#include "bigint/far/obey.hpp"
+#include "bigint/external/external_backend.hpp"
+#include "bigint/radix/digits.hpp"
 #include "mpi/pool.hpp"
 #include "mpi/transfer.hpp"
 #include "platform/cuda/cards.hpp"
@@ -26,19 +26,23 @@ std::optional<cuda::CardUuid> uuid_of(Device device) {
   return std::nullopt;
 }
 
-struct RankRoom {
-  Room room;
-  DeviceKind kind;
-};
+// A rank with one memory for both purposes offers half for each, where the others have two.
+MemoryBudget smallest_budget(const std::vector<MemoryBudget>& budgets) {
+  MemoryBudget min{UINT64_MAX, UINT64_MAX, std::ranges::all_of(budgets, &MemoryBudget::is_one_memory)};
+  for (auto [device, host, is_one_memory] : budgets) {
+    if (is_one_memory != min.is_one_memory) host = device /= 2;
+    min.device = std::min(min.device, device);
+    min.host = std::min(min.host, host);
+  }
+  return min;
+}
 
-// A rank on the CPU has one memory for both purposes, so among cards it offers half for each.
-Room least_room(const std::vector<RankRoom>& ranks) {
-  Room least = ranks.front().room;
-  for (const auto& [room, kind] : ranks)
-    least = {std::min(least.device, room.device), std::min(least.host, room.host)};
-  if (std::ranges::count(ranks, ranks.front().kind, &RankRoom::kind) == std::ssize(ranks)) return least;
-  const u64 half = std::min(least.device, least.host) / 2;
-  return {half, half};
+StepAnswer execute_order(Calculator& calculator, StepOrder order) {
+  const Descent* descent = std::get_if<Descent>(&order.step);
+  if (descent == nullptr) return calculator.external_backend()->execute(std::move(order));
+  const Pooling& pooling = calculator.settings().pooling;
+  descend(calculator, *descent, {pooling.rank, pooling.ranks});
+  return {};
 }
 
 // A RankReport as plain data.
@@ -53,43 +57,43 @@ struct RankFigures {
 }  // namespace
 
 struct Ranks::Order {
-  enum class Kind { dismiss, enlist, series, bbp, pool, report } kind = Kind::dismiss;
+  enum class Kind { dismiss, start, series, bbp, pool, report } kind = Kind::dismiss;
   Job job = {};
   OpenCl opencl = OpenCl::refused;
   TermRange range = {};
-  SumLimbs far = {};
+  SumLimbs in_pool = {};
   PoolPlan pool = {};
   bbp::Windows windows = {};
   bbp::Terms terms = {};
 };
 
 void Ranks::serve() {
-  while (obey_next_order()) continue;
+  while (execute_next_order()) continue;
 }
 
-bool Ranks::obey_next_order() {
+bool Ranks::execute_next_order() {
   const int from = world_.wait(kAnyRank, Tag::order);
   const auto order = world_.receive<Order>(from, Tag::order);
   try {
-    obey(order, from);
+    execute(order, from);
   } catch (const std::exception& error) {
     world_.report(error);
   }
   return order.kind != Order::Kind::dismiss;
 }
 
-void Ranks::obey(const Order& order, int from) {
+void Ranks::execute(const Order& order, int from) {
   switch (order.kind) {
     case Order::Kind::dismiss:
       return;
-    case Order::Kind::enlist:
+    case Order::Kind::start:
       world_.send(from, Tag::ready, open_own_device(order.job, order.opencl));
       sharing_.device = world_.receive<int>(from, Tag::ready);
       device_ = open_device(device_.device);
-      return world_.send(from, Tag::ready, RankRoom{room_for(job_, device_), device_.device.kind});
+      return world_.send(from, Tag::ready, budget_of(job_, device_));
     case Order::Kind::series:
       if (pool_calculator_ == nullptr) return sum_for(from, order.range);
-      sum_into_pool(*pool_calculator_, order.range, order.far);
+      sum_into_pool(*pool_calculator_, order.range, order.in_pool);
       return world_.send(from, Tag::result, true);
     case Order::Kind::bbp: {
       const std::vector<bbp::Sum> sums = own_bbp_sums(order.windows, order.terms);
@@ -111,23 +115,23 @@ void Ranks::order_all(const Order& order) const {
 
 void Ranks::dismiss() const { order_all({}); }
 
-DeviceInfo Ranks::enlist(const Job& job, OpenCl opencl) {
-  order_all({.kind = Order::Kind::enlist, .job = job, .opencl = opencl});
-  // Rank 0 gathers the seats itself: inside a collective call it would not hear that a rank has failed.
-  std::vector<Seat> seats{open_own_device(job, opencl)};
-  for (int rank = 1; rank < size(); ++rank) seats.push_back(world_.receive<Seat>(rank, Tag::ready));
-  sharing_.device = ranks_on_device(seats.front(), seats);
+DeviceInfo Ranks::start(const Job& job, OpenCl opencl) {
+  order_all({.kind = Order::Kind::start, .job = job, .opencl = opencl});
+  // Rank 0 gathers the placements itself: inside a collective call it would not hear that a rank has failed.
+  std::vector<Placement> placements{open_own_device(job, opencl)};
+  for (int rank = 1; rank < size(); ++rank) placements.push_back(world_.receive<Placement>(rank, Tag::ready));
+  sharing_.device = ranks_on_device(placements.front(), placements);
   for (int rank = 1; rank < size(); ++rank) {
-    world_.send(rank, Tag::ready, ranks_on_device(seats[rank], seats));
+    world_.send(rank, Tag::ready, ranks_on_device(placements[rank], placements));
   }
   device_ = open_device(device_.device);  // the others' contexts now count against the free memory
-  std::vector<RankRoom> rooms{{room_for(job_, device_), device_.device.kind}};
-  for (int rank = 1; rank < size(); ++rank) rooms.push_back(world_.receive<RankRoom>(rank, Tag::ready));
-  room_ = least_room(rooms);
+  std::vector<MemoryBudget> budgets{budget_of(job_, device_)};
+  for (int rank = 1; rank < size(); ++rank) budgets.push_back(world_.receive<MemoryBudget>(rank, Tag::ready));
+  min_budget_ = smallest_budget(budgets);
   return device_;
 }
 
-Seat Ranks::open_own_device(const Job& job, OpenCl opencl) {
+Placement Ranks::open_own_device(const Job& job, OpenCl opencl) {
   job_ = job;
   job_.checkpoints = nullptr;
   job_.constant = nullptr;
@@ -142,31 +146,32 @@ Seat Ranks::open_own_device(const Job& job, OpenCl opencl) {
   return {uuid_of(device_.device), world_.local_size()};
 }
 
-std::unique_ptr<FarStore> Ranks::open_pool(const PoolPlan& plan, std::unique_ptr<FarStore> disk) {
+std::unique_ptr<ExternalStore> Ranks::open_pool(const PoolPlan& plan, std::unique_ptr<ExternalStore> disk) {
   order_all({.kind = Order::Kind::pool, .pool = plan});
   for (int rank = 1; rank < size(); ++rank) world_.receive<bool>(rank, Tag::ready);
-  return std::make_unique<Pool>(world_, plan.pooled_bytes, std::move(disk));
+  return std::make_unique<Pool>(world_, plan.pooling.bytes, std::move(disk));
 }
 
 // This rank's ranges and trees are like rank 0's, so a little more than that one's memory suffices.
 void Ranks::serve_pool(const PoolPlan& plan) {
   constexpr u64 kSpareBytes = 4 << 20;
   auto settings = CalculatorSettings::of(device_, job_.multiplier, job_.threads, 0);
-  settings.memory.most = {std::min(plan.limits.most.device, plan.arena_bytes / 4 * 5 + kSpareBytes)};
-  if (!settings.multiplier->allocates()) settings.memory.planned = settings.memory.most;
-  settings.memory.far = plan.limits.far;
-  settings.memory.far.rank = world_.rank();
-  Calculator calculator(settings, [&] { return std::make_unique<Pool>(world_, plan.pooled_bytes); });
+  Tier own{std::min(plan.device.bytes, plan.arena_bytes / 4 * 5 + kSpareBytes)};
+  if (!settings.multiplier->allocates()) own.planned = own.bytes;
+  settings.tiers = {own, plan.pool};
+  settings.pooling = plan.pooling;
+  settings.pooling.rank = world_.rank();
+  Calculator calculator(settings, [&] { return std::make_unique<Pool>(world_, plan.pooling.bytes); });
   calculator.on_work([this] { poll(); });
-  auto& pool = static_cast<Pool&>(calculator.far_backend()->store());
-  const auto obey_other_orders = [this] {
-    if (world_.sender(0, Tag::order)) obey_next_order();
+  auto& pool = static_cast<Pool&>(calculator.external_backend()->store());
+  const auto execute_other_orders = [this] {
+    if (world_.sender(0, Tag::order)) execute_next_order();
   };
   pool_calculator_ = &calculator;
   world_.send(0, Tag::ready, true);
   try {
-    while (std::optional<FarOrder> order = pool.next_order(obey_other_orders))
-      pool.answer(obey_far_order(calculator, std::move(*order)));
+    while (std::optional<StepOrder> order = pool.next_order(execute_other_orders))
+      pool.answer(execute_order(calculator, std::move(*order)));
   } catch (const std::exception& error) {
     world_.report(error);
     world_.wait_until(
@@ -180,7 +185,8 @@ void Ranks::count_work_of(Calculator& calculator) {
   work_ += calculator.own_work();
   const CalculatorSettings& settings = calculator.settings();
   if (settings.device.kind != DeviceKind::cpu)
-    device_peak_ = std::max(device_peak_, settings.memory.planned.device + settings.fixed_bytes());
+    device_peak_ =
+        std::max(device_peak_, settings.tiers.front().planned.value_or(0) + settings.fixed_bytes());
 }
 
 std::vector<RankReport> Ranks::reports(RankReport own) {
@@ -195,12 +201,12 @@ std::vector<RankReport> Ranks::reports(RankReport own) {
   return all;
 }
 
-void Ranks::order(const TermRange& range, const SumLimbs& far) {
-  world_.send(range.rank, Tag::order, Order{.kind = Order::Kind::series, .range = range, .far = far});
+void Ranks::order(const TermRange& range, const SumLimbs& in_pool) {
+  world_.send(range.rank, Tag::order, Order{.kind = Order::Kind::series, .range = range, .in_pool = in_pool});
 }
 
 void Ranks::collect(const TermRange& range, Backend& backend, const PartialSum& into) {
-  if (is_far(into.q.data)) return void(world_.receive<bool>(range.rank, Tag::result));
+  if (is_external(into.q.data)) return void(world_.receive<bool>(range.rank, Tag::result));
   receive_sum(world_, range.rank, backend, into);
 }
 
@@ -224,7 +230,7 @@ void Ranks::sum_for(int parent, const TermRange& range) {
 
 // Neighbouring terms cost the same, so each rank takes an equal part of a round.
 std::vector<bbp::Sum> Ranks::own_bbp_sums(const bbp::Windows& windows, bbp::Terms terms) const {
-  const FarPart part{static_cast<u64>(world_.rank()), static_cast<u64>(size())};
+  const Portion part{static_cast<u64>(world_.rank()), static_cast<u64>(size())};
   return partial_sums(device_.device, job_.threads, windows,
                       {terms.begin + part.first(terms.size()), terms.begin + part.last(terms.size())});
 }

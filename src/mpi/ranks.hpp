@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/team.hpp"
-#include "mpi/seat.hpp"
+#include "mpi/placement.hpp"
 #include "mpi/world.hpp"
 
 namespace pidigits::mpi {
@@ -15,16 +15,17 @@ class Ranks final : public Team {
   void serve();
   // For rank 0, while no other is at work.
   void dismiss() const;
-  bool enlisted() const { return job_.team != nullptr; }
+  bool started() const { return job_.team != nullptr; }
 
   int size() const override { return world_.size(); }
   Sharing sharing() const override { return sharing_; }
   void poll() override { world_.poll(); }
-  DeviceInfo enlist(const Job& job, OpenCl opencl) override;
-  Room room() const override { return room_; }
-  std::unique_ptr<FarStore> open_pool(const PoolPlan& plan, std::unique_ptr<FarStore> disk) override;
+  DeviceInfo start(const Job& job, OpenCl opencl) override;
+  MemoryBudget min_budget() const override { return min_budget_; }
+  std::unique_ptr<ExternalStore> open_pool(const PoolPlan& plan,
+                                           std::unique_ptr<ExternalStore> disk) override;
   std::vector<RankReport> reports(RankReport own) override;
-  void order(const TermRange& range, const SumLimbs& far) override;
+  void order(const TermRange& range, const SumLimbs& in_pool) override;
   void collect(const TermRange& range, Backend& backend, const PartialSum& into) override;
   std::vector<bbp::Sum> bbp_sums(const bbp::Windows& windows, bbp::Terms terms) override;
 
@@ -32,12 +33,12 @@ class Ranks final : public Team {
   struct Order;
 
   // False once it is dismissed.
-  bool obey_next_order();
-  void obey(const Order& order, int from);
+  bool execute_next_order();
+  void execute(const Order& order, int from);
   void order_all(const Order& order) const;
   void serve_pool(const PoolPlan& plan);
   void count_work_of(Calculator& calculator);
-  Seat open_own_device(const Job& job, OpenCl opencl);
+  Placement open_own_device(const Job& job, OpenCl opencl);
   void sum_for(int parent, const TermRange& range);
   std::vector<bbp::Sum> own_bbp_sums(const bbp::Windows& windows, bbp::Terms terms) const;
 
@@ -45,7 +46,7 @@ class Ranks final : public Team {
   Job job_;
   DeviceInfo device_;
   Sharing sharing_;
-  Room room_;
+  MemoryBudget min_budget_;
   Calculator* pool_calculator_ = nullptr;  // while this rank serves a pool
   double work_ = 0;
   u64 device_peak_ = 0;

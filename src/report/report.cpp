@@ -168,6 +168,9 @@ Json report_json(const Job& job, const Report& report, const std::optional<Invoc
   std::vector<Json> checks;
   checks.reserve(report.checks.size());
   for (const PassedCheck& check : report.checks) checks.push_back(check_json(check));
+  Json folders = Json::array();
+  for (std::size_t i = 0; i < swap.written_to.size(); ++i)
+    folders.push_back({{"path", job.swap->folders[i].path}, {"written", swap.written_to[i]}});
   Json json = about_job(job, report);
   json.update({{"driver", driver_json(report.device)},
                {"threads", report.threads},
@@ -190,7 +193,8 @@ Json report_json(const Job& job, const Report& report, const std::optional<Invoc
                {"swap", Json::object({{"planned", swap.planned},
                                       {"peak", swap.peak},
                                       {"read", swap.read},
-                                      {"written", swap.written}})},
+                                      {"written", swap.written},
+                                      {"folders", folders}})},
                {"checks", checks}});
   if (!report.ranks.empty()) json["ranks"] = ranks_json(report.ranks);
   add_digit_summary(json, report);

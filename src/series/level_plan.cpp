@@ -14,7 +14,7 @@ class TransformTimes {
  public:
   explicit TransformTimes(const Calculator& calculator)
       : multiplier_(*calculator.settings().multiplier),
-        batch_(calculator.settings().traits.most_batch_limbs) {}
+        batch_(calculator.settings().traits.max_batch_limbs) {}
 
   double operator()(double limbs) {
     const auto shape = ntt::Shape::holding(static_cast<u64>(std::max(limbs, 8.0)) + 1);

@@ -77,7 +77,7 @@ class Summation {
  public:
   Summation(const SeriesContext& context, const TermRange& whole)
       : calculator_(context.calculator),
-        pooled_(calculator_.memory().is_pooled()),
+        pooled_(calculator_.memory().ranks() > 1),
         splitter_(calculator_, whole.segment, whole.first, whole.last,
                   levels_for(calculator_, whole, pooled_)),
         team_(context.team),
@@ -217,15 +217,15 @@ PartialSum sum_range(const SeriesContext& context, const TermRange& range) {
                          : standard_sum(context.calculator, range.segment, std::move(sum), range.precision);
 }
 
-void sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& far) {
+void sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool) {
   const auto& [segment, first, last, precision, rank, ranks] = range;
-  const Memory::NearOnly alone(calculator.memory());
+  const Memory::DeviceOnly alone(calculator.memory());
   PartialSum sum = Splitter(calculator, segment, first, last, levels_for(calculator, range, false))
                        .sum_terms(first, last, precision);
-  const SumLimbs near = numbers_of(sum = standard_sum(calculator, segment, std::move(sum), precision));
-  for (std::size_t i = 0; i < near.size(); ++i) {
-    if (near[i].size != far[i].size) throw CheckError(kOtherSizes);
-    calculator.copy(far[i], near[i]);
+  const SumLimbs own = numbers_of(sum = standard_sum(calculator, segment, std::move(sum), precision));
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (own[i].size != in_pool[i].size) throw CheckError(kOtherSizes);
+    calculator.copy(in_pool[i], own[i]);
   }
 }
 

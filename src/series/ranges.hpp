@@ -28,9 +28,9 @@ class SeriesTeam {
   virtual ~SeriesTeam() = default;
 
   virtual int size() const = 0;
-  // Sets the range's ranks to work, and returns at once. Where they pool their memory, `far` is the place
+  // Sets the range's ranks to work, and returns at once. Where they pool their memory, `in_pool` is the place
   // there for the sum, which one rank then computes.
-  virtual void order(const TermRange& range, const SumLimbs& far = {}) = 0;
+  virtual void order(const TermRange& range, const SumLimbs& in_pool = {}) = 0;
   // Waits for their sum. `into` has its sizes, or is that place.
   virtual void collect(const TermRange& range, Backend& backend, const PartialSum& into) = 0;
 };
@@ -49,6 +49,6 @@ struct SeriesContext {
 PartialSum sum_range(const SeriesContext& context, const TermRange& range);
 
 // A range of one rank, summed on its device and left in the pool, in the standard form.
-void sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& far);
+void sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool);
 
 }  // namespace pidigits

@@ -66,9 +66,9 @@ u64 droppable(const Sizes& sizes, u64 precision) {
 
 // Room for `count` sums. Where r is a constant, they share one R.
 void allocate_numbers(Calculator& calculator, const Segment& segment, PartialSum& sum, const Sizes& sizes,
-                      u64 count, bool far = false) {
+                      u64 count, bool in_pool = false) {
   const auto allocate = [&](u64 size, u64 items) {
-    return far ? calculator.memory().allocate_spilled(size) : calculator.allocate(size, items);
+    return in_pool ? calculator.memory().allocate_in_pool(size) : calculator.allocate(size, items);
   };
   sum.r = allocate(sizes.r - std::min(sizes.r, sum.dropped), segment.has_constant_r() ? 1 : count);
   for (const auto number : std::span(kSumNumbers).subspan(1, segment.terms.harmonic ? 4 : 2))
@@ -86,13 +86,13 @@ PartialSum allocate_level(Calculator& calculator, const Segment& segment, u64 fi
 
 // Room for a sum that has lost at least `dropped` limbs, and all that the precision does not need.
 PartialSum allocate_cut(Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 precision,
-                        u64 dropped, double cancelled, bool far = false) {
+                        u64 dropped, double cancelled, bool in_pool = false) {
   const Sizes sizes(segment, first, last, cancelled);
   PartialSum sum{.first = first,
                  .last = last,
                  .dropped = std::max(dropped, droppable(sizes, precision)),
                  .cancelled = cancelled};
-  allocate_numbers(calculator, segment, sum, sizes, 1, far);
+  allocate_numbers(calculator, segment, sum, sizes, 1, in_pool);
   return sum;
 }
 
@@ -150,7 +150,7 @@ PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
   const u64 batch_limit = calculator_.batch_limit() / (segment_.terms.harmonic ? 2 : 1);
   if (sizes.q <= std::max(batch_limit, kSeriesLeafLimbs) &&
       (droppable(sizes, precision) < sizes.q / 2 ||
-       sizes.q < calculator_.settings().traits.most_batch_limbs / kLeastCutDivisor)) {
+       sizes.q < calculator_.settings().traits.max_batch_limbs / kLeastCutDivisor)) {
     PartialSum sum = sum_by_levels(first, last);
     sum.dropped = droppable(Sizes(segment_, first, last, sum.cancelled), precision);
     for (const auto number : kSumNumbers) (sum.*number).keep((sum.*number).from(sum.dropped));
@@ -238,8 +238,8 @@ Buffer Splitter::divide(const Limbs& x, const Divisor& divisor, u64 size, u64 ze
 }
 
 PartialSum allocate_standard_sum(Calculator& calculator, const Segment& segment, u64 first, u64 last,
-                                 u64 precision, bool far) {
-  return allocate_cut(calculator, segment, first, last, precision, 0, 0, far);
+                                 u64 precision, bool in_pool) {
+  return allocate_cut(calculator, segment, first, last, precision, 0, 0, in_pool);
 }
 
 // The numbers are multiplied by about 2^cancelled, as a short factor and a shift.

@@ -66,7 +66,7 @@ class Splitter {
 // Processes may cancel different factors, so they exchange sums in a form whose sizes follow from the range
 // and the precision alone. These give uninitialised numbers of those sizes, and a sum scaled to them.
 PartialSum allocate_standard_sum(Calculator& calculator, const Segment& segment, u64 first, u64 last,
-                                 u64 precision, bool far = false);
+                                 u64 precision, bool in_pool = false);
 PartialSum standard_sum(Calculator& calculator, const Segment& segment, PartialSum sum, u64 precision);
 
 }  // namespace pidigits

@@ -1,6 +1,6 @@
+#include "bigint/integer/fixed.hpp"
 #include "bigint/integer/natural.hpp"
 #include "bigint/radix/digits.hpp"
-#include "bigint/real/fixed.hpp"
 #include "platform/error.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
@@ -80,7 +80,7 @@ TEST_CASE("Integer operations agree with GMP", "[device][arithmetic]") {
     REQUIRE(to_mpz(calculator, natural::shift(calculator, a, bits)) == shifted(x, bits));
     REQUIRE(to_mpz(calculator, natural::multiply(calculator, a, a)) == x * x);
     REQUIRE(to_mpz(calculator, natural::square_root(calculator, a)) == root(x));
-    REQUIRE((natural::to_decimal(calculator, a) == text_of(x, 10)));
+    REQUIRE((to_decimal(calculator, a) == text_of(x, 10)));
     if (y == 0) {
       REQUIRE_THROWS_AS(natural::divide(calculator, a, b), InputError);
       continue;
@@ -99,7 +99,7 @@ TEST_CASE("Powers of ten and their neighbours convert exactly", "[device][arithm
     const mpz_class x = power(10, exponent);
     REQUIRE(to_mpz(calculator, natural::power(calculator, 10, exponent)) == x);
     for (const mpz_class& neighbour : std::vector<mpz_class>{x - 1, x, x + 1, x * x + x, x * x - x}) {
-      REQUIRE((natural::to_decimal(calculator, from_mpz(calculator, neighbour)) == text_of(neighbour, 10)));
+      REQUIRE((to_decimal(calculator, from_mpz(calculator, neighbour)) == text_of(neighbour, 10)));
     }
   }
 }

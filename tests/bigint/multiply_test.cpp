@@ -64,12 +64,12 @@ TEST_CASE("Products are cut to fit the memory", "[device][multiply]") {
   REQUIRE(product_agrees(calculator, mpz_class(2), kSize, mpz_class(3), kSize));
 }
 
-TEST_CASE("Any window of a sum of products in many blocks agrees with GMP", "[device][multiply]") {
+TEST_CASE("Any window of a sum of products in many parts agrees with GMP", "[device][multiply]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   constexpr u64 kSize = 40'000;
   Numbers numbers(5);
   for (int trial = 0; trial < trials(40); ++trial) {
-    // The numbers take up to six times kSize, and leave the rest for blocks or for remainders.
+    // The numbers take up to six times kSize, and leave the rest for parts or for remainders.
     Calculator calculator(settings(multiplier, numbers.between(7 * kSize, 12 * kSize) * sizeof(u64)));
     const auto operand = [&] { return Operand(calculator, numbers, numbers.between(kSize / 8, kSize), 1); };
     const Operand a = operand(), b = operand(), c = operand(), d = operand();

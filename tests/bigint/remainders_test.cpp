@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "bigint/multiply/blocks.hpp"
 #include "support/products.hpp"
 #include "support/test.hpp"
 
@@ -10,10 +9,11 @@ namespace pidigits::test {
 namespace {
 
 // Sizes are in limbs. Numbers spill where they would reach into the reserve.
-CalculatorSettings with_tiers(u64 device, u64 spill = 0, u64 reserve = 0) {
+CalculatorSettings with_tiers(u64 device, u64 host, u64 reserve) {
   CalculatorSettings chosen = settings();
-  const TierBytes bytes{device * sizeof(u64), spill * sizeof(u64)};
-  chosen.memory = {bytes, reserve * sizeof(u64), bytes};
+  chosen.tiers = {
+      {.bytes = device * sizeof(u64), .reserve = reserve * sizeof(u64), .planned = device * sizeof(u64)},
+      {.bytes = host * sizeof(u64), .byte_seconds = 0.021e-9}};
   return chosen;
 }
 
@@ -34,7 +34,7 @@ RemainderPlan plan_with_bits(Calculator& calculator, const Product& product, int
     plan.wrap_start = bits_of(product.first) / bits + 1 -
                       static_cast<i64>(ceil_div(bits_of(product.terms[0].y.size), bits));
   }
-  plan.sizes.digits = plan.sizes.fractions = plan.sizes.remainders * 2;
+  plan.sizes.residues = plan.sizes.fractions = plan.sizes.remainders * 2;
   return plan;
 }
 
@@ -76,17 +76,17 @@ TEST_CASE("A merge by remainders is right however little room it has", "[device]
     const Buffer one = calculator.allocate(kSize / 2), other = calculator.allocate(kSize / 2);
     const Product products[] = {{one, {{a.limbs, b.limbs}}, first},
                                 {other, {{c.limbs, b.limbs}, {d.limbs, d.limbs}}, first}};
-    // In every other round that can do without the host, the primes' digits cannot wait there.
+    // In every other round that can do without the host, the primes' residues cannot wait there.
     Memory& memory = calculator.memory();
     const bool fills_host = room > 9 * kSize / 2 && ++round % 2 != 0;
-    const Buffer filler = memory.allocate_spilled(fills_host ? memory.arenas().spill.room() : 1);
+    const Buffer filler = memory.allocate_in(1, fills_host ? memory.arenas()[1].room() : 1);
     const RemainderPlan plan = required_plan(calculator, products);
-    CAPTURE(room, first, plan.blocks, plan.primes_at_once, plan.spills);
+    CAPTURE(room, first, plan.blocks, plan.primes_at_once, plan.remainder_tier);
     multiply_by_remainders(calculator, products, plan);
     REQUIRE(is_window(to_mpz(calculator, one), a[0] * b[0], first, one.size));
     REQUIRE(is_window(to_mpz(calculator, other), c[0] * b[0] + d[0] * d[0], first, other.size));
     primes_at_once.insert(plan.primes_at_once);
-    spills.insert(plan.spills);
+    spills.insert(plan.remainder_tier != Memory::kDevice);
     copies_operands.insert(plan.copies_operands);
     copies_results.insert(plan.copies_results);
   }
@@ -94,24 +94,37 @@ TEST_CASE("A merge by remainders is right however little room it has", "[device]
   CHECK(spills.size() + copies_operands.size() + copies_results.size() == 6);
 }
 
-TEST_CASE("A product may be cut into hundreds of blocks, and its rehearsal counts the same",
+TEST_CASE("A product may be halved into hundreds of parts, and its dry run counts the same",
           "[device][multiply]") {
   constexpr u64 kSize = 9000;
-  constexpr u64 kBlock = 70;
   Numbers numbers(33);
-  const mpz_class x = numbers.number(kSize, Pattern::all_ones), y = numbers.number(kSize / 3);
-  const auto work_in = [&](Calculator::Mode mode) {
-    Calculator calculator(settings(), mode);
-    const Buffer x_limbs = from_mpz(calculator, x), y_limbs = from_mpz(calculator, y, kSize / 3);
-    const Buffer out = calculator.allocate(kSize);
-    multiply_in_blocks(calculator, {out, {{x_limbs, y_limbs}}, 1234}, {kBlock});
-    if (mode == Calculator::Mode::real) REQUIRE(is_window(to_mpz(calculator, out), x * y, 1234, kSize));
-    return std::pair(calculator.totals().work, calculator.peak_memory());
-  };
-  const auto [work, peak] = work_in(Calculator::Mode::real);
-  const auto [rehearsed_work, rehearsed_peak] = work_in(Calculator::Mode::rehearsal);
-  CHECK(rehearsed_work == Approx(work));
-  CHECK(rehearsed_peak == peak);
+  for (int trial = 0; trial < 24; ++trial) {
+    const bool is_square = trial % 4 == 3;
+    const u64 y_size = is_square ? kSize : numbers.between(kSize / 3, kSize);
+    const mpz_class x = numbers.number(kSize, trial % 2 == 0 ? Pattern::all_ones : numbers.pattern());
+    const mpz_class y =
+        is_square ? x : numbers.number(y_size, trial < 8 ? Pattern::all_ones : numbers.pattern());
+    const u64 first = trial % 3 == 0 ? 0 : numbers.between(1, kSize);
+    const u64 size = trial % 5 == 0 ? kSize + y_size : numbers.between(kSize / 2, kSize + y_size);
+    const u64 spare = numbers.between(2000, 6000);
+    CAPTURE(trial, y_size, first, size, spare);
+    const auto work_in = [&](Calculator::Mode mode) {
+      Calculator calculator(settings(MultiplierChoice::ntt, (kSize + y_size + size + spare) * sizeof(u64)),
+                            mode);
+      const Buffer x_limbs = from_mpz(calculator, x, kSize), y_limbs = from_mpz(calculator, y, y_size);
+      const Buffer out = calculator.allocate(size);
+      const Product product{out, {{x_limbs, is_square ? x_limbs : y_limbs}}, static_cast<i64>(first)};
+      calculator.multiply({product});
+      if (mode == Calculator::Mode::real)
+        REQUIRE(is_window(to_mpz(calculator, out), x * y, product.first, size));
+      if (size == kSize + y_size && first == 0) CHECK(calculator.totals().work > 4 * work_of({&product, 1}));
+      return std::pair(calculator.totals().work, calculator.peak_memory());
+    };
+    const auto [work, peak] = work_in(Calculator::Mode::real);
+    const auto [planned_work, planned_peak] = work_in(Calculator::Mode::rehearsal);
+    CHECK(std::abs(planned_work / work - 1) < 1e-9);
+    CHECK(planned_peak == peak);
+  }
 }
 
 TEST_CASE("Products by remainders are right at every length of a block", "[cuda][multiply]") {
@@ -127,7 +140,7 @@ TEST_CASE("Products by remainders are right at every length of a block", "[cuda]
     plan.stages = stages;
     plan.blocks = 3;
     plan.sizes.remainders = plan.sizes.fractions = 3 * size;
-    plan.sizes.digits = 6 * size;
+    plan.sizes.residues = 6 * size;
     multiply_by_remainders(calculator, {&product, 1}, plan);
     CAPTURE(stages);
     Backend& backend = calculator.backend();
@@ -139,7 +152,7 @@ TEST_CASE("Products by remainders are right at every length of a block", "[cuda]
 TEST_CASE("Products up to and past 2^37 bits are exact", "[cuda][multiply]") {
   constexpr u64 kLongest = (u64{1} << 30) + 1'000'000;
   Calculator calculator(settings(MultiplierChoice::ntt));
-  const u64 longest_here = calculator.settings().memory.most.device / (8 * sizeof(u64));
+  const u64 longest_here = calculator.settings().tiers.front().bytes / (8 * sizeof(u64));
   if (longest_here < kLongest) WARN("This card holds operands of only " << longest_here << " limbs.");
   Numbers numbers(35);
   for (const u64 size :

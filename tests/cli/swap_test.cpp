@@ -70,7 +70,7 @@ TEST_CASE("nothing swaps unasked or without need, and a disk that is too small i
            std::tuple("1e8 --host-memory 9MiB --swap swap", 3, "to work in"),
            std::tuple("1e12 -o /dev/null --host-memory 1GiB --swap swap --swap-size 1GiB", 3,
                       "on the swap disk"),
-           std::tuple("100 --swap missing", 4, "'missing'"),
+           std::tuple("100 --swap report.json/below", 4, "'report.json/below'"),
            std::tuple("100 --swap-size 1GiB", 2, "--swap DIR"),
        }) {
     const Outcome outcome = folder.shell(fmt::format("pidigits {} --device cpu", arguments));
@@ -79,6 +79,26 @@ TEST_CASE("nothing swaps unasked or without need, and a disk that is too small i
     CHECK(has(outcome.err, words));
   }
   CHECK(has(shell("pidigits devices").out, "--swap"));
+}
+
+TEST_CASE("several folders are made and share the load, and a dry run trusts --swap-size", "[device][long]") {
+  const SwapScratch folder;
+  const Outcome outcome = folder.shell("pidigits --swap new/one " + swapping(job_of(2'000'000, "")));
+  REQUIRE(outcome.status == 0);
+  CHECK((outcome.out == shell("pidigits " + job_of(2'000'000, "")).out));
+  const nlohmann::json swap = folder.report()["swap"];
+  REQUIRE(swap["folders"].size() == 2);
+  CHECK(swap["folders"][0]["path"] == "new/one");
+  const u64 first = swap["folders"][0]["written"], second = swap["folders"][1]["written"];
+  CHECK(first + second == swap["written"]);
+  CHECK(std::max(first, second) < 2 * std::min(first, second));
+  CHECK(std::filesystem::is_empty(folder.path("new/one")));
+
+  const std::string imagined =
+      "pidigits 2e11 --device cpu --host-memory 2GiB --swap unbought --dry-run --report report.json";
+  REQUIRE(folder.shell(imagined + " --swap-size 1000T").status == 0);
+  CHECK(folder.report()["swap"]["planned"] > 4e11);
+  CHECK(!std::filesystem::exists(folder.path("unbought")));
 }
 
 TEST_CASE("a fault of the swap disk ends the run without digits, and it resumes with or without one",

@@ -58,16 +58,16 @@ TEST_CASE("A formula takes the memory of its rehearsal, however tight", "[device
   const u64 digits = device().kind == DeviceKind::cpu ? 20'000 : 1'000'000;
   const Job job{.digits = digits, .guard_digits = 10'000, .constant = &constant, .round = true};
   CalculatorSettings budget = settings(MultiplierChoice::automatic, 8 * digits + 100'000, 2);
-  budget.memory.most.spill = 100 * digits;
-  budget.memory.reserve = budget.memory.most.device / 2;
+  budget.tiers.push_back({.bytes = 100 * digits, .byte_seconds = 0.021e-9});
+  budget.tiers.front().reserve = budget.tiers.front().bytes / 2;
   Observer nobody;
   Calculator rehearsal(budget, Calculator::Mode::rehearsal);
   compute(rehearsal, job, nobody);
   Calculator tight(rehearsal.planned_settings());
   const Computed result = compute(tight, job, nobody);
   CHECK(std::ranges::count(result.evidence, true, &Evidence::holds) == 2);
-  CHECK(tight.memory().peak().device == rehearsal.memory().peak().device);
-  CHECK(tight.memory().peak().spill == rehearsal.memory().peak().spill);
+  CHECK(tight.memory().peak_bytes(0) == rehearsal.memory().peak_bytes(0));
+  CHECK(tight.memory().peak_bytes(1) == rehearsal.memory().peak_bytes(1));
 }
 
 TEST_CASE("A formula resumes from wherever it was stopped", "[device][engine]") {

@@ -32,6 +32,10 @@ std::string complaint(const std::function<void()>& action) {
   return "";
 }
 
+u64 pinned_by(const Plan& plan) {
+  return plan.settings.tiers.size() > 1 ? plan.settings.tiers[1].planned.value_or(0) : 0;
+}
+
 }  // namespace
 
 TEST_CASE("A million digits have their published fingerprints", "[device][engine][long]") {
@@ -131,24 +135,38 @@ TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][en
   for (const u64 bytes_per_digit : {1, 2, 4}) {
     CAPTURE(multiplier, algorithm, bytes_per_digit);
     CalculatorSettings budget = settings(multiplier, bytes_per_digit * digits, 2);
-    budget.memory.most.spill = 10 * digits;
-    budget.memory.reserve = bytes_per_digit * digits / 2;
+    budget.tiers.push_back({.bytes = 10 * digits, .byte_seconds = 0.021e-9});
+    budget.tiers.front().reserve = bytes_per_digit * digits / 2;
     Observer nobody;
     Calculator rehearsal(budget, Calculator::Mode::rehearsal);
     compute(rehearsal, job, nobody);
-    const TierBytes planned = rehearsal.memory().peak();
-    REQUIRE(planned.device <= budget.memory.most.device);
-    REQUIRE(planned.spill > 0);
+    const Memory& planned = rehearsal.memory();
+    REQUIRE(planned.peak_bytes(0) <= budget.tiers.front().bytes);
+    REQUIRE(planned.peak_bytes(1) > 0);
 
     Calculator tight(rehearsal.planned_settings());
     const Computed result = compute(tight, job, nobody);
     REQUIRE(std::ranges::count(result.evidence, true, &Evidence::holds) == 2);
-    REQUIRE(tight.memory().peak().device == planned.device);
-    REQUIRE(tight.memory().peak().spill == planned.spill);
+    REQUIRE(tight.memory().peak_bytes(0) == planned.peak_bytes(0));
+    REQUIRE(tight.memory().peak_bytes(1) == planned.peak_bytes(1));
     std::string found;
     if (result.digits) result.digits->read(digits, [&](std::string_view piece) { found += piece; });
     REQUIRE((found == uncut));
   }
+}
+
+TEST_CASE("A card's job that swaps fills the host before the disk", "[engine]") {
+  constexpr u64 kGiB = 1 << 30;
+  const DeviceInfo card{{DeviceKind::cuda, 0}, "", kGiB, kGiB};
+  const Swap swap{{{"", 100 * kGiB}}, 100 * kGiB};
+  const auto plan_with = [&](u64 host) {
+    return try_plan({.digits = 1'000'000'000, .host_memory = host, .swap = &swap}, card).value_or(Plan{});
+  };
+  const Plan small = plan_with(kGiB / 2), large = plan_with(3 * kGiB / 2);
+  REQUIRE(large.swap_bytes != 0);
+  CHECK(pinned_by(large) > kGiB);
+  CHECK(large.swap_bytes < small.swap_bytes - kGiB / 2);
+  CHECK(large.external_bytes < 0.7 * small.external_bytes);
 }
 
 TEST_CASE("25 billion digits fit a card of 80 GB without the host's memory", "[engine]") {
@@ -163,7 +181,7 @@ TEST_CASE("Where pinning is refused or scarce, a job is planned again with less"
     std::vector<i64> wanted;
     retry_with_less_pinning({.digits = digits, .host_memory = u64{8} << 30}, [&](const Job& job) {
       const std::optional<Plan> plan = try_plan(job, card);
-      const u64 spill = plan ? plan->settings.memory.planned.spill : 0;
+      const u64 spill = plan ? pinned_by(*plan) : 0;
       wanted.push_back(plan ? static_cast<i64>(spill) : -1);
       if (spill > allowed) throw PinningError("refused", spill);
     });
@@ -191,7 +209,7 @@ TEST_CASE("An integrated GPU's memory is the host's, and is counted once", "[eng
 TEST_CASE("The most digits of a large host are found at once", "[engine][long]") {
   const DeviceInfo host{{}, "", u64{256} << 30, u64{256} << 30};
   const std::clock_t start = std::clock();
-  CHECK(most_digits({.threads = 16}, host) > 75'000'000'000);
+  CHECK(max_digits({.threads = 16}, host) > 75'000'000'000);
   CHECK(std::clock() - start < 5 * CLOCKS_PER_SEC);  // ten times what it takes
 }
 
@@ -200,13 +218,13 @@ TEST_CASE("A plan stays within the memory, and a refusal names a size that fits"
   const auto multiplier = GENERATE(MultiplierChoice::ntt, MultiplierChoice::cufft);
   const DeviceInfo card{{kind, 0}, "", u64{1} << 30, u64{1} << 30};
   Job job{.multiplier = multiplier, .threads = 4, .host_memory = u64{1} << 30};
-  job.digits = most_digits(job, card);
+  job.digits = max_digits(job, card);
   CAPTURE(kind, multiplier, job.digits);
   REQUIRE(job.digits > 100'000'000);
   const Plan plan = try_plan(job, card).value_or(Plan{});
   REQUIRE(plan.host_bytes > 0);
   REQUIRE((kind == DeviceKind::cpu ? plan.host_bytes : plan.device_bytes) <= card.free_memory);
-  REQUIRE(plan.settings.memory.planned.spill <= job.host_memory);
+  REQUIRE(pinned_by(plan) <= job.host_memory);
   const std::string most = std::to_string(job.digits);
   job.digits *= 2;
   REQUIRE(!try_plan(job, card));

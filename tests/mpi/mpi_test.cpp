@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "mpi/cores.hpp"
-#include "mpi/seat.hpp"
+#include "mpi/placement.hpp"
 #include "support/program.hpp"
 #include "support/test.hpp"
 
@@ -45,12 +45,12 @@ TEST_CASE("ranks share a card only where its UUID is the same", "[mpi]") {
   const auto on_card = [](char last) {
     cuda::CardUuid uuid{};
     uuid.back() = last;
-    return mpi::Seat{uuid, 4};
+    return mpi::Placement{uuid, 4};
   };
-  const std::vector<mpi::Seat> seats{on_card(1), on_card(2), on_card(1), {std::nullopt, 4}};
-  CHECK(ranks_on_device(seats[0], seats) == 2);
-  CHECK(ranks_on_device(seats[1], seats) == 1);
-  CHECK(ranks_on_device(seats[3], seats) == 4);
+  const std::vector<mpi::Placement> placements{on_card(1), on_card(2), on_card(1), {std::nullopt, 4}};
+  CHECK(ranks_on_device(placements[0], placements) == 2);
+  CHECK(ranks_on_device(placements[1], placements) == 1);
+  CHECK(ranks_on_device(placements[3], placements) == 4);
 }
 
 TEST_CASE("a rank's threads are its share of the cores that it is bound to", "[mpi]") {

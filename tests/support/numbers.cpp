@@ -36,7 +36,7 @@ std::vector<MultiplierChoice> multipliers() {
 CalculatorSettings settings(MultiplierChoice multiplier, u64 memory, int threads) {
   const DeviceInfo info = open_device(device());
   auto chosen = CalculatorSettings::of(info, multiplier, threads, info.free_memory);
-  if (memory != 0) chosen.memory.most.device = memory;
+  if (memory != 0) chosen.tiers.front().bytes = memory;
   return chosen;
 }
 

@@ -44,7 +44,7 @@ void deliver_digits(const BbpOptions& options, const Job& job, const DigitDestin
     digit_output.emplace(destination, finished, job.team == nullptr ? progress.finisher() : nullptr);
   }
   const DeviceInfo device =
-      job.team != nullptr ? job.team->enlist(job, OpenCl::allowed)
+      job.team != nullptr ? job.team->start(job, OpenCl::allowed)
                           : open_fastest_device(job.device, bbp_core_seconds(options.from, options.count),
                                                 job.threads, OpenCl::allowed);
   std::string digits;

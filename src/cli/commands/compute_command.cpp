@@ -192,7 +192,7 @@ Exit compute(const ComputeOptions& options, Job job) try {
       {options.checkpointing.folder(), most_checkpoint_bytes(job)}};
   if (destinations.hex)
     claims.push_back({destinations.hex->first_file().path(), destinations.hex->max_bytes()});
-  const std::optional<Swap> swap = options.swap.chosen(claims);
+  const std::optional<Swap> swap = options.swap.chosen(claims, options.dry_run);
   if (swap) job.swap = &*swap;
 
   if (options.dry_run) {

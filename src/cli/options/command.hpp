@@ -22,6 +22,7 @@ struct Option {
   std::function<void(const std::string&)> take;  // stores one value, or throws InputError
   bool required = false;
   bool repeated = false;  // `take` hears each of several values
+  bool recurs = false;    // it may be given again, with one value each time
 };
 
 struct Command {

@@ -32,6 +32,7 @@ void declare(CLI::App& app, const Option& option) {
   CLI::Option* declared = app.add_option(option.names, take_all, option.help)->required(option.required);
   declared->type_name(option.value == option.names ? "" : option.value);
   if (option.repeated) declared->expected(1, -1)->allow_extra_args();
+  if (option.recurs) declared->take_all();
 }
 
 void declare(CLI::App& app, const Command& command) {

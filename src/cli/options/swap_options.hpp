@@ -19,12 +19,13 @@ class SwapOptions {
     std::filesystem::path path;
     u64 bytes;
   };
-  // None without --swap. Throws FileError where the folder cannot be written.
-  std::optional<Swap> chosen(const std::vector<Claim>& claims) const;
+  // None without --swap. Makes the folders, and throws FileError where one cannot be written. A dry run
+  // leaves the disks alone, and takes --swap-size on trust.
+  std::optional<Swap> chosen(const std::vector<Claim>& claims, bool is_dry_run) const;
 
  private:
-  std::string folder_;
-  u64 most_bytes_ = 0;  // not given
+  std::vector<std::string> folders_;
+  u64 max_bytes_ = 0;  // not given
 };
 
 }  // namespace pidigits::cli

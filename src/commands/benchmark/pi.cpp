@@ -62,7 +62,7 @@ std::vector<Row> pi_rows(const DeviceInfo& device, const Settings& settings, u64
 double pi_seconds(const DeviceInfo& device, const Settings& settings, u64 digits) {
   const Job job = pi_job(device, settings, digits);
   const u64 free = describe_host().free_memory;
-  const u64 most_alone = std::min(most_digits(job, device), free / kHostBytesPerOwnDigit);
+  const u64 most_alone = std::min(max_digits(job, device), free / kHostBytesPerOwnDigit);
   const u64 most =
       settings.with_gmp ? std::min({most_alone, free / kHostBytesPerDigit, kMostGmpDigits}) : most_alone;
   if (digits > most) {

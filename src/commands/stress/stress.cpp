@@ -142,7 +142,7 @@ std::vector<Job> stress_jobs(const DeviceInfo& device, const StressSettings& set
   u64 digits = settings.digits;
   if (digits == 0) {
     job.multiplier = multipliers.back();  // cuFFT takes the most memory
-    digits = std::clamp<u64>(most_digits(job, device) / 4 * 3, 1, on_cpu ? kCpuDigits : kGpuDigits);
+    digits = std::clamp<u64>(max_digits(job, device) / 4 * 3, 1, on_cpu ? kCpuDigits : kGpuDigits);
   }
   // The largest comes first, so that a size that does not fit is refused at once. No two sizes are a power
   // of two apart, so their transforms differ.

@@ -81,7 +81,7 @@ double rehearse(const Calculator& calculator, const DigitFile& file, u64 decimal
   } catch (const ResourceError&) {
     throw ResourceError(
         fmt::format("{} MiB of free memory are too few to convert {} decimals of {} to binary",
-                    calculator.settings().memory.most.device >> 20, decimals, file.name));
+                    calculator.settings().tiers.front().bytes >> 20, decimals, file.name));
   }
   return rehearsal.totals().work;
 }

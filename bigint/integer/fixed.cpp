@@ -1,4 +1,4 @@
-#include "bigint/real/fixed.hpp"
+#include "bigint/integer/fixed.hpp"
 
 #include "bigint/integer/mpz.hpp"
 

@@ -11,15 +11,15 @@
 namespace pidigits::mpi {
 
 // Where a rank computes.
-struct Seat {
+struct Placement {
   std::optional<cuda::CardUuid> card;
   int ranks_on_machine = 1;
 };
 
-// Counts the seat itself. A rank without a card shares its machine's memory with all who are there.
-inline int ranks_on_device(const Seat& seat, std::span<const Seat> all) {
-  if (!seat.card) return seat.ranks_on_machine;
-  return static_cast<int>(std::ranges::count(all, seat.card, &Seat::card));
+// Counts the placement itself. A rank without a card shares its machine's memory with all who are there.
+inline int ranks_on_device(const Placement& placement, std::span<const Placement> all) {
+  if (!placement.card) return placement.ranks_on_machine;
+  return static_cast<int>(std::ranges::count(all, placement.card, &Placement::card));
 }
 
 }  // namespace pidigits::mpi

@@ -1,10 +1,11 @@
-// The far tier against GMP, with several calculators that take turns in the place of ranks.
+// An external tier against GMP, with several calculators that take turns in the place of ranks.
 #include <unistd.h>
 
 #include <cstring>
 
-#include "bigint/far/obey.hpp"
-#include "bigint/far/swap_store.hpp"
+#include "bigint/external/external_backend.hpp"
+#include "bigint/external/swap_store.hpp"
+#include "bigint/multiply/remainders.hpp"
 #include "bigint/radix/digits.hpp"
 #include "platform/error.hpp"
 #include "support/products.hpp"
@@ -13,15 +14,21 @@
 namespace pidigits::test {
 namespace {
 
-constexpr u64 kSmallStageBytes = (512 << 10) + kStageSlackBytes;
+constexpr u64 kSmallPieceBytes = (512 << 10) + kPieceSlackBytes;
 
 class FakeRanks {
  public:
-  FakeRanks(u64 count, u64 near_limbs, u64 far_limbs) : far_(far_limbs * sizeof(u64), std::byte{0xa5}) {
+  FakeRanks(u64 count, u64 device_limbs, u64 pool_limbs, u64 host_limbs = 0)
+      : pool_(pool_limbs * sizeof(u64), std::byte{0xa5}) {
     for (u64 rank = 0; rank < count; ++rank) {
       CalculatorSettings chosen = settings();
-      const TierBytes bytes{near_limbs * sizeof(u64), rank == 0 ? far_.size() : 0};
-      chosen.memory = {bytes, bytes.device / 2, bytes, {kSmallStageBytes, rank, count, 2000, 1e-10}};
+      const u64 bytes = device_limbs * sizeof(u64);
+      chosen.tiers = {{.bytes = bytes, .reserve = bytes / 2, .planned = bytes},
+                      {.bytes = pool_.size(), .byte_seconds = 1e-10, .piece_bytes = kSmallPieceBytes}};
+      if (host_limbs != 0)
+        chosen.tiers.insert(chosen.tiers.begin() + 1,
+                            {.bytes = host_limbs * sizeof(u64), .byte_seconds = 1e-11});
+      chosen.pooling = {rank, count, 2000};
       ranks_.push_back(
           std::make_unique<Calculator>(chosen, [this] { return std::make_unique<Store>(*this); }));
     }
@@ -30,24 +37,31 @@ class FakeRanks {
   Calculator& operator[](std::size_t rank) { return *ranks_[rank]; }
 
  private:
-  struct Store final : FarStore {
+  struct Store final : ExternalStore {
     explicit Store(FakeRanks& all) : team(all) {}
 
     // As late as it may be, so that a missing wait shows.
-    std::future<void> start(Transfer transfer, std::vector<FarRun> runs) override {
-      return std::async(std::launch::deferred, [this, transfer, runs] {
-        for (const auto& [offset, bytes] : runs) {
-          if (offset + bytes.size() > team.far_.size()) throw std::logic_error("beyond the store");
-          std::byte* place = team.far_.data() + offset;
+    std::future<void> start(Transfer transfer, std::vector<Extent> extents) override {
+      return std::async(std::launch::deferred, [this, transfer, extents] {
+        for (const auto& [offset, bytes] : extents) {
+          if (offset + bytes.size() > team.pool_.size()) throw std::logic_error("beyond the store");
+          std::byte* place = team.pool_.data() + offset;
           transfer == Transfer::read ? std::copy_n(place, bytes.size(), bytes.data())
                                      : std::copy_n(bytes.data(), bytes.size(), place);
         }
       });
     }
 
-    std::vector<FarAnswer> share(const FarOrder& order, const std::function<FarAnswer()>& own_part) override {
-      std::vector<FarAnswer> answers(team.ranks_.size());
-      for (u64 rank = answers.size(); --rank > 0;) answers[rank] = obey_far_order(team[rank], order);
+    std::vector<StepAnswer> share(const StepOrder& order,
+                                  const std::function<StepAnswer()>& own_part) override {
+      std::vector<StepAnswer> answers(team.ranks_.size());
+      for (u64 rank = answers.size(); --rank > 0;) {
+        if (const Descent* descent = std::get_if<Descent>(&order.step)) {
+          descend(team[rank], *descent, {rank, answers.size()});
+        } else {
+          answers[rank] = team[rank].external_backend()->execute(order);
+        }
+      }
       answers[0] = own_part();
       return answers;
     }
@@ -55,20 +69,20 @@ class FakeRanks {
     FakeRanks& team;
   };
 
-  std::vector<std::byte> far_;
+  std::vector<std::byte> pool_;
   std::vector<std::unique_ptr<Calculator>> ranks_;
 };
 
-Buffer placed(Calculator& calculator, const mpz_class& x, u64 size, bool far) {
+Buffer placed(Calculator& calculator, const mpz_class& x, u64 size, bool in_pool) {
   Buffer out =
-      far ? calculator.memory().allocate_spilled(size) : calculator.memory().allocate_on_device(size);
+      in_pool ? calculator.memory().allocate_in_pool(size) : calculator.memory().allocate_on_device(size);
   std::vector<u64> limbs(size);
   std::copy_n(mpz_limbs_read(x.get_mpz_t()), mpz_size(x.get_mpz_t()), limbs.begin());
   calculator.backend().upload(out, limbs.data());
   return out;
 }
 
-TEST_CASE("Sums of near and far numbers carry across pieces and ranks", "[device]") {
+TEST_CASE("Sums of local and external numbers carry across pieces and ranks", "[device]") {
   Numbers numbers(41);
   for (const u64 count : {1, 3}) {
     FakeRanks ranks(count, 400'000, 400'000);
@@ -77,7 +91,7 @@ TEST_CASE("Sums of near and far numbers carry across pieces and ranks", "[device
       const auto size = [&] {
         return round % 3 == 0 ? numbers.size(100'000) : numbers.between(50'000, 100'000);
       };
-      const auto is_far = [&] { return numbers.between(0, 3) != 0; };
+      const auto in_pool = [&] { return numbers.between(0, 3) != 0; };
       const auto factor = [&] {
         return (numbers.between(0, 1) == 0 ? 1 : -1) *
                static_cast<i64>(round % 2 == 0 ? 1 : numbers.size(u64{1} << 61));
@@ -88,8 +102,8 @@ TEST_CASE("Sums of near and far numbers carry across pieces and ranks", "[device
       const u64 x_size = size(), y_size = size();
       const mpz_class x = numbers.number(x_size, numbers.pattern()),
                       y = numbers.number(y_size, numbers.pattern());
-      const Buffer a = placed(calculator, x, x_size, is_far()), b = placed(calculator, y, y_size, is_far());
-      const Buffer room = placed(calculator, mpz_class(0), size(), is_far());
+      const Buffer a = placed(calculator, x, x_size, in_pool()), b = placed(calculator, y, y_size, in_pool());
+      const Buffer room = placed(calculator, mpz_class(0), size(), in_pool());
       const bool in_place = round % 5 == 0;
       const Combination sum{
           in_place ? a : room, {a, factor(), in_place ? 0 : shift()}, {b, factor(), shift()}, factor()};
@@ -108,11 +122,11 @@ TEST_CASE("Sums of near and far numbers carry across pieces and ranks", "[device
   }
 }
 
-TEST_CASE("Any window of a product of far numbers agrees with GMP", "[device][multiply]") {
+TEST_CASE("Any window of a product of external numbers agrees with GMP", "[device][multiply]") {
   Numbers numbers(42);
   for (const u64 count : {1, 3}) {
     for (int round = 0; round < 12; ++round) {
-      // From room for all of the remainders, down to a far tier that forces a cut into blocks.
+      // From room for all of the remainders, down to a pool that forces a cut into parts.
       FakeRanks ranks(count, round % 3 == 0 ? 400'000 : 30'000, round % 4 == 3 ? 420'000 : 1'500'000);
       Calculator& calculator = ranks[0];
       const Operand x(calculator, numbers, numbers.between(30'000, 70'000), 1);
@@ -126,6 +140,41 @@ TEST_CASE("Any window of a product of far numbers agrees with GMP", "[device][mu
           {{out, {{x.limbs, y.limbs}, with_square ? Term{y.limbs, y.limbs} : Term{}}, first}});
       CAPTURE(count, round, x.limbs.size, y.limbs.size, first, out.size);
       REQUIRE(is_window(to_mpz(calculator, out), (with_square ? x[0] + y[0] : x[0]) * y[0], first, out.size));
+    }
+  }
+}
+
+TEST_CASE("Tiers fill in order, and only long single numbers go to an external one", "[device]") {
+  FakeRanks ranks(1, 60'000, 100'000, 50'000);
+  Memory& memory = ranks[0].memory();
+  std::vector<Buffer> numbers;
+  // The second would reach into the device's reserve.
+  for (const auto& [size, tier] : {std::pair<u64, u64>{25'000, 0}, {10'000, 1}, {45'000, 2}, {30'000, 1}})
+    CHECK(memory.tier_of(numbers.emplace_back(memory.allocate(size))) == tier);
+  CHECK_THROWS_AS(memory.allocate(20'000, 2), ResourceError);
+  CHECK(memory.tier_of(memory.allocate(40'000)) == 2);
+}
+
+TEST_CASE("A product's result, remainders and residues may lie in any tiers", "[device][multiply]") {
+  Numbers numbers(45);
+  FakeRanks ranks(1, 600'000, 600'000, 600'000);
+  Calculator& calculator = ranks[0];
+  const Operand x(calculator, numbers, 35'000, 1), y(calculator, numbers, 25'000, 1);
+  Product product{{nullptr, 60'000}, {{x.limbs, y.limbs}}};
+  RemainderPlan plan =
+      plan_remainders(calculator, {&product, 1}, calculator.memory().arenas()).value_or(RemainderPlan{});
+  REQUIRE(plan.primes_at_once == ntt::kPrimes);
+  for (std::size_t tier = 0; tier < 3; ++tier) {
+    for (plan.residue_tier = 0; plan.residue_tier < 3; ++plan.residue_tier) {
+      for (plan.remainder_tier = 0; plan.remainder_tier <= plan.residue_tier; ++plan.remainder_tier) {
+        CAPTURE(tier, plan.remainder_tier, plan.residue_tier);
+        plan.sizes.fetched = plan.remainder_tier == 1 ? plan.sizes.remainders / plan.blocks : 0;
+        const Buffer out = calculator.memory().allocate_in(tier, product.out.size);
+        calculator.zero(out);
+        product.out = out;
+        multiply_by_remainders(calculator, {&product, 1}, plan);
+        REQUIRE(to_mpz(calculator, out) == x[0] * y[0]);
+      }
     }
   }
 }
@@ -147,28 +196,38 @@ TEST_CASE("Ranks share the work of a long product, and of a conversion", "[devic
   for (int rank = 1; rank < 4; ++rank) CHECK(ranks[rank].own_work() > ranks[0].own_work() / 2);
 }
 
-TEST_CASE("A swap file gives back any bytes, and notices any damage") {
-  constexpr u64 kBytes = 3'000'001;
+TEST_CASE("Swap files on unequal disks give back any bytes, and notice any damage") {
+  constexpr u64 kBytes = 7'000'001;
   const Scratch folder;
-  SwapTraffic traffic;
-  SwapStore store(folder.path(""), kBytes, 3, traffic);
+  constexpr u64 kMiB = 1 << 20;
+  const SwapFolder folders[] = {{folder.path(""), kMiB + 1},
+                                {folder.path(""), 9 * kMiB},
+                                {folder.path(""), 0},
+                                {folder.path(""), 8 * kMiB}};
+  CHECK(SwapStore::bytes_within(folders, 100 * kMiB) == 18 * kMiB);
+  SwapUsage usage(std::size(folders));
+  SwapStore store(folders, kBytes, 9, usage);
+  CHECK(usage.reserved == 7 * kMiB);
   CHECK(folder.names().empty());
   Numbers numbers(44);
   std::vector<std::byte> expected(kBytes);
-  const auto move = [&](FarStore::Transfer transfer, u64 offset, std::span<std::byte> bytes) {
+  const auto move = [&](ExternalStore::Transfer transfer, u64 offset, std::span<std::byte> bytes) {
     store.start(transfer, {{offset, bytes}}).get();
   };
-  move(FarStore::Transfer::write, 0, expected);
+  move(ExternalStore::Transfer::write, 0, expected);
+  CHECK(usage.written[0] == kMiB);
+  CHECK(usage.written[1] == 3 * kMiB);
+  CHECK(usage.written[2] == 0);
+  CHECK(usage.written[3] > 5 * kMiB / 2);
   for (int round = 0; round < 100; ++round) {
     const u64 size = numbers.size(kBytes / 2), offset = numbers.between(0, kBytes - size);
     const std::span part = std::span(expected).subspan(offset, size);
     std::vector<std::byte> found(size);
-    move(FarStore::Transfer::read, offset, found);
+    move(ExternalStore::Transfer::read, offset, found);
     REQUIRE(std::memcmp(found.data(), part.data(), size) == 0);
     for (u64 i = 0; i < size; i += 1 + i / 100) part[i] = static_cast<std::byte>(numbers.between(0, 255));
-    move(FarStore::Transfer::write, offset, part);
+    move(ExternalStore::Transfer::write, offset, part);
   }
-  CHECK(traffic.written > kBytes);
 
   for (const auto& open : std::filesystem::directory_iterator("/proc/self/fd")) {
     std::error_code closed;
@@ -180,7 +239,7 @@ TEST_CASE("A swap file gives back any bytes, and notices any damage") {
     file.write(byte, 5000);
     break;
   }
-  CHECK_THROWS_AS(move(FarStore::Transfer::read, 0, expected), CheckError);
+  CHECK_THROWS_AS(move(ExternalStore::Transfer::read, 0, expected), CheckError);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "engine/room.hpp"
+#include "engine/budget.hpp"
 
 #include "engine/team.hpp"
 #include "platform/host.hpp"
@@ -28,7 +28,7 @@ Team::Sharing sharing(const Job& job) { return job.team != nullptr ? job.team->s
 
 }  // namespace
 
-u64 device_limit(const Job& job, const DeviceInfo& device) {
+u64 device_budget(const Job& job, const DeviceInfo& device) {
   const int ranks = sharing(job).device;
   const bool is_cpu = device.device.kind == DeviceKind::cpu;
   const auto usable = [&](u64 bytes) {
@@ -36,24 +36,28 @@ u64 device_limit(const Job& job, const DeviceInfo& device) {
   };
   const u64 free = usable(device.free_memory);
   if (!is_cpu && !device.integrated) return within(job.device_memory, free, free, ranks);
-  return within(joint_budget(job), free, usable(max_host_budget(device.free_memory, device.memory)), ranks);
+  const u64 max = usable(max_host_budget(device.free_memory, device.memory));
+  return std::min(within(joint_budget(job), free, max, ranks), is_cpu ? free_address_space() : UINT64_MAX);
 }
 
 // Pinned memory cannot be reclaimed, so the system keeps a tenth of what is free.
-u64 spill_limit(const Job& job, const DeviceInfo& device) {
-  if (device.device.kind == DeviceKind::cpu || device.integrated) return 0;
+MemoryBudget budget_of(const Job& job, const DeviceInfo& device) {
+  if (device.device.kind == DeviceKind::cpu || device.integrated)
+    return {device_budget(job, device), 0, true};
   const DeviceInfo host = describe_host();
   const u64 free = host.free_memory / 10 * 9;
   const u64 limit = within(job.host_memory, free, max_host_budget(free, host.memory), sharing(job).host);
   const u64 fixed = choose_multiplier(device, job.multiplier, 1)->host_bytes();
-  return std::min(limit - std::min(limit, fixed), job.most_pinned);
+  return {device_budget(job, device), std::min(limit - std::min(limit, fixed), job.max_pinned)};
 }
 
-Room room_for(const Job& job, const DeviceInfo& device) {
-  const u64 limit = device_limit(job, device);
-  if (device.device.kind == DeviceKind::cpu)
-    return {std::min(limit, free_address_space()), std::min(limit, free_address_space())};
-  return device.integrated ? Room{limit / 2, limit / 2} : Room{limit, spill_limit(job, device)};
+u64 ranks_of(const Job& job) { return job.team != nullptr ? job.team->size() : 1; }
+
+MemoryBudget budget_of_each_rank(const Job& job, const DeviceInfo& device) {
+  if (ranks_of(job) == 1) return budget_of(job, device);
+  MemoryBudget budget = job.team->min_budget();
+  budget.host = std::min(budget.host, job.max_pinned);
+  return budget;
 }
 
 }  // namespace pidigits

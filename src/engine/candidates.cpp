@@ -1,0 +1,147 @@
+#include "engine/candidates.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "bigint/external/swap_store.hpp"
+#include "engine/rehearsal.hpp"
+#include "engine/team.hpp"
+#include "platform/threads.hpp"
+
+namespace pidigits {
+namespace {
+
+using Candidates = std::vector<CalculatorSettings>;
+
+// For a byte to cross an H100's bus, to cross one rank's link at 10 GB/s, and to reach one disk at 2 GB/s.
+constexpr double kBusByteSeconds = 0.021e-9;
+constexpr double kLinkByteSeconds = 0.1e-9;
+constexpr double kDiskByteSeconds = 0.5e-9;
+
+// The shares of the device that are tried as its reserve.
+constexpr double kReserves[] = {0.75, 0.5, 0.9, 0.625, 0.375, 0.25, 0.125};
+
+u64 less(u64 x, u64 y) { return x - std::min(x, y); }
+
+// The length of the job's numbers.
+u64 working_limbs(const Job& job) {
+  return static_cast<u64>(std::min(working_digits(job) * std::log2(10) / kLimbBits, 0x1p50));
+}
+
+// Rank 0 multiplies shorter numbers alone. Below the minimum, that beats the messages that sharing takes.
+u64 max_local_limbs(const Job& job, const DeviceInfo& device) {
+  const u64 min_limbs = device.device.kind == DeviceKind::cpu ? 1 << 14 : 1 << 20;
+  return ranks_of(job) == 1 ? UINT64_MAX : std::max(working_limbs(job) / (4 * ranks_of(job)), min_limbs);
+}
+
+// A piece holds a block of each operand. With 2.2 bytes for each limb of the job's numbers their product has
+// about 16 blocks, and with a sixth of that it has the most that are possible. Only a job that needs it for
+// that gets more than the usual share of the memory.
+u64 piece_bytes_for(const Job& job, u64 memory) {
+  constexpr u64 kMinBytes = 512 << 10;  // a strip of a matrix of the most blocks
+  constexpr u64 kMaxBytes = 1 << 30;    // two blocks of the longest transform
+  const u64 ample = working_limbs(job) * 22 / 10;
+  const u64 allowed = std::max(memory / (ranks_of(job) == 1 ? 12 : 24), std::min(ample / 3, memory / 4));
+  return std::bit_floor(std::clamp(std::min(ample, allowed), kMinBytes, kMaxBytes)) + kPieceSlackBytes;
+}
+
+Tier disk_tier(const Job& job) {
+  // No job holds more long numbers than this. The bound keeps the room for the checksums small.
+  constexpr u64 kMaxNumbers = 1024;
+  const u64 wanted =
+      std::min(job.swap->max_bytes / kMaxNumbers, sizeof(u64) * working_limbs(job)) * kMaxNumbers;
+  return {.bytes = SwapStore::bytes_within(job.swap->folders, wanted),
+          .byte_seconds = kDiskByteSeconds / static_cast<double>(job.swap->folders.size())};
+}
+
+// On the CPU, more than the comfortable amount would save pi about a hundredth of the time, while a formula
+// may hold any number of values. In less, each thread's scratch counts, so fewer threads may be faster or the
+// only way to fit.
+Candidates on_device_alone(const Job& job, const DeviceInfo& device, bool searching) {
+  constexpr u64 kComfortableBytesPerDigit = 10;
+  constexpr u64 kComfortableThreadBytes = 4 << 20;
+  const u64 bytes = device_budget(job, device);
+  Candidates all{settings_for(job, device, job.threads, bytes, searching)};
+  if (device.device.kind != DeviceKind::cpu) return all;
+  while (all.back().threads > 1)
+    all.push_back(settings_for(job, device, all.back().threads / 2, bytes, searching));
+  CalculatorSettings comfortable = all.front();
+  comfortable.tiers.front().bytes =
+      comfortable.threads * kComfortableThreadBytes + kComfortableBytesPerDigit * job.digits;
+  if (comfortable.tiers.front().bytes < all.front().tiers.front().bytes) all.insert(all.begin(), comfortable);
+  return all;
+}
+
+// For one process. A card's host needs a reserve only before a disk.
+Candidates with_reserves(CalculatorSettings settings, u64 host_bytes) {
+  std::vector<Tier>& tiers = settings.tiers;
+  if (host_bytes != 0)
+    tiers.insert(tiers.begin() + 1, {.bytes = host_bytes, .byte_seconds = kBusByteSeconds});
+  if (tiers.size() == 1) return {};
+  Candidates all;
+  for (const double share : kReserves) {
+    tiers.front().reserve = static_cast<u64>(share * static_cast<double>(tiers.front().bytes));
+    all.push_back(settings);
+    if (tiers.size() == 3) all.emplace_back(settings).tiers[1].reserve = host_bytes / 3;
+  }
+  return all;
+}
+
+// Each rank gives a card's host to the pool, or more and more of the memory that it computes in.
+Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const MemoryBudget& budget) {
+  const u64 ranks = ranks_of(job);
+  const u64 device = unpooled.tiers.front().bytes;
+  Candidates all;
+  const auto add = [&](u64 arena, u64 given) {
+    CalculatorSettings& settings = all.emplace_back(unpooled);
+    settings.pooling.bytes = ranks * (given - given % Team::kPoolStripeBytes);
+    settings.tiers.front().bytes = arena;
+    settings.tiers.back().bytes += settings.pooling.bytes;
+  };
+  if (!budget.is_one_memory) {
+    add(device, budget.host);
+    return all;
+  }
+  // With this much, a rank sums its terms in one round.
+  const u64 ample =
+      (8 << 20) * static_cast<u64>(unpooled.threads) + 60 * sizeof(u64) * working_limbs(job) / ranks;
+  for (const u64 parts : {2, 3, 5, 8}) {
+    const u64 arena = std::min(device / parts, ample);
+    if (all.empty() || arena < ample) add(arena, device - arena);
+  }
+  return all;
+}
+
+}  // namespace
+
+bool is_worth_pooling(const Job& job, const DeviceInfo& device) {
+  return working_limbs(job) > max_local_limbs(job, device);
+}
+
+Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, bool searching) {
+  const u64 ranks = ranks_of(job);
+  if (last == LastTier::device) return on_device_alone(job, device, searching);
+  if (last == LastTier::host) {
+    const MemoryBudget budget = budget_of(job, device);
+    return with_reserves(settings_for(job, device, job.threads, budget.device, searching), budget.host);
+  }
+  if (last == LastTier::pool ? ranks == 1 : job.swap == nullptr) return {};
+
+  MemoryBudget budget = budget_of_each_rank(job, device);
+  CalculatorSettings settings = settings_for(job, device, job.threads, budget.device, searching);
+  settings.pooling = {.ranks = ranks, .max_local_limbs = max_local_limbs(job, device)};
+  Tier& external = settings.tiers.emplace_back(
+      last == LastTier::disk ? disk_tier(job)
+                             : Tier{.byte_seconds = kLinkByteSeconds / static_cast<double>(ranks)});
+  external.piece_bytes =
+      piece_bytes_for(job, budget.is_one_memory ? budget.device : std::min(budget.host, budget.device));
+  // The pieces and the disk's checksums lie in the host's memory.
+  const u64 overhead = kPieceBuffers * external.piece_bytes + SwapStore::host_bytes(external.bytes);
+  u64& host = budget.is_one_memory ? budget.device : budget.host;
+  if (overhead > std::min(host, job.max_pinned)) return {};
+  host -= overhead;
+  settings.tiers.front().bytes = less(budget.device, settings.fixed_bytes());
+  return ranks == 1 ? with_reserves(settings, budget.host) : with_pools(job, settings, budget);
+}
+
+}  // namespace pidigits
