@@ -15,10 +15,10 @@ Checkpoints::Checkpoints(CheckpointFolder* folder, u64 precision, Calculator& ca
 }
 
 // A run that dies between saving a piece and removing its parts leaves both. The whole comes first.
-std::vector<Piece> Checkpoints::found(Stage stage) const {
+std::vector<Piece> Checkpoints::found(Milestone milestone) const {
   std::vector<Piece> chosen;
   for (const Piece& piece : pieces_) {
-    if (piece.stage != stage || piece.node != node_ || piece.precision != precision_) continue;
+    if (piece.milestone != milestone || piece.node != node_ || piece.precision != precision_) continue;
     if (chosen.empty() || piece.first >= chosen.back().last) chosen.push_back(piece);
   }
   return chosen;
@@ -29,7 +29,7 @@ void Checkpoints::load_into(std::span<Buffer> buffers, const Piece& piece) {
   PieceNumbers numbers;
   for (std::size_t index = 0; index < kPieceNumbers; ++index) {
     if (piece.sizes[index] == 0) continue;
-    if (index >= buffers.size()) throw std::logic_error("a piece has more numbers than its stage");
+    if (index >= buffers.size()) throw std::logic_error("a piece has more numbers than its milestone");
     buffers[index] = calculator_.allocate(piece.sizes[index]);
     numbers[index] = buffers[index];
   }

@@ -23,7 +23,7 @@ class Checkpoints {
   bool enabled() const { return folder_ != nullptr; }
 
   // In order, and without overlaps.
-  std::vector<Piece> found(Stage stage) const;
+  std::vector<Piece> found(Milestone milestone) const;
   // The piece's numbers, of which it has at most `Count`.
   template <std::size_t Count>
   std::array<Buffer, Count> load(const Piece& piece) {

@@ -59,8 +59,8 @@ void unless_removed(const fs::path& file, const std::function<void()>& read) {
 
 bool makes_needless(const Piece& piece, const Piece& other) {
   if (piece.node != other.node || piece.precision != other.precision) return false;
-  if (piece.stage != other.stage) return piece.stage > other.stage;
-  if (piece.stage == Stage::bbp && (piece.scalars != other.scalars || piece.sizes != other.sizes))
+  if (piece.milestone != other.milestone) return piece.milestone > other.milestone;
+  if (piece.milestone == Milestone::bbp && (piece.scalars != other.scalars || piece.sizes != other.sizes))
     return false;
   return piece.first <= other.first && other.last <= piece.last;
 }

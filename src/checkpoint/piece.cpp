@@ -135,11 +135,11 @@ std::string JobName::text() const {
 // Only the hash tells all pieces apart. The rest is for people.
 std::string piece_file_name(const PieceHeader& header) {
   const Piece& piece = header.piece;
-  return fmt::format("{}{}{}{}-{:08x}{}", kPiecePrefix,
-                     piece.node == 0 ? "" : fmt::format("node{}-", piece.node),
-                     name_at({"terms", "steps", "quotient", "value", "bbp"}, static_cast<u64>(piece.stage)),
-                     piece.last == 0 ? "" : fmt::format("-{}-{}", piece.first, piece.last - 1),
-                     static_cast<u32>(hash_of(std::as_bytes(std::span(&header, 1)))), kPieceSuffix);
+  return fmt::format(
+      "{}{}{}{}-{:08x}{}", kPiecePrefix, piece.node == 0 ? "" : fmt::format("node{}-", piece.node),
+      name_at({"terms", "steps", "quotient", "value", "bbp"}, static_cast<u64>(piece.milestone)),
+      piece.last == 0 ? "" : fmt::format("-{}-{}", piece.first, piece.last - 1),
+      static_cast<u32>(hash_of(std::as_bytes(std::span(&header, 1)))), kPieceSuffix);
 }
 
 void write_piece(const fs::path& path, const PieceHeader& header, Backend& backend,

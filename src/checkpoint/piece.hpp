@@ -28,14 +28,14 @@ struct JobName {
 };
 
 // Within one node, each makes those before it needless.
-enum class Stage : u64 { terms = 1, steps = 2, quotient = 3, value = 4, bbp = 5 };
+enum class Milestone : u64 { terms = 1, steps = 2, quotient = 3, value = 4, bbp = 5 };
 
 inline constexpr std::size_t kPieceNumbers = 8;
 inline constexpr std::size_t kPieceScalars = 8;
 using PieceNumbers = std::array<Limbs, kPieceNumbers>;
 
 struct Piece {
-  Stage stage{};
+  Milestone milestone{};
   u64 node = 0;                              // which part of the job's formula this is of; pi has only node 0
   u64 precision = 0;                         // limbs, of the node's whole computation
   u64 first = 0, last = 0;                   // the terms or steps that are done

@@ -33,7 +33,7 @@ class Remainder final : public Checksum {
 }  // namespace
 
 PieceHeader Header::widened() const {
-  Piece piece{.stage = stage, .precision = precision, .first = first, .last = last};
+  Piece piece{.milestone = milestone, .precision = precision, .first = first, .last = last};
   std::ranges::copy(scalars, piece.scalars.begin());
   std::ranges::copy(sizes, piece.sizes.begin());
   return {{method, base, first_place, digits}, piece};

@@ -13,7 +13,7 @@ namespace pidigits::version_1 {
 struct Header {
   JobName::Method method;
   u64 base, first_place, digits;
-  Stage stage;
+  Milestone milestone;
   u64 precision, first, last;
   std::array<u64, 2> scalars;
   std::array<u64, 4> sizes;

@@ -48,7 +48,7 @@ BinaryValue binary_pi(Calculator& calculator, const Job& job, Observer& observer
                             fixed::kLeastSize);
   Checkpoints checkpoints(job.checkpoints, size, calculator, observer);
   const bool with_residues = job.verify || checkpoints.enabled();  // the run that resumes may want them
-  const std::vector<Piece> saved = checkpoints.found(Stage::value);
+  const std::vector<Piece> saved = checkpoints.found(Milestone::value);
   auto [pi, factors, rest] =
       saved.empty()
           ? multiply_out(calculator,
@@ -69,7 +69,7 @@ BinaryValue binary_pi(Calculator& calculator, const Job& job, Observer& observer
     value.far_digits = {1 + (size - kErrorLimbs - 2) * (kLimbBits / 4),
                         download(calculator, pi.from(kErrorLimbs).low(1)).front()};
     if (saved.empty() && holds) {
-      checkpoints.save({.stage = Stage::value, .scalars = {factors.value(), rest.value()}}, {pi});
+      checkpoints.save({.milestone = Milestone::value, .scalars = {factors.value(), rest.value()}}, {pi});
       if (job.verify) observer.enter(Phase::checks);
     }
   }

@@ -18,7 +18,7 @@ struct Batch {
   std::vector<bbp::Sum> sums;
 
   explicit Batch(const bbp::Windows& windows)
-      : piece{.stage = Stage::bbp,
+      : piece{.milestone = Milestone::bbp,
               .precision = static_cast<u64>(windows.limbs),
               .scalars = {windows.first_skipped, windows.stride},
               .sizes = {windows.count * bbp::kWideLimbs}},

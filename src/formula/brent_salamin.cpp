@@ -31,7 +31,7 @@ std::array<Buffer, 4> starting_values(Calculator& calculator, u64 size) {
 // Step k adds under 2^(k+46) ulps to the error of t.
 Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, Checkpoints& checkpoints) {
   observer.enter(Phase::series);
-  const std::vector<Piece> saved = checkpoints.found(Stage::steps);
+  const std::vector<Piece> saved = checkpoints.found(Milestone::steps);
   auto [a, b_squared, sum, t] =
       saved.empty() ? starting_values(calculator, size) : checkpoints.load<4>(saved.front());
   for (u64 k = saved.empty() ? 1 : saved.front().last, steps = steps_for(size); k <= steps; ++k) {
@@ -49,7 +49,7 @@ Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, C
     calculator.combine({a_squared, {a_squared}, {b_squared, -1}});
     calculator.combine({t, {t}, {a_squared, -(i64{2} << k)}});
     if (checkpoints.due())
-      checkpoints.save({.stage = Stage::steps, .first = 1, .last = k + 1}, {a, b_squared, sum, t});
+      checkpoints.save({.milestone = Milestone::steps, .first = 1, .last = k + 1}, {a, b_squared, sum, t});
   }
   a = {};
   b_squared = {};

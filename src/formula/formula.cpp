@@ -55,7 +55,7 @@ Real load_real(Checkpoints& checkpoints, const Piece& piece) {
 }
 
 void save_real(Checkpoints& checkpoints, const Real& x) {
-  checkpoints.save({.stage = Stage::value,
+  checkpoints.save({.milestone = Milestone::value,
                     .scalars = {std::bit_cast<u64>(x.leading), x.negative ? 1U : 0U,
                                 static_cast<u64>(x.exponent), std::bit_cast<u64>(x.error)}},
                    {*x.mantissa});
@@ -72,7 +72,7 @@ Real run_steps(const std::vector<FormulaStep>& steps, const FormulaContext& cont
   std::vector<std::vector<Piece>> saved(steps.size());
   uses.back() = 1;
   for (std::size_t index = steps.size(); index-- > 0;) {
-    if (uses[index] != 0) saved[index] = checkpoints_of(steps[index]).found(Stage::value);
+    if (uses[index] != 0) saved[index] = checkpoints_of(steps[index]).found(Milestone::value);
     if (uses[index] == 0 || !saved[index].empty()) continue;
     for (const std::size_t operand : steps[index].operands) ++uses[operand];
   }

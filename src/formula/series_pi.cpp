@@ -47,7 +47,7 @@ u64 terms_for(const SeriesFormula& formula, u64 size) {
 
 Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u64 size) {
   auto& [calculator, observer, checkpoints, team] = context;
-  if (const auto saved = checkpoints.found(Stage::quotient); !saved.empty()) {
+  if (const auto saved = checkpoints.found(Milestone::quotient); !saved.empty()) {
     return std::move(checkpoints.load<1>(saved.front())[0]);
   }
   const u64 last = terms_for(formula, size);
@@ -71,7 +71,7 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
   sum = {};
   Buffer quotient = fixed::divide(calculator, q, divisor, size);
   observer.produced(quotient);
-  if (checkpoints.due()) checkpoints.save({Stage::quotient}, {quotient});
+  if (checkpoints.due()) checkpoints.save({Milestone::quotient}, {quotient});
   return quotient;
 }
 

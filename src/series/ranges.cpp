@@ -83,7 +83,7 @@ class Summation {
         team_(context.team),
         checkpoints_(context.checkpoints),
         observer_(context.observer),
-        saved_(checkpoints_.found(Stage::terms)),
+        saved_(checkpoints_.found(Milestone::terms)),
         piece_terms_(checkpoints_.enabled() ? std::clamp((whole.last - whole.first) / kFewestPieces,
                                                          kFewestCutTerms, kMostPieceTerms)
                                             : kMostTerms) {}
@@ -188,7 +188,7 @@ class Summation {
 
   void save(const PartialSum& sum) {
     if (on_disk_.contains({sum.first, sum.last})) return;
-    const Piece piece{.stage = Stage::terms,
+    const Piece piece{.milestone = Milestone::terms,
                       .first = sum.first,
                       .last = sum.last,
                       .scalars = {sum.dropped, std::bit_cast<u64>(sum.cancelled)}};

@@ -42,8 +42,8 @@ std::optional<std::string> digits_unless_it_saves(const Job& job) {
   }
 }
 
-std::filesystem::path first_format(const std::string& stage) {
-  return std::filesystem::path(PIDIGITS_FIXTURES) / "checkpoints-1" / stage;
+std::filesystem::path first_format(const std::string& milestone) {
+  return std::filesystem::path(PIDIGITS_FIXTURES) / "checkpoints-1" / milestone;
 }
 
 std::vector<std::string> saved_files(const Scratch& scratch) {
@@ -111,7 +111,8 @@ TEST_CASE("The nodes of a formula neither load nor replace each other's pieces",
   Observer observer;
   const auto number_of = [](u64 node, u64 index) { return Numbers(8 * node + index).number(1 + index); };
   const auto terms_of = [](u64 node) {
-    return Piece{.stage = Stage::terms, .first = 1, .last = 9, .scalars = {1, 2, 3, 4, 5, 6, 7, node}};
+    return Piece{
+        .milestone = Milestone::terms, .first = 1, .last = 9, .scalars = {1, 2, 3, 4, 5, 6, 7, node}};
   };
   {
     CheckpointFolder folder(scratch.path("saved"), job, 0, {});
@@ -123,14 +124,15 @@ TEST_CASE("The nodes of a formula neither load nor replace each other's pieces",
       }
       REQUIRE(Checkpoints(&folder, kPrecision, calculator, observer, node).save(terms_of(node), numbers));
     }
-    REQUIRE(Checkpoints(&folder, kPrecision, calculator, observer, 3).save({.stage = Stage::value}, {}));
+    REQUIRE(
+        Checkpoints(&folder, kPrecision, calculator, observer, 3).save({.milestone = Milestone::value}, {}));
   }
 
   CheckpointFolder folder(scratch.path("saved"), job, 0, {});
   for (const u64 node : {1, 2}) {
     Checkpoints checkpoints(&folder, kPrecision, calculator, observer, node);
-    CHECK(checkpoints.found(Stage::value).empty());
-    const std::vector<Piece> found = checkpoints.found(Stage::terms);
+    CHECK(checkpoints.found(Milestone::value).empty());
+    const std::vector<Piece> found = checkpoints.found(Milestone::terms);
     REQUIRE(found.size() == 1);
     CHECK(found[0].scalars == terms_of(node).scalars);
     const auto numbers = checkpoints.load<kPieceNumbers>(found[0]);
@@ -138,7 +140,7 @@ TEST_CASE("The nodes of a formula neither load nor replace each other's pieces",
       CHECK(to_mpz(calculator, numbers[index]) == number_of(node, index));
     }
   }
-  CHECK(Checkpoints(&folder, kPrecision, calculator, observer).found(Stage::terms).empty());
+  CHECK(Checkpoints(&folder, kPrecision, calculator, observer).found(Milestone::terms).empty());
 
   for (const JobName& other : {JobName::of_formula("log(2) + log(5)", 10, 100), name_of({.digits = 100})}) {
     CHECK_THROWS_AS(CheckpointFolder(scratch.path("saved"), other, {}), InputError);
