@@ -61,9 +61,9 @@ Json about_job(const Job& job, const Report& report) {
           {"constant", constant_name(job)},
           {"digits", job.digits},
           {"base", job.base},
-          {"rounded", job.round},
           {"algorithm", algorithm_name(job)},
           {"multiply", report.multiplier},
+          {"rounded", job.round},
           {"device", device_json(report.device)}};
 }
 

@@ -139,7 +139,7 @@ TEST_CASE("a benchmark's JSON is a record of what was measured") {
 
 TEST_CASE("a benchmark's CSV has a row for each size and engine") {
   const std::string command =
-      "pidigits bench multiply --device cpu --sizes 64,128 --runs 2 --multiply gmp --csv";
+      "pidigits bench multiply --device cpu --sizes 2^6,2^7 --runs 2 --multiply gmp --csv";
   CHECK(shell(command + R"( | sed -E 's/^("multiply"),"[^"]*"/\1,name/' | cut -d, -f1,3-5,10,12)").out ==
         R"("benchmark","size","engine","multiply","runs","agrees"
 "multiply",64,"pidigits","gmp",2,true
