@@ -95,7 +95,7 @@ TEST_CASE("several folders are made and share the load, and a dry run trusts --s
   CHECK(std::filesystem::is_empty(folder.path("new/one")));
 
   const std::string imagined =
-      "pidigits 2e11 --device cpu --host-memory 2GiB --swap unbought --dry-run --report report.json";
+      "pidigits 2e11 --device cpu --host-memory 8GiB --swap unbought --dry-run --report report.json";
   REQUIRE(folder.shell(imagined + " --swap-size 1000T").status == 0);
   CHECK(folder.report()["swap"]["planned"] > 4e11);
   CHECK(!std::filesystem::exists(folder.path("unbought")));
