@@ -2,6 +2,7 @@
 // characters are digits at all is the business of text/rows.hpp.
 #pragma once
 
+#include "digits/digit_file.hpp"
 #include "digits/text/layout.hpp"
 
 namespace pidigits {

@@ -66,9 +66,11 @@ TEST_CASE("layouts that circulate give the same digits") {
       "3.1415926535 8979323846\n[20]\n2643383279 50",
       "3.1415926535 8979323846\n\nDigits 21 to 40\n2643383279 50",
       "32\n3.14159265358979323846264338327950",
+      ("     1\tPi\n     2\t\n     3\t3.\n"
+       "     4\t> 14159265\n     5\t> 35897932\n     6\t> 38462643\n     7\t> 38327950\n"),
+      "? \\p 33\n%1 = 3.14159265358979323846264338327950",
+      "1 1415\n2 9265\n3 3589\n4 7932\n5 3846\n6 2643\n7\n8 3832\n9 7950\n",
       "3.14 Day\n314159265358979323846264338327950",
-      "Pi (3.14159265358979) to 32 places\n14159265358979323846264338327950",
-      "Pi = 3.1415926535...\n14159265358979323846264338327950",
       "0.0123456789012345 seconds\n3.14159265358979323846264338327950\n--- 0.12345678901234567 seconds ---",
       "1 - 10   14159 26535\n11 - 20  89793 23846\n21 - 30  26433 83279\n31 - 32  50",
       "3.\n1 - 14159 26535\n11 - 89793 23846\n21 - 26433 83279\n31 - 50",
@@ -80,7 +82,7 @@ TEST_CASE("layouts that circulate give the same digits") {
       "Pi is about 3.14159, or:\n3.14159265358979323846264338327950\nmath.pi = 3.141592653589793",
       ("SHA-256: 7806ee47461b49ef1f578e14461b2c83c09c6d7a9a914275da1d71e9cbbf7069\n"
        "3.14159265358979323846264338327950"),
-      "3.14159265358979323846\n264338327950\nSeconds:\n12\n2024-03-14 15:09:26\n0.53",
+      "3.14159265358979323846\n264338327950\nSeconds: 12\n2024-03-14 15:09:26\n0.53",
       "3.14159265358979323846264338327950\n1000000000 digits would take 12 s\n",
       "3.14159265358979323846264338327950\n\xe8\x80\x97\xe6\x97\xb6 12 \xe7\xa7\x92\n",
   };
@@ -92,6 +94,8 @@ TEST_CASE("layouts that circulate give the same digits") {
     CHECK((file.integer_part.empty() || file.integer_part == "3"));
   }
   CHECK(read("# OEIS A000796\n1 3\n2 1\n3 4\n4 1\n5 5\n6 9\n7 2\n8 6\n9 5\n10 3\n11 5\n") == "1415926535");
+  CHECK(read("# A000796\n1 3\n2 1\n3 4\n4 1\n5 5\n6 9\n7 2\n8 6\n9 5\n10 3\n11 5\n") == "1415926535");
+  CHECK(read("1 : 1\n4 : 2\n1 : 3\n5 : 4\n9 : 5\n2 : 6\n") == "141592");
   CHECK(read("place,digit\n0,3\n1,1\n2,4\n3,1\n4,5\n5,9\n6,2\n7,6\n8,5\n9,3\n10,5\n") == "1415926535");
 }
 
@@ -157,17 +161,23 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   check_refusal({test::utf16(rows) + "\0\0"s}, "zeroed");
   check_refusal({rows + "69&#51;9"}, "escape");
   test::Random random(9);
-  std::string table = "place,digit\n";
-  for (int place = 1; place <= 300; ++place) table += fmt::format("{:.2E},{}\n", 1.0 * place, random() % 10);
-  check_refusal({table}, "short numbers among words");
+  for (const std::string form : {"{:.2E},{}\n", "{:.0e},{}\n"}) {
+    std::string table = "place,digit\n";
+    for (int place = 1; place <= 300; ++place)
+      table += fmt::format(fmt::runtime(form), 1.0 * place, random() % 10);
+    check_refusal({table}, "line 2");
+  }
   check_refusal({"a = \"3.14159265358979323846\"\na += \"264\"\n"}, "line 2");
   check_refusal({"14159265358979323846,97\n26433832795028841971,92\n69399375105820974944,13\n"}, "column");
   check_refusal({"Pi = 3.14159\n265358979323846264338327950288419716\n"}, "line 1");
+  check_refusal({"Pi = 3.1415926535...\n14159265358979323846264338327950"}, "line 1");
+  check_refusal({"Pi (3.14159265358979) to 32 places\n14159265358979323846264338327950"}, "line 1");
+  check_refusal({"3.14159265358979323846\n264338327950\nSeconds:\n12\n"}, "line 4");
   check_refusal({"3.14159265358979x23846"}, "line 1: \"x23846\" stands among the digits, at place 15");
   check_refusal({"3." + std::string(100, '1') + "a" + std::string(100, '2')}, "at place 101");
   check_refusal({rows + "Seconds:\n12\n"}, "line 5: \"12\" could be more digits or a note");
   check_refusal({"3." + std::string(1000, '1') + "\n1000\n"}, "line 2");
-  check_refusal({"23538526683701\n9985.407899\n"}, "line 2");
+  check_refusal({"23538526683701\n9985.407899\n"}, "line 1");
   check_refusal({"1415926535\n0.53\n"}, "line 1");
   check_refusal({"20\n14159265358979323846\n"}, "line 1: \"20\" could be a title");
   check_refusal({rows + "3.141592653589793238462643\n"}, "starts a second number");
@@ -179,6 +189,20 @@ TEST_CASE("what could be digits or decoration is refused, with the line and the 
   check_refusal({test::utf16(rows) + "6939"}, "another encoding");
   check_refusal({test::utf16(rows) + "6"}, "UTF-16");
   check_refusal({rows}, "cannot stand at place 7", {.starts_at = 7});
+}
+
+TEST_CASE("a table whose digits are empty or missing is refused") {
+  for (const std::string form :
+       {"{0}\n", "{0},\n", "\"{0}\",\"\"\n", "{0},NaN\n", "{1},{2},\n", "<td>{0}</td><td></td>\n"}) {
+    for (const int rows : {7, 300, 20'000}) {
+      std::string table = "place,digit\n";
+      for (int row = 1; row <= rows; ++row)
+        table += fmt::format(fmt::runtime(form), row, 50 * row - 49, 50 * row);
+      CAPTURE(form, rows);
+      CHECK_THROWS_AS(read(table), InputError);
+    }
+  }
+  check_refusal({"place,digit\n1,\n2,\n3,\n4,\n5,\n6,\n"}, "line 7: \"6,\" counts on");
 }
 
 TEST_CASE("the reader says what it skipped") {
@@ -321,6 +345,18 @@ TEST_CASE("a stray character near the end does not take other digits with it", "
       CHECK_FALSE((good.starts_with(found) && found.size() + 1 < good.size()));
     } catch (const InputError&) {
       continue;
+    }
+  }
+}
+
+TEST_CASE("a stray character in the first row does not turn digits into a title") {
+  for (const std::string start : {"3.", "3.\n", "pi = 3.", "Title\n"}) {
+    for (const std::size_t at : {1, 2, 5, 9, 11, 12, 19}) {
+      for (const char stray : "xO?!:.#("s) {
+        std::string rows = "2718281828 4590452353\n6028747135 2662497757\n2470936999 5957496696\n";
+        rows[at] = stray;
+        if (stray != '.' || start != "Title\n") check_refusal({start + rows}, ", line ");
+      }
     }
   }
 }

@@ -46,8 +46,15 @@ std::size_t span(std::string_view text) {
 
 inline bool has_word(std::string_view text) { return std::ranges::any_of(text, is_letter); }
 inline std::string_view word_at(std::string_view text) { return text.substr(0, span<is_alnum>(text)); }
-inline bool is_hex_word(std::string_view text) { return !text.empty() && span<is_hex>(text) == text.size(); }
 inline bool is_blank(std::string_view text) { return span<is_space>(text) == text.size(); }
+
+inline std::string_view first_word(std::string_view text) {
+  return word_at(text.substr(span<is_space>(text)));
+}
+inline std::string_view last_word(std::string_view text) {
+  const auto word_end = std::find_if(text.rbegin(), text.rend(), is_letter);
+  return {std::find_if_not(word_end, text.rend(), is_letter).base(), word_end.base()};
+}
 
 inline std::size_t span_digits(std::string_view text, int base) {
   return base == 16 ? span<is_hex>(text) : span<is_decimal>(text);
@@ -70,11 +77,8 @@ inline std::string shape_of(std::string_view gap) {
 
 // Whether a list of lower-case words has this one, in either case.
 inline bool is_listed(std::string_view word, std::string_view list) {
-  for (std::size_t at = 0, end = 0; at < list.size(); at = end + 1) {
-    end = std::min(list.find(' ', at), list.size());
-    if (std::ranges::equal(word, list.substr(at, end - at), {}, to_lower)) return true;
-  }
-  return false;
+  if (word.empty() || has_any(word, " ") || list.find(lower_case(word)) == std::string::npos) return false;
+  return (' ' + std::string(list) + ' ').find(' ' + lower_case(word) + ' ') != std::string::npos;
 }
 
 }  // namespace pidigits::text

@@ -1,34 +1,44 @@
-// How a text file is laid out, learnt from its first lines. Of the true digits it knows only how they start.
+// What repeats in a file: groups, separators and labels. Labels are told from digits by one thing: they can
+// be foreseen. Places and line numbers count, and the numbers in a wrapper stay the same.
 #pragma once
 
-#include "digits/digit_file.hpp"
-#include "digits/text/labels.hpp"
+#include <set>
+
+#include "digits/text/lines.hpp"
 
 namespace pidigits::text {
 
-// The rows that the digits start with.
-struct Opening {
-  u64 offset = UINT64_MAX;
-  std::string digits = {};
-  bool pointed = false;
-  std::size_t integer = 0;  // how many of them stand before the point
-  bool negative = false;
+inline constexpr std::size_t kSampleBytes = 1 << 18;  // that the layout is learnt from
 
-  // Whether a title's digits are the first of these, perhaps rounded.
-  bool is_quoted_by(std::string_view sample) const;
+using Gaps = std::pair<std::string, std::string>;  // the shapes around a run; "\n" marks a line's edge
+
+// Numbers that stand between the same two gaps, and go up by an even step.
+struct Column {
+  Gaps gaps;
+  int radix = 10;
+  u64 next = 0, step = 0;
+  bool labels_rows = false;               // other digits stand between its numbers
+  std::optional<std::size_t> index = {};  // of the last label in its line
 };
 
+// A short file shows too little of its own, so it starts from the layout of the file before it.
 struct Layout {
-  int base = 10;
   u64 first_place = 1;
-  NumberStart start;  // of the number that the file should hold, without its sign
-  Labels labels;
-  Pattern pattern;
-  Opening opening;
-  std::size_t unpointed_integer = 0;  // so many leading digits are the integer part, if there is no point
-};
+  std::size_t group = 0;             // the usual width of a run
+  std::set<std::string> separators;  // the shapes of the gaps that repeat between groups or around rows
+  std::vector<Column> columns;       // erasing one lays bare the next
+  u64 line_number = 1;               // the next, if the lines are numbered
+  u64 lone = 0;                      // lines with labels that are in no column
+  u64 bare_line = 0;                 // the last of them where nothing sets the label off from the digits
+  u64 idle_line = 0;                 // where numbers end that count, but have no digits beside them
+  bool ours = false;                 // a row of --format grouped has come
 
-// A short file shows too little of its own, so it starts from `earlier`: how the file before it ended.
-Layout learn_layout(const InputFile& input, int base, const ReadOptions& options, Layout earlier);
+  void learn(const LineReader& lines);
+  bool repeats(std::string_view gap) const { return separators.contains(shape_of(gap)); }
+  void erase_columns(Line& line);  // of each line once, and in order
+
+  // Erases numbers at the edges that give the place or the row. `place` digits in `rows` rows came before.
+  void erase_lone(Line& line, u64 place, u64 rows);
+};
 
 }  // namespace pidigits::text

@@ -1,19 +1,20 @@
-#include "digits/text/screen.hpp"
-
-#include <fmt/format.h>
+#include "digits/text/lines.hpp"
 
 #include <utility>
 
 #include "platform/error.hpp"
-#include "platform/utf16.hpp"
 
 namespace pidigits::text {
 namespace {
 
+constexpr char kHidden = '\v';           // a blank that stands in for each byte of markup, so offsets stay
+constexpr char kForeign = '\xff';        // stands in for a letter outside ASCII
 constexpr std::size_t kPiece = 1 << 15;  // bytes of a line that are shown at once
+constexpr std::size_t kLongRun = 1024;   // digits; only such a run is cut in two
 constexpr std::size_t kLongestMarkup = 1000;
 constexpr std::string_view kBlockTags = "br p div pre tr li h1 h2 h3 h4 title body footer textarea sup";
 
+constexpr bool is_continuation(char c) { return (c & 0xc0) == 0x80; }  // of a character in UTF-8
 constexpr bool is_ordinary(char c) {
   return (static_cast<signed char>(c) >= ' ') & (c != '<') & (c != '&') & (c != '\\') & (c != '%');
 }
@@ -24,22 +25,46 @@ char shown_as(u64 code) {
   // Two digits that a program appended to UTF-16 as single bytes.
   if (code <= 0xffff && is_decimal(static_cast<char>(code)) && is_decimal(static_cast<char>(code >> 8)))
     return '0';
-  const bool letter = (code >= 0x370 && code < 0x1800) || (code >= 0x3040 && code < 0xd800);
-  const bool wide_digit = code >= 0xff10 && code <= 0xff19;
-  return letter || wide_digit || code == 0xa9 || code == 0x2026 ? kForeign : kHidden;  // (c) and ...
+  const bool blank = code < 0x370 || (code >= 0x1800 && code < 0x3040) || code == 0xfeff;  // or a sign
+  return blank && code != U'©' && code != U'…' ? kHidden : kForeign;
+}
+
+// Whether hex digits are only part of a word, as the "a" of "and" is, or a checksum in a decimal file.
+bool is_word(std::string_view hexes, char before, char after, int base) {
+  const std::size_t size = hexes.size();
+  if (base == 16) return (is_alpha(before) || is_alpha(after)) && size < 8 && span<is_alpha>(hexes) == size;
+  return size >= 32 && size <= 128 && before != '.' && std::ranges::count_if(hexes, is_alpha) >= 6;
 }
 
 }  // namespace
 
-Screen::Screen(const InputFile& input) : input_(&input), utf16_(utf16_order(input.first_bytes(2))) {
-  const auto is_control = [](char c) { return c > 0 && c < ' ' && !is_space(c) && c != '\x1b'; };
-  const std::size_t controls = std::ranges::count_if(window(), is_control);
-  if (controls >= 4 && controls * 20 > bytes_.size())
-    throw InputError(input.name() + " is neither text nor .ycd; if it is compressed, unpack it first");
+bool LineReader::read(Line& line) {
+  if (window().empty() && !line.cut) return false;
+  const std::size_t last_gap = line.runs.empty() ? 0 : line.runs.back().second, size = line.text.size();
+  std::string& text = line.text.erase(0, line.cut ? std::max(last_gap, size - 2 * kLongRun) : size);
+  const u64 offset = dropped_ + at_ - text.size();
+  line = {.text = std::move(text), .number = line_number_, .offset = offset, .continued = line.cut};
+  line.cut = !append_line(text);
+  line.end = text.size();
+  for (std::size_t at = 0, length = 0; at < text.size(); at += std::max<std::size_t>(length, 1)) {
+    if (base == 16 && text[at] == '0' && to_lower(text[at + 1]) == 'x') text.replace(at, 2, 2, kHidden);
+    const std::string_view rest = std::string_view(text).substr(at);
+    if ((length = span_digits(rest, base)) == 0) continue;
+    const std::string_view hexes = rest.substr(0, length + span<is_hex>(rest.substr(length, 129)));
+    const bool word = is_word(hexes, at == 0 ? ' ' : text[at - 1], text[at + length], base);
+    if (word) length = hexes.size();
+    if (!word) line.runs.emplace_back(at, at + length);
+  }
+  // A run that may go on is left to the next piece, or the end of it is.
+  if (!line.cut || line.runs.empty() || line.end - line.runs.back().second >= kLongRun) return true;
+  auto& [first, last] = line.runs.back();
+  line.end = last = last - first >= kLongRun ? last - kLongRun / 2 : first;
+  if (first == last) line.runs.pop_back();
+  return true;
 }
 
 // The next bytes: a piece of a line and any markup that starts in it, or all that are left.
-std::string_view Screen::window() {
+std::string_view LineReader::window() {
   while (bytes_.size() - at_ < kPiece + kLongestMarkup && !read_all_) {
     bytes_.erase(0, at_);
     dropped_ += std::exchange(at_, 0);
@@ -55,7 +80,8 @@ std::string_view Screen::window() {
   return std::string_view(bytes_).substr(at_);
 }
 
-bool Screen::append_line(std::string& line) {
+// Appends the rest of a line, or returns false after a piece of a long one.
+bool LineReader::append_line(std::string& line) {
   for (std::string_view text; !(text = window()).empty();) {
     if (text[0] == '\r' || text[0] == '\n') {
       at_ += text.starts_with("\r\n") ? 2 : 1;
@@ -64,11 +90,10 @@ bool Screen::append_line(std::string& line) {
     }
     if (line.size() >= kPiece) return false;
     const auto [length, shown] = read_markup(text.substr(0, kLongestMarkup));
-    if (text[0] == 0 || is_decimal(shown)) {
-      const auto* cause =
-          text[0] == 0 ? "a stretch of it is zeroed" : "a digit is an escape, or in another encoding";
-      throw InputError(fmt::format("{}, line {}: {}", input_->name(), line_number_, cause));
-    }
+    if (is_decimal(shown))
+      throw InputError(location(line_number_) + ": a digit is an escape, or in another encoding");
+    if (text[0] >= 0 && text[0] < '\t')
+      throw InputError(location(line_number_) + ": a stretch of it is zeroed, or the file is compressed");
     const auto item = text.substr(0, length != 0 ? length : 1 + span<is_ordinary>(text.substr(1, kPiece)));
     at_ += item.size();
     line_number_ += std::ranges::count(item.substr(0, length), '\n');
@@ -79,16 +104,14 @@ bool Screen::append_line(std::string& line) {
   return true;
 }
 
-Screen::Markup Screen::read_markup(std::string_view text) {
+LineReader::Markup LineReader::read_markup(std::string_view text) {
   if (text[0] == '<') return read_tag(text);
   if (text.starts_with("\x1b[")) return {text.substr(0, 20).find('m') + 1, kHidden};  // a terminal's colour
   if ((text[0] & 0x80) != 0 && text[0] != kForeign) {  // UTF-8; other encodings' bytes are blanks
-    const std::size_t length = std::countl_one(static_cast<unsigned char>(text[0]));
-    u64 code = text[0] & (0xff >> length);
-    std::size_t at = 1;
-    for (; at < std::min(length, text.size()) && (text[at] & 0xc0) == 0x80; ++at)
-      code = code << 6 | (text[at] & 63);
-    return {at, at == length && code >= 0x80 ? shown_as(code) : kHidden};
+    const std::size_t length = 1 + span<is_continuation>(text.substr(1, 3));
+    u64 code = text[0] & (0x7f >> length);
+    for (const char c : text.substr(1, length - 1)) code = code << 6 | (c & 63);
+    return {length, code >= 0x80 ? shown_as(code) : kHidden};
   }
   const auto word = is_ordinary(text[0]) ? "" : word_at(text.substr(text.starts_with("&#") ? 2 : 1));
   if (word.empty() || !has_any(text.substr(0, 1), "&\\%")) return {};
@@ -110,7 +133,7 @@ Screen::Markup Screen::read_markup(std::string_view text) {
   return {blank && has_codes_ == true ? code.size() : 0, ' '};
 }
 
-Screen::Markup Screen::read_tag(std::string_view text) {
+LineReader::Markup LineReader::read_tag(std::string_view text) {
   const std::string_view tag = text.substr(0, text.find_first_of("<>", 1) + 1);
   const auto name = text.starts_with("<!--") ? "!" : word_at(text.substr(text.starts_with("</") ? 2 : 1));
   const bool is_number = span<is_hex>(name) == name.size() && !is_listed(name, "a b dd");
