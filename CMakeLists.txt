@@ -16,7 +16,7 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # so that the rooms compile side by side
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # so that the layers compile side by side
 # The same objects go into the program and into the shared library.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -25,7 +25,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 include(cmake/cuda.cmake)
 include(cmake/opencl.cmake)
-include(cmake/rooms.cmake)
+include(cmake/layers.cmake)
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
@@ -37,21 +37,21 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(NETTLE_INCLUDE_DIR nettle/sha2.h REQUIRED)
 find_library(NETTLE_LIBRARY nettle REQUIRED)
 
-# Each room uses only those above it in this list. scripts/check-includes holds the sources to that.
-pidigits_room(platform platform fmt::fmt-header-only Threads::Threads)
-pidigits_room(kernels kernels pidigits_platform ${GMP_LIBRARY})
-pidigits_room(bigint bigint pidigits_kernels)
-pidigits_room(checkpoint src/checkpoint pidigits_bigint)
-pidigits_room(series src/series pidigits_checkpoint)
-pidigits_room(bbp src/bbp pidigits_kernels)
-pidigits_room(checks src/checks pidigits_bigint)
-pidigits_room(digits src/digits pidigits_kernels)
-pidigits_room(formula src/formula pidigits_series pidigits_digits)
-pidigits_room(engine src/engine pidigits_formula pidigits_checks pidigits_bbp)
-pidigits_room(commands src/commands pidigits_engine ${NETTLE_LIBRARY})
-pidigits_room(report src/report pidigits_commands nlohmann_json::nlohmann_json)
-pidigits_room(output src/output pidigits_report)
-pidigits_room(cli src/cli pidigits_output CLI11::CLI11)
+# Each layer uses only those above it in this list. scripts/check-includes holds the sources to that.
+pidigits_layer(platform platform fmt::fmt-header-only Threads::Threads)
+pidigits_layer(kernels kernels pidigits_platform ${GMP_LIBRARY})
+pidigits_layer(bigint bigint pidigits_kernels)
+pidigits_layer(checkpoint src/checkpoint pidigits_bigint)
+pidigits_layer(series src/series pidigits_checkpoint)
+pidigits_layer(bbp src/bbp pidigits_kernels)
+pidigits_layer(checks src/checks pidigits_bigint)
+pidigits_layer(digits src/digits pidigits_kernels)
+pidigits_layer(formula src/formula pidigits_series pidigits_digits)
+pidigits_layer(engine src/engine pidigits_formula pidigits_checks pidigits_bbp)
+pidigits_layer(commands src/commands pidigits_engine ${NETTLE_LIBRARY})
+pidigits_layer(report src/report pidigits_commands nlohmann_json::nlohmann_json)
+pidigits_layer(output src/output pidigits_report)
+pidigits_layer(cli src/cli pidigits_output CLI11::CLI11)
 
 target_include_directories(pidigits_platform PUBLIC . src include)
 target_include_directories(pidigits_kernels SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
@@ -60,8 +60,8 @@ target_include_directories(pidigits_commands SYSTEM PRIVATE ${NETTLE_INCLUDE_DIR
 target_compile_definitions(pidigits_platform PUBLIC
   PIDIGITS_HAS_CUDA=$<BOOL:${PIDIGITS_CUDA}> PIDIGITS_HAS_OPENCL=$<BOOL:${PIDIGITS_OPENCL}>)
 target_compile_definitions(pidigits_report PUBLIC PIDIGITS_VERSION="${PROJECT_VERSION}")
-foreach(room cli output report formula)  # no hot loop, and half the build time
-  target_compile_options(pidigits_${room} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+foreach(layer cli output report formula)  # no hot loop, and half the build time
+  target_compile_options(pidigits_${layer} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
 endforeach()
 # The transform's kernels are compiled once for each vector unit. Unoptimised, they would take minutes to test.
 set_source_files_properties(kernels/ntt/cpu/avx512.cpp kernels/ntt/cpu/avx2.cpp kernels/ntt/cpu/two_lanes.cpp

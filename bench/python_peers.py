@@ -20,7 +20,7 @@ import pidigits
 PRIME = 2**61 - 1
 POWERS = range(10, 27, 2)  # of two: the bits of an operand, or of the result where there is none
 EXPONENT = 2**32 - 12345
-MOST_SECONDS = 0.6  # a library that takes longer is not tried on the next size
+MAX_SECONDS = 0.6  # a library that takes longer is not tried on the next size
 
 
 class Library(NamedTuple):
@@ -88,7 +88,7 @@ def main() -> None:
         for name, library in libraries.items():
             for operation, work in operations(library, 2**power).items():
                 times = seconds.setdefault(operation, {}).setdefault(name, {})
-                if max(times.values(), default=0) < MOST_SECONDS:
+                if max(times.values(), default=0) < MAX_SECONDS:
                     times[power], result = best_time(work)
                     if results.setdefault(operation, result) != result:
                         sys.exit(f"{name} differs in the {operation} at 2^{power} bits")

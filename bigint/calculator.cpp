@@ -62,13 +62,13 @@ Calculator::Calculator(const CalculatorSettings& settings, const StoreMaker& mak
 Calculator::Calculator(const CalculatorSettings& settings, Mode mode, const StoreMaker& make_store)
     : settings_(settings),
       mode_(mode),
-      backend_(is_rehearsal() ? make_rehearsal_backend() : make_backend(settings)),
-      external_backend_(is_rehearsal() || !settings.tiers.back().is_external()
+      backend_(is_dry_run() ? make_dry_run_backend() : make_backend(settings)),
+      external_backend_(is_dry_run() || !settings.tiers.back().is_external()
                             ? nullptr
                             : std::make_unique<ExternalBackend>(*backend_, settings.traits,
                                                                 settings.tiers.back().piece_bytes,
                                                                 settings.pooling, make_store)),
-      kernel_(is_rehearsal() ? nullptr : settings.multiplier->load(*backend_)),
+      kernel_(is_dry_run() ? nullptr : settings.multiplier->load(*backend_)),
       memory_(settings.tiers, settings.pooling,
               backend_->make_storage(settings.tiers.front().planned.value_or(0)),
               [this](u64 bytes) { return backend_->map_host_memory(bytes); }) {}
@@ -82,7 +82,7 @@ double Calculator::own_work() {
 }
 
 void Calculator::share(const SharedStep& step, u64 ranks, const std::function<void(Portion)>& own_portion) {
-  if (ranks == 1 || is_rehearsal()) return own_portion({0, ranks});
+  if (ranks == 1 || is_dry_run()) return own_portion({0, ranks});
   external_backend()->store().share({step}, [&] {
     own_portion({0, ranks});
     return StepAnswer{};

@@ -51,9 +51,9 @@ struct KeptSpectrum {
 
 class Calculator {
  public:
-  // A rehearsal computes nothing and needs no device, but takes memory and counts work exactly as the real
+  // A dry run computes nothing and needs no device, but takes memory and counts work exactly as the real
   // run would.
-  enum class Mode { real, rehearsal };
+  enum class Mode { real, dry_run };
 
   explicit Calculator(const CalculatorSettings& settings, Mode mode = Mode::real);
   // For settings with an external tier.
@@ -74,7 +74,7 @@ class Calculator {
   void multiply(const Product& product, KeptSpectrum& kept);
 
   Backend& backend() { return external_backend_ ? *external_backend_ : *backend_; }
-  // None without an external tier, and in a rehearsal.
+  // None without an external tier, and in a dry run.
   ExternalBackend* external_backend();
   Memory& memory() { return memory_; }
   const Memory& memory() const { return memory_; }
@@ -85,13 +85,13 @@ class Calculator {
   // On rank 0: has so many ranks do their portions of the step, this one by calling `own_portion`.
   void share(const SharedStep& step, u64 ranks, const std::function<void(Portion)>& own_portion);
 
-  // Work outside the calculator, such as files and messages, is left out of a rehearsal.
-  bool is_rehearsal() const { return mode_ == Mode::rehearsal; }
+  // Work outside the calculator, such as files and messages, is left out of a dry run.
+  bool is_dry_run() const { return mode_ == Mode::dry_run; }
   // In bytes, with the fixed needs.
   u64 peak_memory() const { return memory_.peak_bytes(Memory::kDevice) + settings_.fixed_bytes(); }
   // The limbs of a tree's level that is best done as one batch.
   u64 batch_limit() const { return std::min(memory_.batch_limit(), settings_.traits.max_batch_limbs); }
-  // After a rehearsal: the settings with which the real run allocates its memory once.
+  // After a dry run: the settings with which the real run allocates its memory once.
   CalculatorSettings planned_settings() const;
 
   // Called after each product. It may throw.

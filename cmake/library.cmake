@@ -1,4 +1,4 @@
-# The public library, pidigits::pidigits. It is shared, and holds the rooms and the CUDA runtime, so its users
+# The public library, pidigits::pidigits. It is shared, and holds the layers and the CUDA runtime, so its users
 # need no CUDA Toolkit and see only what include/pidigits declares. The program does not link to it.
 pidigits_sources(sources src/library)
 add_library(pidigits_interface OBJECT ${sources})  # which the Python module holds too

@@ -16,10 +16,10 @@ namespace {
 constexpr double kGpuStartupSeconds = 0.35;  // an empty CUDA process, on an H100
 
 // Up to `most` usable GPUs. A card that cannot be opened explains itself when it is asked for by name.
-std::vector<DeviceInfo> usable_cards(std::size_t most) {
+std::vector<DeviceInfo> usable_cards(std::size_t maximum) {
   std::vector<DeviceInfo> cards;
   if constexpr (kHasCuda) {
-    for (int index = 0, count = cuda::card_count(); index < count && cards.size() < most; ++index) {
+    for (int index = 0, count = cuda::card_count(); index < count && cards.size() < maximum; ++index) {
       try {
         cards.push_back(cuda::open_card(index));
       } catch (const ResourceError&) {

@@ -59,7 +59,6 @@ endif()
 find_program(PYTHON_FOR_EXAMPLES python3)
 if(PYTHON_FOR_EXAMPLES)
   file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
-  list(FILTER pages EXCLUDE REGEX "/(large-runs)\\.md$")  # each has an example that is out of date
   foreach(page IN LISTS pages)
     cmake_path(GET page STEM stem)
     add_test(NAME docs/${stem} COMMAND ${PYTHON_FOR_EXAMPLES} ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py

@@ -67,7 +67,7 @@ std::unique_ptr<Backend> make_cuda_backend(int card);
 const cuda::Stream& stream_of(const Backend& cuda_backend);
 
 // It computes nothing, and answers with arbitrary values.
-std::unique_ptr<Backend> make_rehearsal_backend();
+std::unique_ptr<Backend> make_dry_run_backend();
 
 inline std::vector<u64> download(Backend& backend, const Limbs& x) {
   std::vector<u64> limbs(x.size);

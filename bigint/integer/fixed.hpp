@@ -10,7 +10,7 @@
 
 namespace pidigits::fixed {
 
-inline constexpr u64 kLeastSize = 8;
+inline constexpr u64 kMinSize = 8;
 
 // The addend x, lined up with a number of `size` limbs and scaled by 2^shift.
 inline Addend aligned(const Limbs& x, u64 size, i64 factor = 1, i64 shift = 0) {

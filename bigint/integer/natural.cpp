@@ -24,7 +24,7 @@ Buffer as_fixed(Calculator& calculator, const Limbs& x, u64 exponent) {
 }
 
 // The size of a fixed-point estimate that is to be scaled by 2^exponent.
-u64 estimate_size(u64 exponent) { return std::max(limbs_for(exponent) + 1 + kSpareLimbs, fixed::kLeastSize); }
+u64 estimate_size(u64 exponent) { return std::max(limbs_for(exponent) + 1 + kSpareLimbs, fixed::kMinSize); }
 
 // floor(estimate 2^exponent) for an estimate of at least 1/4, after the margin.
 Buffer integer_below(Calculator& calculator, const Limbs& estimate, u64 exponent) {

@@ -1,5 +1,5 @@
 // Lays buffers out in one block of memory, each at the lowest offset with room for it. The layout depends on
-// the order of the requests alone, so a rehearsal finds the exact peak of the real run. Units are limbs.
+// the order of the requests alone, so a dry run finds the exact peak of the real run. Units are limbs.
 #pragma once
 
 #include <algorithm>

@@ -48,6 +48,6 @@ std::unique_ptr<Storage> make_host_storage(u64 planned_bytes, int threads) {
   return std::make_unique<HostBlock>(planned_bytes, threads);
 }
 
-std::unique_ptr<Storage> make_rehearsal_storage() { return std::make_unique<NoStorage>(); }
+std::unique_ptr<Storage> make_dry_run_storage() { return std::make_unique<NoStorage>(); }
 
 }  // namespace pidigits

@@ -32,6 +32,6 @@ std::unique_ptr<Storage> make_host_storage(u64 planned_bytes, int threads);
 // The stream must outlive the storage.
 std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, u64 planned_bytes);
 // Addresses that tell buffers apart, and must never be followed.
-std::unique_ptr<Storage> make_rehearsal_storage();
+std::unique_ptr<Storage> make_dry_run_storage();
 
 }  // namespace pidigits

@@ -101,7 +101,7 @@ class Accumulator {
 
   // A dry run must stay quick however many parts there are, so it goes through each shape only once.
   void add(const Product& product) {
-    if (!calculator_.is_rehearsal()) return add_in_best_way(product);
+    if (!calculator_.is_dry_run()) return add_in_best_way(product);
     const auto& [x, y] = product.terms[0];
     // Operands that overlap have parts that are squares.
     const auto distance = static_cast<i64>(std::bit_cast<u64>(x.data) - std::bit_cast<u64>(y.data));

@@ -37,7 +37,7 @@ class LongProduct {
         schedule_(products) {}
 
   void run() {
-    if (calculator_.is_rehearsal()) return calculator_.count_work(plan_.cost);
+    if (calculator_.is_dry_run()) return calculator_.count_work(plan_.cost);
     const std::vector<Limbs> operands = place_operands();
     place_results();
     for (int prime = 0; prime < ntt::kPrimes; ++prime) {

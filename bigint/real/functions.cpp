@@ -19,7 +19,7 @@ Real power_of_two(const RealArithmetic& reals, i64 whole, double fraction) {
 
 // The bounds below hold for a residual under 1/2.
 double log2_of_residual(const RealArithmetic& reals, const Real& residual, const char* otherwise) {
-  if (reals.calculator().is_rehearsal()) return -1;
+  if (reals.calculator().is_dry_run()) return -1;
   if (residual.log2_upper() > -1) throw PrecisionError(otherwise);
   return residual.log2_upper();
 }
@@ -59,7 +59,7 @@ int agm_steps(u64 size, double log2_ratio) {
 // A step doubles the limbs that are right. At the least size, several start from a double.
 Real inverse_root(const RealArithmetic& reals, const Real& x, u64 n) {
   reals.require_positive(x, "a root's argument");
-  if (reals.size() > fixed::kLeastSize)
+  if (reals.size() > fixed::kMinSize)
     return improve_root(reals, x, n, inverse_root(reals.at_size(reals.size() / 2 + 3), x, n).midpoint());
   const auto divisor = static_cast<i64>(n);
   const double fraction =
@@ -100,11 +100,11 @@ Real log(const RealArithmetic& reals, const Real& x, const LogConstants& constan
 
 // A step quadruples the limbs that are right, so all of them cost a third more than the last.
 Real exp(const RealArithmetic& reals, const Real& x, const LogConstants& constants) {
-  if (reals.size() > fixed::kLeastSize)
+  if (reals.size() > fixed::kMinSize)
     return improve_exp(reals, x, exp(reals.at_size(reals.size() / 4 + 4), x, constants).midpoint(),
                        constants);
   double log2_y = 0;
-  if (!reals.calculator().is_rehearsal()) {
+  if (!reals.calculator().is_dry_run()) {
     if (x.log2_error() > -8) throw PrecisionError("an exponent is too uncertain");
     if (x.leading != 0 && x.exponent >= kLog2MaxExponent) throw LimitError("exp takes arguments below 2^44");
     log2_y = std::ldexp(x.negative ? -x.leading : x.leading,

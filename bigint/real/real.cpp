@@ -8,7 +8,7 @@
 namespace pidigits {
 namespace {
 
-constexpr i64 kMostExponent = i64{1} << 60;
+constexpr i64 kMaxExponent = i64{1} << 60;
 // Covers Newton's iterations, and every truncation around them.
 constexpr double kRoundingBits = 42;
 
@@ -41,10 +41,10 @@ Real Real::operator-() const { return {mantissa, leading, !negative, exponent, e
 // it.
 Real Real::times_two_to(i64 power) const {
   const i64 sum = exponent + power;
-  if (sum > kMostExponent) throw LimitError("a value is beyond 2^(2^60)");
-  if (sum >= -kMostExponent) return {mantissa, leading, negative, sum, error};
-  return {mantissa, leading, negative, -kMostExponent,
-          log2_sum({2, shifted_bound(error, sum + kMostExponent)})};
+  if (sum > kMaxExponent) throw LimitError("a value is beyond 2^(2^60)");
+  if (sum >= -kMaxExponent) return {mantissa, leading, negative, sum, error};
+  return {mantissa, leading, negative, -kMaxExponent,
+          log2_sum({2, shifted_bound(error, sum + kMaxExponent)})};
 }
 
 Real Real::widened(double log2_error) const {
@@ -54,7 +54,7 @@ Real Real::widened(double log2_error) const {
 Real Real::midpoint() const { return {mantissa, leading, negative, exponent}; }
 
 RealArithmetic::RealArithmetic(Calculator& calculator, u64 size)
-    : calculator_(&calculator), size_(std::max(size, fixed::kLeastSize)) {}
+    : calculator_(&calculator), size_(std::max(size, fixed::kMinSize)) {}
 
 Real RealArithmetic::from_limbs(const Limbs& x, i64 exponent) const {
   const auto bits = static_cast<i64>(x.size == 0 ? 0 : calculator_->backend().bit_length(x));
@@ -62,7 +62,7 @@ Real RealArithmetic::from_limbs(const Limbs& x, i64 exponent) const {
       std::make_shared<Buffer>(calculator_->allocate(std::clamp<u64>(x.size + 1, 2, size_)));
   const i64 shift = bits_of(mantissa->size - 1) - (bits - 1);
   calculator_->combine({*mantissa, {x, 1, shift}});
-  if (calculator_->is_rehearsal()) return {mantissa, 1};
+  if (calculator_->is_dry_run()) return {mantissa, 1};
   if (bits == 0) return {mantissa, 0, false, exponent};
   const std::vector<u64> top = download(*calculator_, mantissa->top(2));
   return {mantissa, 1 + static_cast<double>(top[0]) * 0x1p-64, false, exponent + bits - 1,
@@ -72,7 +72,7 @@ Real RealArithmetic::from_limbs(const Limbs& x, i64 exponent) const {
 Real RealArithmetic::normalise(const Limbs& fixed, bool negative, i64 exponent, double error) const {
   Real result = from_limbs(fixed, -bits_of(fixed.size - 1));
   result.negative = negative;
-  if (calculator_->is_rehearsal()) return result;
+  if (calculator_->is_dry_run()) return result;
   error = log2_sum({error, kRoundingBits - static_cast<double>(bits_of(size_ - 1))});
   result.error = log2_sum({result.error, shifted_bound(error, -result.exponent)});
   return result.times_two_to(exponent);
@@ -151,13 +151,13 @@ Real RealArithmetic::power(const Real& x, mpz_srcptr exponent) const {
 }
 
 void RealArithmetic::require_distinct(const Real& x, const char* what) const {
-  if (!calculator_->is_rehearsal() && !x.is_distinct())
+  if (!calculator_->is_dry_run() && !x.is_distinct())
     throw PrecisionError(fmt::format("{} cannot be told from zero", what));
 }
 
 void RealArithmetic::require_positive(const Real& x, const char* what) const {
   require_distinct(x, what);
-  if (!calculator_->is_rehearsal() && x.negative) throw InputError(fmt::format("{} is negative", what));
+  if (!calculator_->is_dry_run() && x.negative) throw InputError(fmt::format("{} is negative", what));
 }
 
 }  // namespace pidigits

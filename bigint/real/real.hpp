@@ -2,7 +2,7 @@
 // midpoint-radius interval arithmetic").
 //
 // Values decide shifts, signs and error bounds, but never the size of a number or the number of steps. So a
-// rehearsal takes the same memory as the run.
+// dry run takes the same memory as the run.
 #pragma once
 
 #include <gmp.h>

@@ -74,10 +74,10 @@ int main(int argc, char** argv) {
 
   // A digit is certain if both ends of the error's range have it.
   const Digits found = digits_at(place);
-  const u64 least = found.value - found.error;
+  const u64 minimum = found.value - found.error;
   const u64 greatest = found.value + found.error;
   std::printf("from place %llu: ", place);
-  for (int shift = 60; shift >= 0 && least >> shift == greatest >> shift; shift -= 4) {
+  for (int shift = 60; shift >= 0 && minimum >> shift == greatest >> shift; shift -= 4) {
     std::printf("%llx", found.value >> shift & 15);
   }
 

@@ -28,13 +28,13 @@ inline void require_gpu() {
 }
 
 // The program's one argument, a whole number from 1 to `most`, or `usual` if there is none.
-inline size_t count_argument(int argc, char** argv, size_t usual, size_t most) {
+inline size_t count_argument(int argc, char** argv, size_t usual, size_t maximum) {
   if (argc < 2) return usual;
   char* end = nullptr;
   const double value = std::strtod(argv[1], &end);  // so that 1e6 is understood
-  if (argc == 2 && *end == '\0' && value >= 1 && value <= most && value == static_cast<size_t>(value)) {
+  if (argc == 2 && *end == '\0' && value >= 1 && value <= maximum && value == static_cast<size_t>(value)) {
     return static_cast<size_t>(value);
   }
-  std::fprintf(stderr, "usage: %s [a whole number from 1 to %zu]\n", argv[0], most);
+  std::fprintf(stderr, "usage: %s [a whole number from 1 to %zu]\n", argv[0], maximum);
   std::exit(2);
 }

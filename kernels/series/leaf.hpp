@@ -42,7 +42,7 @@ void with_widths(ValueWidths widths, const Action& action) {
                                        {8, 8},
                                        {11, 11},
                                        {15, 15},
-                                       {kMostValueLimbs, kMostValueLimbs}};
+                                       {kMaxValueLimbs, kMaxValueLimbs}};
   constexpr ValueWidths kThese = kCompiled[kIndex];
   if constexpr (kIndex + 1 < std::size(kCompiled)) {
     if (widths.wide > kThese.wide || widths.narrow > kThese.narrow)

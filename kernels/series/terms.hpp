@@ -7,11 +7,11 @@ namespace pidigits {
 
 // A polynomial with integer coefficients, as plain data.
 struct PackedPolynomial {
-  static constexpr int kMostLimbs = 134;  // three must fit in a kernel's 4 KiB of arguments
+  static constexpr int kMaxLimbs = 134;  // three must fit in a kernel's 4 KiB of arguments
 
   int degree = 0;
-  int width = 1;               // the limbs of a coefficient
-  u64 limbs[kMostLimbs] = {};  // in two's complement, the constant term first
+  int width = 1;              // the limbs of a coefficient
+  u64 limbs[kMaxLimbs] = {};  // in two's complement, the constant term first
 
   // The value at k, modulo B^size, by Horner's rule. With `lowest` = 1, that of the polynomial over k.
   HOST_DEVICE void evaluate(u64* value, int size, u64 k, int lowest = 0) const {
@@ -51,8 +51,8 @@ struct SeriesTerms {
 };
 
 // The last term's index is below this.
-inline constexpr u64 kMostTerms = u64{1} << 38;
+inline constexpr u64 kMaxTerms = u64{1} << 38;
 // Of the polynomials' values, with a bit to spare: enough for degree 66 at the last term.
-inline constexpr int kMostValueLimbs = 43;
+inline constexpr int kMaxValueLimbs = 43;
 
 }  // namespace pidigits

@@ -32,9 +32,9 @@ std::optional<u64> number(std::string_view text) {
   return value;
 }
 
-void limit_memory(HostLimits& limits, u64 most, u64 used) {
-  limits.memory = std::min(limits.memory, most);
-  limits.free_memory = std::min(limits.free_memory, most - std::min(most, used));
+void limit_memory(HostLimits& limits, u64 maximum, u64 used) {
+  limits.memory = std::min(limits.memory, maximum);
+  limits.free_memory = std::min(limits.free_memory, maximum - std::min(maximum, used));
 }
 
 void limit_cores(HostLimits& limits, std::optional<u64> quota, std::optional<u64> period) {
@@ -44,12 +44,12 @@ void limit_cores(HostLimits& limits, std::optional<u64> quota, std::optional<u64
 
 void read_group_memory(HostLimits& limits, const std::string& limit_file, const std::string& usage_file,
                        const std::string& statistics_file, const std::string& key_prefix) {
-  const auto most = number(field(limit_file));
-  if (!most) return;
+  const auto maximum = number(field(limit_file));
+  if (!maximum) return;
   const u64 used = number(field(usage_file)).value_or(0);
   const u64 cache = number(field(statistics_file, key_prefix + "active_file")).value_or(0) +
                     number(field(statistics_file, key_prefix + "inactive_file")).value_or(0);
-  limit_memory(limits, *most, used - std::min(used, cache));
+  limit_memory(limits, *maximum, used - std::min(used, cache));
 }
 
 // `controllers` is empty in version 2, where one tree serves them all.

@@ -55,10 +55,10 @@ auto long_call(Work work, nanobind::handle progress = nanobind::none()) {
 // and the shortest not even giving up the GIL.
 template <class Work>
 auto call_of_size(double bits, Work work) {
-  constexpr double kMostBitsWithGil = 1 << 13;
-  constexpr double kMostBitsInPlace = 1 << 24;
-  if (bits <= kMostBitsWithGil) return work();
-  if (bits > kMostBitsInPlace) return long_call([work](Call& /*call*/) { return work(); });
+  constexpr double kMaxBitsWithGil = 1 << 13;
+  constexpr double kMaxBitsInPlace = 1 << 24;
+  if (bits <= kMaxBitsWithGil) return work();
+  if (bits > kMaxBitsInPlace) return long_call([work](Call& /*call*/) { return work(); });
   const WithoutGil released;
   return work();
 }

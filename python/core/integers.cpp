@@ -23,7 +23,7 @@ constexpr double kDivision = 4;
 constexpr double kConversion = 16;
 constexpr double kGcd = 64;
 
-double bits_in(const Integer& x) { return static_cast<double>(Number::of(x).bounds().most); }
+double bits_in(const Integer& x) { return static_cast<double>(Number::of(x).bounds().maximum); }
 
 // For call_of_size. A card is hundreds of times faster, but the GIL is never held while waiting for one.
 template <class... Integers>

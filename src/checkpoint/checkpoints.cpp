@@ -33,10 +33,10 @@ void Checkpoints::load_into(std::span<Buffer> buffers, const Piece& piece) {
     buffers[index] = calculator_.allocate(piece.sizes[index]);
     numbers[index] = buffers[index];
   }
-  if (!calculator_.is_rehearsal()) folder_->load(piece, calculator_.backend(), numbers);
+  if (!calculator_.is_dry_run()) folder_->load(piece, calculator_.backend(), numbers);
 }
 
-bool Checkpoints::writes() const { return enabled() && !calculator_.is_rehearsal(); }
+bool Checkpoints::writes() const { return enabled() && !calculator_.is_dry_run(); }
 
 bool Checkpoints::due() const { return writes() && folder_->due(); }
 

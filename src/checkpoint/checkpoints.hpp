@@ -1,6 +1,6 @@
 // What a formula sees of the checkpoints: the pieces that were there when it began, and a way to add more.
 //
-// A rehearsal makes the same requests for memory as the run that follows it: both see the same pieces, and
+// A dry run makes the same requests for memory as the run that follows it: both see the same pieces, and
 // saving, whose times no plan can know, takes no memory from the back end.
 #pragma once
 

@@ -220,7 +220,7 @@ bool is_checkpoint_name(const fs::path& file) {
 }
 
 // The peak comes while a piece is written beside those that it replaces.
-u64 most_checkpoint_bytes(const JobName& job) {
+u64 max_checkpoint_bytes(const JobName& job) {
   constexpr double kBytesPerBbpDigit = 0.6;
   constexpr double kNumbersAtOnce =
       8;  // of the full precision: two pieces of four, or a sum beside its halves

@@ -84,6 +84,6 @@ class CheckpointFolder {
 bool is_checkpoint_name(const std::filesystem::path& file);
 
 // About the most that the job's pieces take on the disk at one time.
-u64 most_checkpoint_bytes(const JobName& job);
+u64 max_checkpoint_bytes(const JobName& job);
 
 }  // namespace pidigits

@@ -16,7 +16,7 @@ namespace pidigits {
 namespace {
 
 // A process may open only about a thousand files at once, and a long run can have more blocks.
-constexpr std::size_t kMostOpenFiles = 32;
+constexpr std::size_t kMaxOpenFiles = 32;
 
 using Inputs = std::vector<std::shared_ptr<const InputFile>>;
 
@@ -145,7 +145,7 @@ DigitFile open_digit_files(const std::vector<std::string>& paths, ReadOptions op
   Inputs texts;
   for (const std::string& path : paths) {
     const auto input = std::make_shared<InputFile>(path);
-    if (paths.size() > kMostOpenFiles) input->close_between_reads();
+    if (paths.size() > kMaxOpenFiles) input->close_between_reads();
     (is_ycd(*input) ? blocks : texts).push_back(input);
   }
   if (!blocks.empty() && !texts.empty()) {
@@ -155,14 +155,14 @@ DigitFile open_digit_files(const std::vector<std::string>& paths, ReadOptions op
   return texts.empty() ? open_blocks(blocks, options) : open_texts(texts, options);
 }
 
-std::string_view PlaceReader::read(u64 place, u64 most) {
+std::string_view PlaceReader::read(u64 place, u64 maximum) {
   while (place >= place_ + piece_.size()) {
     place_ += piece_.size();
     place_ += reader_->skip(place - place_);
     piece_ = reader_->next();
     if (piece_.empty()) throw FileError(fmt::format("{}: the file changed while it was read", location()));
   }
-  return piece_.substr(place - place_, most);
+  return piece_.substr(place - place_, maximum);
 }
 
 }  // namespace pidigits

@@ -77,7 +77,7 @@ class PlaceReader {
   explicit PlaceReader(const DigitFile& file) : reader_(file.read()), place_(file.first_place) {}
 
   // From 1 to `most` digits, the first of them at `place`.
-  std::string_view read(u64 place, u64 most);
+  std::string_view read(u64 place, u64 maximum);
 
   // The line of the digits that were read last.
   std::string location() const { return reader_->location(); }

@@ -20,7 +20,7 @@ class PlainWriter final : public DigitWriter {
  public:
   PlainWriter(const Excerpt& excerpt, ByteSink sink) : excerpt_(excerpt), sink_(std::move(sink)) {}
 
-  u64 most_bytes() const override { return excerpt_.integer_part.size() + excerpt_.count() + 2; }
+  u64 max_bytes() const override { return excerpt_.integer_part.size() + excerpt_.count() + 2; }
 
   void write(std::string_view digits) override {
     if (excerpt_.with_integer_part) sink_(excerpt_.opening());
@@ -42,7 +42,7 @@ class GroupedWriter final : public DigitWriter {
     if (excerpt.with_integer_part) text_ = excerpt.opening() + '\n';
   }
 
-  u64 most_bytes() const override {
+  u64 max_bytes() const override {
     const u64 row_bytes = kLabelColumn + fmt::formatted_size("{}\n", excerpt_.last);
     return excerpt_.integer_part.size() + 2 + ceil_div(excerpt_.count(), kRow) * row_bytes;
   }
@@ -93,7 +93,7 @@ class AbridgedWriter final : public DigitWriter {
  public:
   AbridgedWriter(const Excerpt& excerpt, ByteSink sink) : excerpt_(excerpt), sink_(std::move(sink)) {}
 
-  u64 most_bytes() const override { return excerpt_.integer_part.size() + 2 * kShown + 5; }
+  u64 max_bytes() const override { return excerpt_.integer_part.size() + 2 * kShown + 5; }
 
   void write(std::string_view digits) override {
     fill(head_, kShown, digits);

@@ -31,7 +31,7 @@ class DigitWriter {
   virtual ~DigitWriter() = default;
 
   // No fewer than the file will have.
-  virtual u64 most_bytes() const = 0;
+  virtual u64 max_bytes() const = 0;
 
   // Takes the excerpt's digits in consecutive pieces of any length.
   virtual void write(std::string_view digits) = 0;

@@ -148,7 +148,7 @@ class BlockWriter final : public DigitWriter {
         sink_(std::move(sink)),
         next_file_(std::move(next_file)) {}
 
-  u64 most_bytes() const override {
+  u64 max_bytes() const override {
     const u64 full_blocks = places_ / block_size_;
     const u64 words = full_blocks * ceil_div(block_size_, width_) + ceil_div(places_ % block_size_, width_);
     const u64 blocks = ceil_div(places_, block_size_);

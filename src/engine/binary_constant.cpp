@@ -16,34 +16,34 @@ struct Comparison {
 };
 
 Comparison check_constant(const RealArithmetic& reals, const Job& job, const Real& x, u64 bits) {
-  const auto& [name, identity, first, second] = *job.constant;
-  const Node& root = first.root();
+  const auto& [name, identity, primary, check] = *job.constant;
+  const Node& root = primary.root();
   if (root.operation == Operation::rational)
     return {{{"product", "the value times the denominator with the numerator"},
              may_be_power(reals, x, root.number, 1),
              "the quotient times the denominator is not the numerator"},
             -HUGE_VAL};
   if (const mpq_class* base = root.operation == Operation::power ? root.operands[0].rational() : nullptr;
-      base != nullptr && root.number.get_den() != 1 && first.log2_upper() > -static_cast<double>(bits)) {
+      base != nullptr && root.number.get_den() != 1 && primary.log2_upper() > -static_cast<double>(bits)) {
     return {{{"power", "the root's power with its argument"},
              may_be_power(reals, x, *base, root.number),
              "the root's power is not its argument"},
             -HUGE_VAL};
   }
   Observer nobody;  // all of this counts as the check
-  const u64 size = std::max(second.size_for(bits), first.size_for(bits) + 1);
-  const Real again = second.evaluate({reals.calculator(), nobody, job.checkpoints, job.team}, size);
-  const PassedCheck check =
-      first.hash() == second.hash()
+  const u64 size = std::max(check.size_for(bits), primary.size_for(bits) + 1);
+  const Real again = check.evaluate({reals.calculator(), nobody, job.checkpoints, job.team}, size);
+  const PassedCheck claim =
+      primary.hash() == check.hash()
           ? PassedCheck{"recomputation", "the value with that of the same formula at a higher precision"}
           : PassedCheck{"second_formula", "the value with that of an independent formula"};
-  return {{check, reals.subtract(x, again).may_be_zero(), "the two values differ"}, again.log2_error()};
+  return {{claim, reals.subtract(x, again).may_be_zero(), "the two values differ"}, again.log2_error()};
 }
 
 }  // namespace
 
 BinaryValue binary_constant(Calculator& calculator, const Job& job, Observer& observer) {
-  const Formula& formula = job.constant->first;
+  const Formula& formula = job.constant->primary;
   BinaryValue value;
   value.fraction_limbs = limbs_for_digits(job.digits + job.guard_digits, job.base) + 1;
   const i64 bits = bits_of(value.fraction_limbs);

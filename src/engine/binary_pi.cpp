@@ -44,8 +44,8 @@ LastProduct load_value(Checkpoints& checkpoints, const Piece& piece) {
 }  // namespace
 
 BinaryValue binary_pi(Calculator& calculator, const Job& job, Observer& observer) {
-  const u64 size = std::max(1 + limbs_for_digits(job.digits + job.guard_digits, job.base) + kErrorLimbs,
-                            fixed::kLeastSize);
+  const u64 size =
+      std::max(1 + limbs_for_digits(job.digits + job.guard_digits, job.base) + kErrorLimbs, fixed::kMinSize);
   Checkpoints checkpoints(job.checkpoints, size, calculator, observer);
   const bool with_residues = job.verify || checkpoints.enabled();  // the run that resumes may want them
   const std::vector<Piece> saved = checkpoints.found(Milestone::value);

@@ -13,7 +13,7 @@ constexpr u64 kWideGuardDigits = 10'000;
 constexpr u64 kShownDigits = 40;
 
 u64 max_guard_digits(const Job& job) {
-  return job.constant != nullptr ? job.constant->first.max_guard_digits() : kWideGuardDigits;
+  return job.constant != nullptr ? job.constant->primary.max_guard_digits() : kWideGuardDigits;
 }
 
 // The number that ends within these places, which the guard digits lead up to or away from. With rounding it
@@ -56,9 +56,9 @@ bool is_proven(const Job& job, const Converted& result, int base, u64 places) {
 
 // A rational's must reach its clearance.
 u64 first_guard_digits(const Job& job) {
-  if (job.constant == nullptr || job.constant->first.root().operation != Operation::rational)
+  if (job.constant == nullptr || job.constant->primary.root().operation != Operation::rational)
     return job.guard_digits;
-  return job.guard_digits + 4 + bit_length(job.constant->first.root().number.get_den()) / 3;
+  return job.guard_digits + 4 + bit_length(job.constant->primary.root().number.get_den()) / 3;
 }
 
 // Each try costs the whole job again, so a long job takes long strides.

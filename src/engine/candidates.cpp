@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "bigint/external/swap_store.hpp"
-#include "engine/rehearsal.hpp"
+#include "engine/dry_run.hpp"
 #include "engine/team.hpp"
 #include "platform/threads.hpp"
 

@@ -28,7 +28,7 @@ void nudge(Calculator& calculator, BinaryValue& value, u64 bits) {
 }
 
 std::string integer_text(Calculator& calculator, const BinaryValue& value, int base) {
-  if (calculator.is_rehearsal()) return "0";
+  if (calculator.is_dry_run()) return "0";
   mpz_class integer;
   to_mpz(calculator, integer.get_mpz_t(), value.limbs.from(value.fraction_limbs));
   return integer.get_str(base);

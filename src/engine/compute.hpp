@@ -1,5 +1,5 @@
 // A job's work on a back end, from the formula to digits in the device's memory. It gathers the evidence for
-// the checks and leaves the verdict to its caller, so that a rehearsal can take the same path.
+// the checks and leaves the verdict to its caller, so that a dry run can take the same path.
 #pragma once
 
 #include <optional>

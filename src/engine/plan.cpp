@@ -1,7 +1,7 @@
 #include "engine/plan.hpp"
 
 #include "engine/candidates.hpp"
-#include "engine/rehearsal.hpp"
+#include "engine/dry_run.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -30,7 +30,8 @@ std::optional<Plan> choose_plan(const Job& job, const DeviceInfo& device, const 
       // twentieth on the one before, or the rest are left out.
       const bool must_gain = on_cpu && has_gained;
       const double to_beat = best ? best->seconds * (must_gain ? 0.95 : 1) : HUGE_VAL;
-      if (std::optional<Plan> plan = rehearse(work, settings, to_beat); plan && plan->seconds < to_beat) {
+      if (std::optional<Plan> plan = plan_by_dry_run(work, settings, to_beat);
+          plan && plan->seconds < to_beat) {
         best = std::move(plan);
         has_gained = true;
         if (wanted == Wanted::any || (on_cpu && is_ample(job, *best))) return best;

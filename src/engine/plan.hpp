@@ -1,4 +1,4 @@
-// What a job will take, found by rehearsing it on a back end that computes nothing.
+// What a job will take, found by a dry run on a back end that computes nothing.
 #pragma once
 
 #include <optional>

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "engine/candidates.hpp"
-#include "engine/rehearsal.hpp"
+#include "engine/dry_run.hpp"
 #include "formula/pi.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
@@ -34,7 +34,7 @@ std::pair<std::string, std::string> distinct_sizes(double larger, double smaller
   }
 }
 
-// The memory with which the job would fit, to within a twentieth. One that is far too large is not rehearsed.
+// The memory with which the job would fit, to within a twentieth. One that is far too large gets no dry run.
 double needed_bytes(const Job& job, const DeviceInfo& device, double room) {
   const double usual = usual_bytes_per_digit(job, false) * working_digits(job);
   if (usual > 2 * room && usual > 1 << 30) return usual;
@@ -42,7 +42,7 @@ double needed_bytes(const Job& job, const DeviceInfo& device, double room) {
   for (double bytes = std::max({1.05 * room, usual, 1e6});; bytes *= 1.05) {
     settings.tiers.front().bytes =
         static_cast<u64>(std::max(bytes - static_cast<double>(settings.fixed_bytes()), 0.0));
-    if (bytes > 20 * usual + 1e8 || rehearse(whole_work(job), settings)) return bytes;
+    if (bytes > 20 * usual + 1e8 || plan_by_dry_run(whole_work(job), settings)) return bytes;
   }
 }
 
@@ -77,7 +77,7 @@ std::string places_of(const Job& job, const DeviceInfo& device) {
 // Searches would take very long dry runs for a job with an external tier, so its figures are the usual ones.
 void refuse(const Job& job, const DeviceInfo& device) {
   constexpr u64 kMinWorkingBytes = 16 << 20;
-  if (const u64 max = most_digits_by(job.algorithm, job.base); job.constant == nullptr && job.digits > max) {
+  if (const u64 max = max_digits_by(job.algorithm, job.base); job.constant == nullptr && job.digits > max) {
     throw ResourceError(
         fmt::format("{} digits are beyond this series, in any memory: its 2^38 terms give at most {} digits",
                     job.digits, max));

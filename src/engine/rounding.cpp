@@ -25,8 +25,8 @@ mpz_class half_unit(u64 digits, u64 bits, u64 length) {
 
 // |x| 10^digits is an even number and a half where twice that is 1 modulo 4.
 bool is_half_above_even(const Job& job) {
-  if (job.constant == nullptr || job.constant->first.root().operation != Operation::rational) return false;
-  const mpq_class& x = job.constant->first.root().number;
+  if (job.constant == nullptr || job.constant->primary.root().operation != Operation::rational) return false;
+  const mpq_class& x = job.constant->primary.root().number;
   const mpz_class modulus = 4 * x.get_den();
   mpz_class power = 10;
   mpz_powm(power.get_mpz_t(), power.get_mpz_t(), mpz_class(job.digits).get_mpz_t(), modulus.get_mpz_t());
@@ -38,7 +38,7 @@ bool is_half_above_even(const Job& job) {
 void add_half_unit(Calculator& calculator, const Job& job, BinaryValue& value) {
   const u64 size = value.fraction_limbs + 2 - limbs_for_digits(job.digits, 10);
   mpz_class half = 0;
-  if (!calculator.is_rehearsal() && !is_half_above_even(job))
+  if (!calculator.is_dry_run() && !is_half_above_even(job))
     half = half_unit(job.digits, bits_of(value.fraction_limbs), bits_of(size));
   calculator.combine({value.limbs, {value.limbs}, {from_mpz(calculator, half.get_mpz_t(), size)}});
   value.residue = value.residue + Residue(mpz_class(half % Residue::kPrime).get_ui());

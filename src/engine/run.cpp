@@ -40,14 +40,14 @@ void validate(const Job& job) {
   if (job.round && (job.base != 10 || job.with_hex)) throw InputError("only decimals can be rounded");
 }
 
-Evidence bbp_evidence(const Job& job, Device device, const FarDigits& far) {
+Evidence bbp_evidence(const Job& job, Device device, const FarDigits& tail) {
   const Job unsaved{.threads = job.threads, .team = job.team};
-  const BbpComparison digits{far.place, far_bbp_digits(unsaved, device, far.place, kLimbBits / 4),
-                             fmt::format("{:016x}", far.limb)};
+  const BbpComparison digits{tail.place, far_bbp_digits(unsaved, device, tail.place, kLimbBits / 4),
+                             fmt::format("{:016x}", tail.limb)};
   return {
       {"bbp", "the last trusted hex digits of the binary value with the BBP formula's, to within 1", digits},
-      far.limb - std::stoull(digits.bbp_digits, nullptr, 16) + 1 <= 2,
-      fmt::format("the value has {} at hex place {}, and BBP gives {}", digits.value_digits, far.place,
+      tail.limb - std::stoull(digits.bbp_digits, nullptr, 16) + 1 <= 2,
+      fmt::format("the value has {} at hex place {}, and BBP gives {}", digits.value_digits, tail.place,
                   digits.bbp_digits)};
 }
 
@@ -211,11 +211,11 @@ JobName name_of(const Job& job) {
 
 // A formula keeps the value of each long step, and of its check. A long series has more sums waiting than
 // pi's.
-u64 most_checkpoint_bytes(const Job& job) {
-  const u64 bytes = most_checkpoint_bytes(name_of(job));
+u64 max_checkpoint_bytes(const Job& job) {
+  const u64 bytes = max_checkpoint_bytes(name_of(job));
   if (job.constant == nullptr) return bytes;
   const auto values =
-      static_cast<double>(job.constant->first.long_steps() + job.constant->second.long_steps() + 2);
+      static_cast<double>(job.constant->primary.long_steps() + job.constant->check.long_steps() + 2);
   return static_cast<u64>(std::min(static_cast<double>(bytes) * (3 + values / 8), 0x1p63));
 }
 

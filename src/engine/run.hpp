@@ -109,7 +109,7 @@ struct Report : DigitSummary {
 // What the job's checkpoints belong to.
 JobName name_of(const Job& job);
 // About the most that they take on the disk at one time.
-u64 most_checkpoint_bytes(const Job& job);
+u64 max_checkpoint_bytes(const Job& job);
 
 // Hears the phase's name and the share of the whole job that is done, on the thread that called `run`.
 // It may throw to cancel the job.

@@ -9,7 +9,7 @@ namespace pidigits {
 // Functions throw InputError for an argument that is outside their domain, or past their limit.
 class Builtins {
  public:
-  explicit Builtins(Route route) : route_(route) {}
+  explicit Builtins(Role role) : role_(role) {}
 
   // constants.cpp
   Value pi() const;
@@ -34,13 +34,13 @@ class Builtins {
   Value atanh(const Value& x) const;
 
  private:
-  bool is_first() const { return route_ == Route::first; }
+  bool is_primary() const { return role_ == Role::primary; }
   Value gamma_below_one(const mpq_class& x) const;
   // `name` is what messages call x.
   Value log_of(const Value& x, const char* name) const;
   Value exp_by_series(const mpq_class& x) const;
 
-  Route route_;
+  Role role_;
 };
 
 // Throws InputError, which names the function, where x is not rational.

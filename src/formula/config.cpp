@@ -17,7 +17,7 @@ class ConfigParser {
       : rest_(text), json_(syntax == ConfigSyntax::json) {}
 
   Config value(int depth) {
-    if (depth > kMostNesting) fail(fmt::format("the file is nested more than {} deep", kMostNesting));
+    if (depth > kMaxNesting) fail(fmt::format("the file is nested more than {} deep", kMaxNesting));
     skip_space();
     Config config;
     config.line = line_;

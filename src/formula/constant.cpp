@@ -18,19 +18,19 @@ namespace {
 // The integer part is converted on the host, by GMP.
 void require_room_for_integer_part(const Constant& constant) {
   constexpr double kBytesPerDigit = 6;
-  constexpr double kMostDigits = 1e10;
-  const double digits = constant.first.log2_upper() * std::log10(2);
+  constexpr double kMaxDigits = 1e10;
+  const double digits = constant.primary.log2_upper() * std::log10(2);
   if (digits < 1e6) return;
-  if (digits > kMostDigits || digits * kBytesPerDigit > static_cast<double>(describe_host().free_memory))
+  if (digits > kMaxDigits || digits * kBytesPerDigit > static_cast<double>(describe_host().free_memory))
     throw LimitError(
         fmt::format("the integer part may have {:.3g} digits, which is more than the memory holds", digits));
 }
 
 Constant constant_of(std::string name, std::string identity,
                      const std::function<Value(const Builtins&)>& value) {
-  Formula first(value(Builtins(Route::first)));
-  Formula second(value(Builtins(Route::second)), &first);
-  Constant constant{std::move(name), std::move(identity), std::move(first), std::move(second)};
+  Formula primary(value(Builtins(Role::primary)));
+  Formula check(value(Builtins(Role::check)), &primary);
+  Constant constant{std::move(name), std::move(identity), std::move(primary), std::move(check)};
   require_room_for_integer_part(constant);
   return constant;
 }
@@ -47,9 +47,9 @@ Constant Constant::of_expression(std::string_view expression) {
 Constant Constant::of_file(const std::string& path) {
   const File file =
       path == "-" ? File(StandardStream::input, "standard input") : File(path, File::Mode::read, path);
-  std::string text(kMostFileBytes + 1, '\0');  // a device or a pipe may never end
+  std::string text(kMaxFileBytes + 1, '\0');  // a device or a pipe may never end
   text.resize(file.read(std::as_writable_bytes(std::span(text))));
-  if (text.size() > kMostFileBytes)
+  if (text.size() > kMaxFileBytes)
     throw InputError(fmt::format("{} is longer than a formula file may be, 1 MiB", file.name()));
   const bool json = text::lower_case(path).ends_with(".json");
   return at_location(file.name(), [&] {
@@ -66,7 +66,7 @@ Constant Constant::of_file_text(std::string_view text, const std::string& name, 
 }
 
 u64 Constant::integer_length(int base) const {
-  return 2 + static_cast<u64>(std::max(first.log2_upper() + 1, 0.0) / std::log2(base));
+  return 2 + static_cast<u64>(std::max(primary.log2_upper() + 1, 0.0) / std::log2(base));
 }
 
 }  // namespace pidigits

@@ -7,7 +7,7 @@
 namespace pidigits {
 
 struct Constant {
-  static constexpr u64 kMostFileBytes = 1 << 20;
+  static constexpr u64 kMaxFileBytes = 1 << 20;
 
   // These throw InputError with the column or the line, LimitError, and FileError.
   static Constant of_expression(std::string_view expression);
@@ -15,13 +15,13 @@ struct Constant {
   static Constant of_file_text(std::string_view text, const std::string& name, ConfigSyntax syntax);
 
   // Pi has checks and checkpoints of its own.
-  bool is_pi() const { return first.root().operation == Operation::pi; }
+  bool is_pi() const { return primary.root().operation == Operation::pi; }
   // At least the length of the sign and the integer part.
   u64 integer_length(int base) const;
 
   std::string name;      // for people and the report
   std::string identity;  // for checkpoints: the user's text, whatever its layout
-  Formula first, second;
+  Formula primary, check;
 };
 
 }  // namespace pidigits

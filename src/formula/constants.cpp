@@ -19,10 +19,10 @@ Polynomial descending(std::initializer_list<long> coefficients) {
 }
 
 // Zuniga's series 2023-vi and 2023-v.
-Value zeta_3(Route route) {
+Value zeta_3(Role role) {
   const Polynomial k = Polynomial::variable();
   const Polynomial shared = factors(9, {1, 2, 4, 5, 7, 8}) * factors(10, {1, 3, 7, 9});
-  if (route == Route::first) {
+  if (role == Role::primary) {
     return series(descending({1565994397644288, -6719460725627136, 12632254526031264, -13684352515879536,
                               9451223531851808, -4348596587040104, 1352700034136826, -282805786014979,
                               38721705264979, -3292502315430, 156286859400, -3143448000}),
@@ -41,13 +41,13 @@ Value zeta_3(Route route) {
 }
 
 // Zhi-Wei Sun's series, and Y. Zhao's. Both may be unproved, so their agreement is the evidence.
-Value zeta_5(Route route, const Value& pi) {
+Value zeta_5(Role role, const Value& pi) {
   const Polynomial k = Polynomial::variable();
-  if (route == Route::first) {
+  if (role == Role::primary) {
     const Polynomial shared = pow(k, 3) * pow(2 * k - 1, 4);
     const Value sum =
         series(descending({560, -640, 408, -136, 17}), -3 * shared * factors(3, {1, 2}), shared * k * k);
-    return (3 * sum + 56 * (pi * pi * zeta_3(route))) / 540;
+    return (3 * sum + 56 * (pi * pi * zeta_3(role))) / 540;
   }
   return series(descending({5532, -5600, 2275, -425, 30}), 5 * pow(2 * k - 1, 5) * factors(5, {1, 2, 3, 4}),
                 -32768 * pow(k, 9)) *
@@ -55,9 +55,9 @@ Value zeta_5(Route route, const Value& pi) {
 }
 
 // Guillera's series (2023), and Brown's (2011).
-Value gamma_of_a_third(Route route, const Value& pi) {
+Value gamma_of_a_third(Role role, const Value& pi) {
   const Polynomial k = Polynomial::variable();
-  if (route == Route::first) {
+  if (role == Role::primary) {
     const Value sum = series(k * k * (9108 * k - 8829), 1024000 * k * k, -factors(12, {7, 11}));
     return root(pi * root(810, 4) / (3200 * sum), 3);
   }
@@ -79,23 +79,24 @@ const mpq_class& rational_argument(const Value& x, const char* function) {
   return *x.rational();
 }
 
-Value Builtins::pi() const { return Value({.operation = Operation::pi, .route = route_}); }
+Value Builtins::pi() const { return Value({.operation = Operation::pi, .role = role_}); }
 
 Value Builtins::e() const { return exp_by_series(1); }
 
-Value Builtins::phi() const { return is_first() ? (1 + sqrt(Value(5))) / 2 : (5 + sqrt(Value(125))) / 10; }
+Value Builtins::phi() const { return is_primary() ? (1 + sqrt(Value(5))) / 2 : (5 + sqrt(Value(125))) / 10; }
 
 Value Builtins::euler() const {
   const Value log_5 = log(5);
-  // Both routes' formulas for log 5 and log 10 share their series.
-  return Value({.operation = Operation::euler, .operands = {log(10) - log_5, log_5}, .route = route_});
+  // The primary and the check formulas for log 5 and log 10 share their series.
+  return Value({.operation = Operation::euler, .operands = {log(10) - log_5, log_5}, .role = role_});
 }
 
 // Pilehrood's series (2010), and Zuniga's (2023).
 Value Builtins::catalan() const {
   const Polynomial k = Polynomial::variable();
   const Polynomial shared = pow(k, 3) * (2 * k - 1);
-  if (is_first()) return series(descending({580, -184, 15}), 9 * pow(factors(6, {1, 5}), 2), 32 * shared) / 2;
+  if (is_primary())
+    return series(descending({580, -184, 15}), 9 * pow(factors(6, {1, 5}), 2), 32 * shared) / 2;
   return series(descending({43203456, -92809152, 76613904, -30494304, 6004944, -536620, 17325}),
                 5 * factors(10, {1, 3, 7, 9}) * factors(12, {1, 5, 7, 11}),
                 -128 * shared * factors(3, {1, 2}) * factors(6, {1, 5})) /
@@ -105,7 +106,7 @@ Value Builtins::catalan() const {
 // Zuniga's series 2023-x, and Ebisu's (2016).
 Value Builtins::lemniscate() const {
   const Polynomial k = Polynomial::variable();
-  if (is_first())
+  if (is_primary())
     return root(1043320250, -4) / series(32 * k * k * (1728 * k - 1673), 1658944 * k * k, factors(8, {3, 7}));
   return pi() * root(1288, -4) *
          series(66357760 * k * k * descending({6636032, -6636192, 1659109}),
@@ -113,8 +114,8 @@ Value Builtins::lemniscate() const {
 }
 
 Value Builtins::zeta(const Value& s) const {
-  if (s.rational() != nullptr && *s.rational() == 3) return zeta_3(route_);
-  if (s.rational() != nullptr && *s.rational() == 5) return zeta_5(route_, pi());
+  if (s.rational() != nullptr && *s.rational() == 3) return zeta_3(role_);
+  if (s.rational() != nullptr && *s.rational() == 5) return zeta_5(role_, pi());
   throw InputError("zeta takes only 3 and 5");
 }
 
@@ -124,14 +125,13 @@ Value Builtins::gamma_below_one(const mpq_class& x) const {
     return gamma_below_one({numerator, denominator});
   };
   if (x == mpq_class(1, 2)) return sqrt(pi());
-  if (x == mpq_class(1, 3)) return gamma_of_a_third(route_, pi());
+  if (x == mpq_class(1, 3)) return gamma_of_a_third(role_, pi());
   if (x == mpq_class(2, 3)) return 2 * pi() / (sqrt(Value(3)) * gamma_of(1, 3));
   if (x == mpq_class(1, 4)) return sqrt(lemniscate() * sqrt(2 * pi()));
   if (x == mpq_class(3, 4)) return sqrt(Value(2)) * pi() / gamma_of(1, 4);
   if (x == mpq_class(1, 6)) return pow(gamma_of(1, 3), 2) * sqrt(3 / pi()) * root(2, -3);
   if (x == mpq_class(5, 6)) return 2 * pi() / gamma_of(1, 6);
-  return Value(
-      {.operation = Operation::gamma, .operands = {exp_by_series(-1)}, .number = x, .route = route_});
+  return Value({.operation = Operation::gamma, .operands = {exp_by_series(-1)}, .number = x, .role = role_});
 }
 
 Value Builtins::gamma(const Value& x) const {

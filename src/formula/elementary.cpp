@@ -20,11 +20,11 @@ Value atan_by_series(const mpq_class& x) {
 
 // Taylor's series, of x or of -x.
 Value Builtins::exp_by_series(const mpq_class& x) const {
-  const mpz_class p = is_first() ? x.get_num() : mpz_class(-x.get_num());
+  const mpz_class p = is_primary() ? x.get_num() : mpz_class(-x.get_num());
   // With the sign in q, r is 1 for e.
   const Value sum = 1 + series(mpz_class(abs(p)), mpz_class(sgn(p) * x.get_den()) * Polynomial::variable(),
                                mpz_class(abs(p)));
-  return (is_first() ? sum : 1 / sum).known_as(Operation::exp, x);
+  return (is_primary() ? sum : 1 / sum).known_as(Operation::exp, x);
 }
 
 Value Builtins::exp(const Value& x) const {
@@ -41,7 +41,7 @@ Value Builtins::log(const Value& x) const { return log_of(x, "a logarithm's argu
 Value Builtins::log_of(const Value& x, const char* name) const {
   if (const mpq_class* rational = x.rational()) {
     if (*rational <= 0) throw InputError(fmt::format("{} is {}", name, *rational == 0 ? "zero" : "negative"));
-    if (const std::optional<Value> sum = log_by_series(*rational, route_))
+    if (const std::optional<Value> sum = log_by_series(*rational, role_))
       return sum->known_as(Operation::log, x);
   }
   return Value({.operation = Operation::log, .operands = {x, pi(), log(2)}, .argument_name = name});
@@ -60,16 +60,16 @@ Value Builtins::power(const Value& x, const Value& y) const {
   return exponent->get_num() % 2 == 0 ? magnitude : x / absolute * magnitude;
 }
 
-// The second route splits the angle: atan x = atan(x / 2) + atan(x / (2 + x^2)).
+// The check formula splits the angle: atan x = atan(x / 2) + atan(x / (2 + x^2)).
 Value Builtins::atan(const Value& x) const {
-  constexpr u64 kMostBits = 200;
+  constexpr u64 kMaxBits = 200;
   const mpq_class& t = rational_argument(x, "atan");
-  if (std::max(bit_length(t.get_num()), bit_length(t.get_den())) > kMostBits)
+  if (std::max(bit_length(t.get_num()), bit_length(t.get_den())) > kMaxBits)
     throw InputError("atan takes a numerator and a denominator of up to 60 digits");
   if (t == 0) return 0;
   if (abs(t) == 1) return pi() * mpq_class(t / 4);
   if (abs(t) > 1) return pi() * mpq_class(sgn(t), 2) - atan(mpq_class(1 / t));
-  return is_first() ? atan_by_series(t) : atan_by_series(t / 2) + atan_by_series(t / (2 + t * t));
+  return is_primary() ? atan_by_series(t) : atan_by_series(t / 2) + atan_by_series(t / (2 + t * t));
 }
 
 Value Builtins::sinh(const Value& x) const { return (exp(x) - 1 / exp(x)) / 2; }

@@ -53,8 +53,7 @@ class ExpressionParser {
 
   // Every recursion passes through here.
   Value signed_power() {
-    if (++depth_ > kMostNesting)
-      fail(fmt::format("the expression is nested more than {} deep", kMostNesting));
+    if (++depth_ > kMaxNesting) fail(fmt::format("the expression is nested more than {} deep", kMaxNesting));
     const bool negative = peek() == '-';
     const std::string where = column();
     Value value = take('-') || take('+') ? signed_power() : power();

@@ -11,7 +11,7 @@ namespace pidigits {
 namespace {
 
 // The trial evaluation's usual sizes. The last tells from zero whatever is above about 10^-20000.
-constexpr u64 kTrialSizes[] = {fixed::kLeastSize, 32, 128, 1100};
+constexpr u64 kTrialSizes[] = {fixed::kMinSize, 32, 128, 1100};
 constexpr u64 kMaxTrialTerms = u64{1} << 27;  // more would take minutes
 // For the error that grows with the number of steps in an iteration.
 constexpr u64 kSpareLimbs = 2;

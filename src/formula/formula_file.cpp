@@ -41,9 +41,9 @@ const std::vector<Config>& items_of(const Config& config, std::size_t count = 0)
 Polynomial polynomial_of(const Config& config) {
   std::vector<mpz_class> coefficients;
   for (const Config& item : items_of(config)) coefficients.emplace_back(integer_of(item));
-  if (std::ssize(coefficients) > kMostDegree + 1)
+  if (std::ssize(coefficients) > kMaxDegree + 1)
     throw ConfigError(
-        config, fmt::format("the degree is {}, and the limit is {}", coefficients.size() - 1, kMostDegree));
+        config, fmt::format("the degree is {}, and the limit is {}", coefficients.size() - 1, kMaxDegree));
   return Polynomial(std::move(coefficients));
 }
 
@@ -93,12 +93,12 @@ Value hyperdescent_series(const Config& x) {
 
 // The sum of (+-1)^k 2^(PowerCoef k + PowerShift) P(k) / Q(k) is hypergeometric, with r = +-Q.
 Value binary_bbp_series(const Config& x) {
-  constexpr i64 kMostBitsPerTerm = 128;
+  constexpr i64 kMaxBitsPerTerm = 128;
   const Parameters p(x, {"Power", "CoefficientP", "CoefficientQ", "CoefficientD", "PolynomialP",
                          "PolynomialQ", "Alternating", "PowerCoef", "PowerShift"});
   const i64 slope = p.integer("PowerCoef");
-  if (slope >= 0 || slope < -kMostBitsPerTerm)
-    throw ConfigError(p["PowerCoef"], fmt::format("PowerCoef must be from -{} to -1", kMostBitsPerTerm));
+  if (slope >= 0 || slope < -kMaxBitsPerTerm)
+    throw ConfigError(p["PowerCoef"], fmt::format("PowerCoef must be from -{} to -1", kMaxBitsPerTerm));
   const int sign = boolean_of(p["Alternating"]) ? -1 : 1;
   const Polynomial q = polynomial_of(p["PolynomialQ"]);
   const Value sum = series(polynomial_of(p["PolynomialP"]), mpz_class(mpz_class(1) << -slope) * q, sign * q);

@@ -9,7 +9,7 @@
 namespace pidigits {
 
 // How deep brackets, and a formula file's objects and arrays, may be nested.
-inline constexpr int kMostNesting = 200;
+inline constexpr int kMaxNesting = 200;
 
 // Calls `work`, and puts `where` before the message of any error in the input or the limits.
 template <class Work>

@@ -11,9 +11,9 @@ namespace {
 // A cost is the bits of a series' Q for each bit of the result, where k has this many bits.
 constexpr double kTermIndexBits = 28;
 constexpr double kAgmCost = 30;
-constexpr u64 kMostRatioBits = 200;  // longer ones would outgrow the leaves' kernels
+constexpr u64 kMaxRatioBits = 200;  // longer ones would outgrow the leaves' kernels
 constexpr u64 kMaxArgumentBits = 1 << 16;
-constexpr int kMostOddPower = 6;
+constexpr int kMaxOddPower = 6;
 
 // log(a / b) = (a - b) / 2 times the series of u k + v, q (6k - 1)(6k - 5) and r k (2k - 1), less their
 // common factor.
@@ -92,7 +92,7 @@ std::vector<Choice> choices_for(const mpq_class& x, const std::vector<Basis>& al
         return static_cast<long>(mpz_remove(rest.get_mpz_t(), n.get_mpz_t(), mpz_class(base).get_mpz_t()));
       };
       powers.front() = count(x.get_num()) - count(x.get_den());
-      for (long more = 1; more <= kMostOddPower && bit_length(x) < 2 * kMostRatioBits; ++more)
+      for (long more = 1; more <= kMaxOddPower && bit_length(x) < 2 * kMaxRatioBits; ++more)
         powers.insert(powers.end(), {powers.front() + more, powers.front() - more});
       return powers;
     };
@@ -102,7 +102,7 @@ std::vector<Choice> choices_for(const mpq_class& x, const std::vector<Basis>& al
         const long twos =
             basis.reaches(0) ? std::lround(log2_of(rest.get_num()) - log2_of(rest.get_den())) : 0;
         rest /= rational_power(2, twos);
-        if (bit_length(rest) <= kMostRatioBits)
+        if (bit_length(rest) <= kMaxRatioBits)
           choices.push_back({index, {twos, threes, fives}, rest, basis_cost + Ratio(rest).cost()});
       }
     }
@@ -125,13 +125,13 @@ bool share_a_series(const Choice& x, const Choice& y, const std::vector<Basis>& 
 
 }  // namespace
 
-std::optional<Value> log_by_series(const mpq_class& x, Route route) {
+std::optional<Value> log_by_series(const mpq_class& x, Role role) {
   if (x == 1) return 0;
   if (bit_length(x) > kMaxArgumentBits) return std::nullopt;
   const std::vector<Basis> all = bases();
   const std::vector<Choice> choices = choices_for(x, all);
   const auto chosen = std::ranges::find_if(choices, [&](const Choice& choice) {
-    return route == Route::first || !share_a_series(choice, choices.front(), all);
+    return role == Role::primary || !share_a_series(choice, choices.front(), all);
   });
   if (chosen == choices.end() || chosen->cost > kAgmCost) return std::nullopt;
   Value sum = Ratio(chosen->rest).log();

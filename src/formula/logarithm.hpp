@@ -8,6 +8,6 @@
 namespace pidigits {
 
 // For x > 0. None where x is so long that the arithmetic-geometric mean is faster.
-std::optional<Value> log_by_series(const mpq_class& x, Route route);
+std::optional<Value> log_by_series(const mpq_class& x, Role role);
 
 }  // namespace pidigits

@@ -18,12 +18,12 @@ struct Factors {
 // The terms after the first, of Chudnovsky's or Ramanujan's series.
 const Series& series_of(Algorithm algorithm);
 
-// Each returns `size` limbs, at least fixed::kLeastSize.
+// Each returns `size` limbs, at least fixed::kMinSize.
 Factors series_pi(const SeriesContext& context, Algorithm algorithm, u64 size);
 Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, Checkpoints& checkpoints);
 
 // What the limit on a series' terms allows, to three figures.
-u64 most_digits_by(Algorithm algorithm, int base);
+u64 max_digits_by(Algorithm algorithm, int base);
 
 // Each step of Brent-Salamin needs the one before it, so that has no use for a team.
 inline Factors pi_factors(const SeriesContext& context, Algorithm algorithm, u64 size) {

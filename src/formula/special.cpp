@@ -15,11 +15,11 @@ struct SmoothNumber {
   u64 value;
 };
 
-SmoothNumber smooth_number_from(double least) {
+SmoothNumber smooth_number_from(double minimum) {
   SmoothNumber best{0, 0, UINT64_MAX};
   for (SmoothNumber odd{0, 0, 1}; odd.fives <= 12; ++odd.fives, odd.value *= 5) {
     SmoothNumber n = odd;
-    for (; static_cast<double>(n.value) < least; n.value *= 2) ++n.twos;
+    for (; static_cast<double>(n.value) < minimum; n.value *= 2) ++n.twos;
     if (n.value < best.value) best = n;
   }
   return best;
@@ -33,10 +33,10 @@ SmoothNumber smooth_number_from(double least) {
 //   4n.
 // A / B - log n is within pi e^-4n of the constant. Less C / B^2 it is within 24 e^-8n (Brent and Johansson,
 // "A bound for the error term in the Brent-McMillan algorithm").
-Real euler_constant(const EulerContexts& contexts, Route route, const Real& log_2, const Real& log_5,
+Real euler_constant(const EulerContexts& contexts, Role role, const Real& log_2, const Real& log_5,
                     u64 size) {
   const RealArithmetic reals(contexts.main.calculator, size);
-  const double nats_per_n = route == Route::first ? 8 : 4;
+  const double nats_per_n = role == Role::primary ? 8 : 4;
   const SmoothNumber smooth = smooth_number_from(static_cast<double>(bits_of(size)) * ln2 / nats_per_n);
   const mpz_class n = smooth.value;
   const Polynomial k = Polynomial::variable();
@@ -45,7 +45,7 @@ Real euler_constant(const EulerContexts& contexts, Route route, const Real& log_
       sum_harmonic_series(contexts.main, Series(n_squared, k * k, n_squared, {.harmonic = true}), size);
   b = reals.add(b, reals.integer(1));
   Real value = reals.divide(std::exchange(a, {}), b);
-  if (route == Route::first) {
+  if (role == Role::primary) {
     // C / B^2 is about e^-4n, so half the limbs suffice.
     const RealArithmetic half = reals.at_size(size / 2 + 2);
     const Real b_squared = half.multiply(b, b);
@@ -63,12 +63,12 @@ Real euler_constant(const EulerContexts& contexts, Route route, const Real& log_
 }
 
 // The integral of t^(x - 1) e^-t up to N is N^x e^-N times the sum over k >= 0 of N^k / (x (x + 1) ... (x +
-// k)). The rest is below e^-N. The routes differ in N.
-Real gamma_function(const SeriesContext& context, Route route, const mpq_class& x, const Real& inverse_e,
+// k)). The rest is below e^-N. The primary and the check formula differ in N.
+Real gamma_function(const SeriesContext& context, Role role, const mpq_class& x, const Real& inverse_e,
                     u64 size) {
   const RealArithmetic reals(context.calculator, size);
-  const double least = static_cast<double>(bits_of(size)) * ln2;
-  const mpz_class n(route == Route::first ? least : 1.01 * least + 1);
+  const double minimum = static_cast<double>(bits_of(size)) * ln2;
+  const mpz_class n(role == Role::primary ? minimum : 1.01 * minimum + 1);
   const mpz_class& p = x.get_num();
   const mpz_class& q = x.get_den();
   const Real sum =

@@ -6,17 +6,16 @@
 
 namespace pidigits {
 
-// The main series, and the short one that only the first route adds. Each needs checkpoints of its own.
+// The main series, and the short one that only the primary formula adds. Each needs checkpoints of its own.
 struct EulerContexts {
   const SeriesContext& main;
   const SeriesContext& correction;
 };
 
-Real euler_constant(const EulerContexts& contexts, Route route, const Real& log_2, const Real& log_5,
-                    u64 size);
+Real euler_constant(const EulerContexts& contexts, Role role, const Real& log_2, const Real& log_5, u64 size);
 
 // For x in (0, 1), whose denominator is below 2^63.
-Real gamma_function(const SeriesContext& context, Route route, const mpq_class& x, const Real& inverse_e,
+Real gamma_function(const SeriesContext& context, Role role, const mpq_class& x, const Real& inverse_e,
                     u64 size);
 
 }  // namespace pidigits

@@ -38,10 +38,10 @@ Real raised(const RealArithmetic& reals, const Real& x, const mpq_class& exponen
   return reals.multiply(power(x, whole), y);
 }
 
-Real pi_as_real(const SeriesContext& context, Route route, const RealArithmetic& reals) {
+Real pi_as_real(const SeriesContext& context, Role role, const RealArithmetic& reals) {
   const u64 size = reals.size() + kErrorLimbs;
   Factors factors =
-      series_pi(context, route == Route::first ? Algorithm::chudnovsky : Algorithm::ramanujan, size);
+      series_pi(context, role == Role::primary ? Algorithm::chudnovsky : Algorithm::ramanujan, size);
   const auto take = [&](Buffer& factor) {
     return reals.from_limbs(std::exchange(factor, {}), -bits_of(size - 1));
   };
@@ -77,16 +77,16 @@ Real result_of(const FormulaStep& step, const std::vector<StepOperand>& x, const
     case Operation::rational:
       return scaled(reals, reals.integer(node.number.get_num_mpz_t()), mpq_class(1, node.number.get_den()));
     case Operation::pi:
-      return pi_as_real(own, node.route, reals);
+      return pi_as_real(own, node.role, reals);
     case Operation::series:
       return sum_series(own, *step.series, size);
     case Operation::euler: {
       Checkpoints others(context.checkpoints, size, context.calculator, context.observer, step.hash + 1);
-      return euler_constant({own, {own.calculator, own.observer, others, own.team}}, node.route, x[0].value,
+      return euler_constant({own, {own.calculator, own.observer, others, own.team}}, node.role, x[0].value,
                             x[1].value, size);
     }
     case Operation::gamma:
-      return gamma_function(own, node.route, node.number, x[0].value, size);
+      return gamma_function(own, node.role, node.number, x[0].value, size);
     case Operation::add:
       return reals.add(x[0].value, x[1].value);
     case Operation::multiply:

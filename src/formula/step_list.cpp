@@ -13,7 +13,7 @@ std::size_t StepList::add(const Value& value) {
   if (const auto seen = by_node_.find(&node); seen != by_node_.end()) return seen->second.index;
   FormulaStep step{value, {}};
   number_bits_ += bit_length(node.number);
-  std::string own = fmt::format("{} {} {}", static_cast<int>(node.operation), static_cast<int>(node.route),
+  std::string own = fmt::format("{} {} {}", static_cast<int>(node.operation), static_cast<int>(node.role),
                                 node.number.get_str(16));
   for (const Polynomial& polynomial : node.polynomials) own += polynomial.text();
   std::string deep = own;

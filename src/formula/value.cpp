@@ -11,7 +11,7 @@ bool equals(const Value& x, int number) { return x.rational() != nullptr && *x.r
 
 bool are_exact(const Value& x, const Value& y) {
   return x.rational() != nullptr && y.rational() != nullptr &&
-         bit_length(*x.rational()) + bit_length(*y.rational()) <= Value::kMostExactBits;
+         bit_length(*x.rational()) + bit_length(*y.rational()) <= Value::kMaxExactBits;
 }
 
 std::optional<mpz_class> exact_root(const mpz_class& x, u64 n) {
@@ -32,7 +32,7 @@ std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& expone
   if (!numerator || !denominator) return std::nullopt;
   const u64 power = exponent.get_num().get_ui();  // its absolute value
   const double bits = (x == 0 ? 0 : log2_of(*numerator)) + log2_of(*denominator);
-  if (bits * static_cast<double>(power) > Value::kMostExactBits) return std::nullopt;
+  if (bits * static_cast<double>(power) > Value::kMaxExactBits) return std::nullopt;
   mpq_class result;
   mpz_pow_ui(result.get_num_mpz_t(), numerator->get_mpz_t(), power);
   mpz_pow_ui(result.get_den_mpz_t(), denominator->get_mpz_t(), power);
@@ -41,8 +41,8 @@ std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& expone
 
 Value::Value(Node node) {
   for (const Value& operand : node.operands) node.depth = std::max(node.depth, operand.node().depth + 1);
-  if (node.depth > kMostDepth)
-    throw InputError(fmt::format("over {} operations depend on one another", kMostDepth));
+  if (node.depth > kMaxDepth)
+    throw InputError(fmt::format("over {} operations depend on one another", kMaxDepth));
   node_ = std::make_shared<const Node>(std::move(node));
 }
 

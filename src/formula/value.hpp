@@ -9,8 +9,8 @@
 
 namespace pidigits {
 
-// Each constant has two independent formulas. The second checks the first.
-enum class Route { first, second };
+// Each constant has two independent formulas. The primary one gives the digits, and the other checks them.
+enum class Role { primary, check };
 
 enum class Operation {
   rational,  // the number
@@ -33,9 +33,9 @@ struct Node;
 // All of these throw InputError where a rational argument is outside the operation's domain.
 class Value {
  public:
-  static constexpr int kMostDepth = 2000;
+  static constexpr int kMaxDepth = 2000;
   // Arithmetic with longer rationals than this, ten million digits, is done with reals.
-  static constexpr u64 kMostExactBits = u64{1} << 25;
+  static constexpr u64 kMaxExactBits = u64{1} << 25;
 
   explicit Value(Node node);
   Value(const mpq_class& number);
@@ -65,7 +65,7 @@ struct Node {
   std::vector<Value> operands = {};
   mpq_class number = 0;
   std::vector<Polynomial> polynomials = {};
-  Route route = Route::first;  // for pi, euler and gamma
+  Role role = Role::primary;  // for pi, euler and gamma
 
   const char* argument_name = "a logarithm's argument";  // for log, in messages
   std::shared_ptr<const Node> meaning = {};              // see Value::known_as

@@ -23,8 +23,8 @@ std::optional<i64> as_coefficient(const Number& x) {
 
 // The sign of |x| - |y|. It waits for the device only where their lengths do not decide.
 int compare_magnitudes(const Operands& both) {
-  if (both.x.bounds().least > both.y.bounds().most) return 1;
-  if (both.y.bounds().least > both.x.bounds().most) return -1;
+  if (both.x.bounds().minimum > both.y.bounds().maximum) return 1;
+  if (both.y.bounds().minimum > both.x.bounds().maximum) return -1;
   const auto order = natural::compare(both.calculator, both.x.limbs(both.held), both.y.limbs(both.held));
   return std::is_gt(order) - std::is_lt(order);
 }
@@ -33,9 +33,10 @@ int compare_magnitudes(const Operands& both) {
 Integer add_magnitudes(const Operands& both, const Number& x, int sign, const Number& y, bool negative) {
   const BitBounds a = x.bounds();
   const BitBounds b = y.bounds();
-  const BitBounds bounds = sign > 0 ? BitBounds{std::max(a.least, b.least), std::max(a.most, b.most) + 1}
-                                    : BitBounds{a.least > b.most + 1 ? a.least - 1 : 0, a.most};
-  Buffer out = both.calculator.allocate(ceil_div(bounds.most, kLimbBits));
+  const BitBounds bounds = sign > 0
+                               ? BitBounds{std::max(a.minimum, b.minimum), std::max(a.maximum, b.maximum) + 1}
+                               : BitBounds{a.minimum > b.maximum + 1 ? a.minimum - 1 : 0, a.maximum};
+  Buffer out = both.calculator.allocate(ceil_div(bounds.maximum, kLimbBits));
   const std::optional<i64> constant = as_coefficient(y);
   const Addend other = constant ? Addend{} : Addend{y.limbs(both.held), sign};
   both.calculator.combine({out, {x.limbs(both.held)}, other, sign * constant.value_or(0)});
@@ -51,7 +52,7 @@ Integer sum(const Integer& left, const Integer& right, bool subtract) {
   const Number& y = both.y;
   const bool y_negative = y.negative != subtract;
   const int sign = x.negative == y_negative ? 1 : -1;
-  const bool x_leads = sign > 0 ? x.most_limbs() >= y.most_limbs() : compare_magnitudes(both) >= 0;
+  const bool x_leads = sign > 0 ? x.max_limbs() >= y.max_limbs() : compare_magnitudes(both) >= 0;
   return x_leads ? add_magnitudes(both, x, sign, y, x.negative)
                  : add_magnitudes(both, y, sign, x, y_negative);
 }
@@ -65,18 +66,18 @@ Integer operator-(const Integer& x, const Integer& y) { return sum(x, y, true); 
 Integer operator*(const Integer& x, const Integer& y) {
   if (const Number& a = Number::of(x), &b = Number::of(y);
       are_short(a, b) && (meeting_place(a, b).is_gpu() ||
-                          std::min(a.most_limbs(), b.most_limbs()) < CpuNttMultiplier::kMinWinningLimbs)) {
-    return by_gmp(meeting_place(a, b), library::kGmpLinearRoom * (a.most_limbs() + b.most_limbs()), mpz_mul,
+                          std::min(a.max_limbs(), b.max_limbs()) < CpuNttMultiplier::kMinWinningLimbs)) {
+    return by_gmp(meeting_place(a, b), library::kGmpLinearRoom * (a.max_limbs() + b.max_limbs()), mpz_mul,
                   a.view(), b.view());
   }
   const Operands both(x, y);
-  const Number& longer = both.x.most_limbs() < both.y.most_limbs() ? both.y : both.x;
-  const Number& shorter = both.x.most_limbs() < both.y.most_limbs() ? both.x : both.y;
+  const Number& longer = both.x.max_limbs() < both.y.max_limbs() ? both.y : both.x;
+  const Number& shorter = both.x.max_limbs() < both.y.max_limbs() ? both.x : both.y;
   const BitBounds a = longer.bounds();
   const BitBounds b = shorter.bounds();
-  const BitBounds bounds{a.least == 0 || b.least == 0 ? 0 : a.least + b.least - 1,
-                         b.most <= 1 ? a.most * b.most : a.most + b.most};
-  Buffer out = both.calculator.allocate(ceil_div(bounds.most, kLimbBits));
+  const BitBounds bounds{a.minimum == 0 || b.minimum == 0 ? 0 : a.minimum + b.minimum - 1,
+                         b.maximum <= 1 ? a.maximum * b.maximum : a.maximum + b.maximum};
+  Buffer out = both.calculator.allocate(ceil_div(bounds.maximum, kLimbBits));
   if (const std::optional<i64> factor = as_coefficient(shorter)) {
     both.calculator.combine({out, {longer.limbs(both.held), *factor}});
   } else {

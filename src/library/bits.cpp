@@ -15,9 +15,9 @@ Integer shifted(const Number& x, i64 bits) {
   const auto moved = [&](u64 length) {
     return length == 0 ? 0 : static_cast<u64>(std::max<i64>(static_cast<i64>(length) + bits, 0));
   };
-  const DeviceLock held(x.device, x.most_limbs());
+  const DeviceLock held(x.device, x.max_limbs());
   return Number::from_result(held, natural::shift(held.calculator(), x.limbs(held), bits), x.negative,
-                             BitBounds{moved(x.bounds().least), moved(x.bounds().most)});
+                             BitBounds{moved(x.bounds().minimum), moved(x.bounds().maximum)});
 }
 
 Integer combine_bits(const Integer& left, const Integer& right, BitOperation::Kind kind,
@@ -29,12 +29,12 @@ Integer combine_bits(const Integer& left, const Integer& right, BitOperation::Ki
   u64 signs[2] = {both.x.negative && both.x.sign() != 0, both.y.negative && both.y.sign() != 0};
   const bool negative = BitOperation{{}, {signs, 1}, {signs + 1, 1}, kind}.limb(0) != 0;
 
-  u64 most_bits = std::max(both.x.bounds().most, both.y.bounds().most) + signs[0] + signs[1];
+  u64 max_bits = std::max(both.x.bounds().maximum, both.y.bounds().maximum) + signs[0] + signs[1];
   if (kind == BitOperation::Kind::both) {  // a mask bounds the result
-    if (signs[0] == 0) most_bits = std::min(most_bits, both.x.bounds().most);
-    if (signs[1] == 0) most_bits = std::min(most_bits, both.y.bounds().most);
+    if (signs[0] == 0) max_bits = std::min(max_bits, both.x.bounds().maximum);
+    if (signs[1] == 0) max_bits = std::min(max_bits, both.y.bounds().maximum);
   }
-  const u64 size = most_bits / kLimbBits + 1;
+  const u64 size = max_bits / kLimbBits + 1;
   Buffer complements[2];
   const auto bits_of_operand = [&](int which, const Number& x) -> Limbs {
     if (signs[which] == 0) return x.limbs(both.held);
@@ -45,7 +45,7 @@ Integer combine_bits(const Integer& left, const Integer& right, BitOperation::Ki
   Buffer out = calculator.allocate(size);
   calculator.backend().combine_bits({out, bits_of_operand(0, both.x), bits_of_operand(1, both.y), kind});
   if (negative) calculator.combine({out, {out, -1}});
-  return both.result(std::move(out), negative, BitBounds{0, most_bits});
+  return both.result(std::move(out), negative, BitBounds{0, max_bits});
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ Integer operator<<(const Integer& x, u64 bits) {
   const Number& value = Number::of(x);
   if (bits > UINT32_MAX && x.sign() == 0) return x;
   library::require_room(value.device, static_cast<double>(bits));
-  if (const u64 size = value.most_limbs() + bits / kLimbBits;
+  if (const u64 size = value.max_limbs() + bits / kLimbBits;
       value.is_on_host() && size <= value.device.short_limbs())
     return by_gmp(value.device, kGmpLinearRoom * size, mpz_mul_2exp, value.view(), bits);
   return shifted(value, static_cast<i64>(bits));
@@ -62,9 +62,9 @@ Integer operator<<(const Integer& x, u64 bits) {
 
 Integer operator>>(const Integer& x, u64 bits) {
   const Number& value = Number::of(x);
-  bits = std::min(bits, value.bounds().most);
+  bits = std::min(bits, value.bounds().maximum);
   if (are_short(value, value))
-    return by_gmp(value.device, kGmpLinearRoom * value.most_limbs(), mpz_fdiv_q_2exp, value.view(), bits);
+    return by_gmp(value.device, kGmpLinearRoom * value.max_limbs(), mpz_fdiv_q_2exp, value.view(), bits);
   if (value.negative && x.sign() != 0) return ~(~x >> bits);
   return shifted(value, -static_cast<i64>(bits));
 }

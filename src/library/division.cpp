@@ -9,16 +9,16 @@ using library::Number;
 using library::Operands;
 
 // On the CPU, GMP is faster below these lengths: of the divisor or the quotient, and of the radicand.
-constexpr u64 kLeastNewtonLimbs = 1000;
-constexpr u64 kLeastRootLimbs = 6000;
+constexpr u64 kMinNewtonLimbs = 1000;
+constexpr u64 kMinRootLimbs = 6000;
 
 enum class Wanted { quotient, remainder, both };
 
 bool divides_by_gmp(const Number& x, const Number& d) {
   if (library::meeting_place(x, d).is_gpu()) return library::are_short(x, d);
-  const u64 quotient_size = x.most_limbs() - std::min(x.most_limbs(), d.most_limbs());
+  const u64 quotient_size = x.max_limbs() - std::min(x.max_limbs(), d.max_limbs());
   if (!library::are_short(x, d) && d.word()) return false;
-  return std::min(d.most_limbs(), quotient_size) < kLeastNewtonLimbs;
+  return std::min(d.max_limbs(), quotient_size) < kMinNewtonLimbs;
 }
 
 natural::Division divide_magnitudes(const Operands& both) {
@@ -26,7 +26,7 @@ natural::Division divide_magnitudes(const Operands& both) {
   if (const std::optional<u64> word = both.y.word(); word && x.size != 0)
     return natural::divide(both.calculator, x, *word);
   // A reciprocal of the divisor's whole length is wasted on a much shorter quotient.
-  const u64 size = both.y.most_limbs();
+  const u64 size = both.y.max_limbs();
   if (2 * x.size >= 3 * size && x.size <= 2 * size + 1 && both.y.recurs_as_divisor(both.held))
     return both.y.as_modulus(both.held).divide(both.calculator, x);
   if (x.size == 0) return {};
@@ -39,8 +39,8 @@ std::pair<Integer, Integer> divide(const Integer& x, const Integer& d, Wanted wa
   std::pair<Integer, Integer> result;
   if (const Number& a = Number::of(x), &b = Number::of(d); divides_by_gmp(a, b)) {
     // Both results, copies of both operands, and the work on the shorter of divisor and quotient.
-    require_room_for_gmp(4 * a.most_limbs() + b.most_limbs() +
-                         library::kGmpRoom * std::min(b.most_limbs(), kLeastNewtonLimbs));
+    require_room_for_gmp(4 * a.max_limbs() + b.max_limbs() +
+                         library::kGmpRoom * std::min(b.max_limbs(), kMinNewtonLimbs));
     mpz_class quotient, remainder;
     mpz_tdiv_qr(quotient.get_mpz_t(), remainder.get_mpz_t(), a.view(), b.view());
     library::SharedDevice& device = library::meeting_place(a, b);
@@ -49,15 +49,16 @@ std::pair<Integer, Integer> divide(const Integer& x, const Integer& d, Wanted wa
     return result;
   }
   const Operands both(x, d);
-  const auto [least, most] = both.x.bounds();
+  const auto [minimum, maximum] = both.x.bounds();
   auto [quotient, remainder] = divide_magnitudes(both);
   if (wanted != Wanted::remainder) {
-    result.first =
-        both.result(std::move(quotient), both.x.negative != both.y.negative,
-                    BitBounds{least - std::min(least, d_bits), most + 1 - std::min(most + 1, d_bits)});
+    result.first = both.result(
+        std::move(quotient), both.x.negative != both.y.negative,
+        BitBounds{minimum - std::min(minimum, d_bits), maximum + 1 - std::min(maximum + 1, d_bits)});
   }
   if (wanted != Wanted::quotient)
-    result.second = both.result(std::move(remainder), both.x.negative, BitBounds{0, std::min(most, d_bits)});
+    result.second =
+        both.result(std::move(remainder), both.x.negative, BitBounds{0, std::min(maximum, d_bits)});
   return result;
 }
 
@@ -74,9 +75,9 @@ Integer isqrt(const Integer& x) {
   if (x.sign() < 0) throw InputError("the square root of a negative number");
   if (x.sign() == 0) return x;
   const Number& value = Number::of(x);
-  if (value.is_on_host() && value.most_limbs() < kLeastRootLimbs)
-    return library::by_gmp(value.device, library::kGmpRoom * value.most_limbs(), mpz_sqrt, value.view());
-  const library::DeviceLock held(value.device, value.most_limbs());
+  if (value.is_on_host() && value.max_limbs() < kMinRootLimbs)
+    return library::by_gmp(value.device, library::kGmpRoom * value.max_limbs(), mpz_sqrt, value.view());
+  const library::DeviceLock held(value.device, value.max_limbs());
   return Number::from_result(held, natural::square_root(held.calculator(), value.limbs(held)), false);
 }
 

@@ -17,7 +17,7 @@ using library::SharedDevice;
 constexpr double kGpuStartupSeconds = 0.3;
 constexpr double kGpuProductSeconds = 80e-6;
 constexpr double kGpuLimbSeconds = 1.8e-9;
-constexpr u64 kLeastTransformLimbs = CpuNttMultiplier::kMinWinningLimbs;
+constexpr u64 kMinTransformLimbs = CpuNttMultiplier::kMinWinningLimbs;
 
 // Like mpz_mul, the drop-in product keeps to the calling thread, so callers' own threads do not wait for each
 // other.
@@ -82,9 +82,9 @@ void to_mpz(mpz_ptr out, const Integer& x) {
 
 void multiply(mpz_ptr out, mpz_srcptr x, mpz_srcptr y) {
   const Term term{limbs_of(x), limbs_of(y)};
-  if (term.size() < 2 * kLeastTransformLimbs) return multiply_with_gmp(out, x, y);
+  if (term.size() < 2 * kMinTransformLimbs) return multiply_with_gmp(out, x, y);
   if (const auto product = gpu_wins(term) ? product_on_gpu(x, y) : std::nullopt) return to_mpz(out, *product);
-  if (term.shorter() < kLeastTransformLimbs) return multiply_with_gmp(out, x, y);
+  if (term.shorter() < kMinTransformLimbs) return multiply_with_gmp(out, x, y);
   multiply_on_cpu(out, term, mpz_sgn(x) != mpz_sgn(y));
 }
 

@@ -28,9 +28,9 @@ u64 Integer::bit_length() const { return Number::of(*this).bit_length(); }
 i64 detail::hash(const Integer& x) {
   const Number& value = Number::of(x);
   u64 residue = 0;
-  if (value.is_on_host() && value.most_limbs() <= value.device.short_limbs()) {
+  if (value.is_on_host() && value.max_limbs() <= value.device.short_limbs()) {
     residue = mpz_tdiv_ui(value.view(), Residue::kPrime);
-  } else if (const library::DeviceLock held(value.device); value.most_limbs() != 0) {
+  } else if (const library::DeviceLock held(value.device); value.max_limbs() != 0) {
     residue = held.calculator().backend().residue(value.limbs(held)).value();
   }
   return value.negative ? -static_cast<i64>(residue) : static_cast<i64>(residue);

@@ -10,9 +10,9 @@ namespace pidigits::library {
 namespace {
 
 // Bounds further apart than this would waste more work than a wait costs.
-constexpr u64 kMostSlackBits = 1 << 22;
+constexpr u64 kMaxSlackBits = 1 << 22;
 // The spectra of a longer divisor are kept only for a Modulus: they take a dozen times its own memory.
-constexpr u64 kMostRecurringLimbs = 1 << 20;
+constexpr u64 kMaxRecurringLimbs = 1 << 20;
 
 }  // namespace
 
@@ -41,8 +41,8 @@ Integer Number::wrap(std::shared_ptr<const Number> value) {
 void Number::set_host_limbs(const Limbs& limbs) {
   const u64 bits = cpu::bit_length(limbs);
   host_ = limbs.low(ceil_div(bits, kLimbBits));
-  least_bits_.store(bits, std::memory_order_relaxed);
-  most_bits_.store(bits, std::memory_order_relaxed);
+  min_bits_.store(bits, std::memory_order_relaxed);
+  max_bits_.store(bits, std::memory_order_relaxed);
 }
 
 Integer Number::from_word(SharedDevice& device, u64 magnitude, bool negative) {
@@ -81,11 +81,11 @@ Integer Number::from_result(const DeviceLock& held, Buffer magnitude, bool negat
                             std::optional<BitBounds> bounds) {
   SharedDevice& device = held.device();
   Calculator& calculator = held.calculator();
-  if (!bounds || !device.is_gpu() || bounds->most - bounds->least > kMostSlackBits) {
+  if (!bounds || !device.is_gpu() || bounds->maximum - bounds->minimum > kMaxSlackBits) {
     const u64 bits = magnitude.size == 0 ? 0 : calculator.backend().bit_length(magnitude);
     bounds = {bits, bits};
   }
-  const Limbs used = magnitude.low(ceil_div(bounds->most, kLimbBits));
+  const Limbs used = magnitude.low(ceil_div(bounds->maximum, kLimbBits));
   if (used.size <= device.short_limbs()) {
     mpz_class x = pidigits::to_mpz(calculator, used);
     if (negative) x = -x;
@@ -101,20 +101,20 @@ Integer Number::from_result(const DeviceLock& held, Buffer magnitude, bool negat
   auto value = std::make_shared<Number>(device, negative);
   value->on_host_ = !device.is_gpu();
   if (value->on_host_) value->host_ = magnitude;
-  value->least_bits_ = bounds->least;
-  value->most_bits_ = std::min<u64>(bounds->most, bits_of(magnitude.size));
+  value->min_bits_ = bounds->minimum;
+  value->max_bits_ = std::min<u64>(bounds->maximum, bits_of(magnitude.size));
   value->on_device().limbs = std::move(magnitude);
   return wrap(std::move(value));
 }
 
 u64 Number::bit_length() const {
-  if (least_bits_ != most_bits_) {
+  if (min_bits_ != max_bits_) {
     const DeviceLock held(device);
-    const u64 bits = most_bits_ == 0 ? 0 : held.calculator().backend().bit_length(limbs(held));
-    most_bits_ = bits;
-    least_bits_ = bits;
+    const u64 bits = max_bits_ == 0 ? 0 : held.calculator().backend().bit_length(limbs(held));
+    max_bits_ = bits;
+    min_bits_ = bits;
   }
-  return most_bits_;
+  return max_bits_;
 }
 
 mpz_class Number::to_mpz() const {
@@ -153,7 +153,7 @@ Limbs Number::limbs(const DeviceLock& held) const {
     held.calculator().memory().detach(sent);
     limbs = std::move(sent);
   }
-  return limbs.low(most_limbs());
+  return limbs.low(max_limbs());
 }
 
 natural::Barrett& Number::as_modulus(const DeviceLock& held) const {
@@ -164,7 +164,7 @@ natural::Barrett& Number::as_modulus(const DeviceLock& held) const {
 
 bool Number::recurs_as_divisor(const DeviceLock& /*held*/) const {
   OnDevice& state = on_device();
-  return state.modulus || (std::exchange(state.has_divided, true) && most_limbs() <= kMostRecurringLimbs);
+  return state.modulus || (std::exchange(state.has_divided, true) && max_limbs() <= kMaxRecurringLimbs);
 }
 
 Integer on(SharedDevice& device, const Integer& x) {

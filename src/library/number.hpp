@@ -16,7 +16,7 @@
 namespace pidigits::library {
 
 struct BitBounds {
-  u64 least, most;
+  u64 minimum, maximum;
 };
 
 // A read-only GMP integer, on limbs that belong to something else.
@@ -44,11 +44,11 @@ struct Number {
   static Integer from_result(const DeviceLock& held, Buffer magnitude, bool negative,
                              std::optional<BitBounds> bounds = {});
 
-  BitBounds bounds() const { return {least_bits_, most_bits_}; }
-  u64 most_limbs() const { return ceil_div(most_bits_, kLimbBits); }
+  BitBounds bounds() const { return {min_bits_, max_bits_}; }
+  u64 max_limbs() const { return ceil_div(max_bits_, kLimbBits); }
   // These two wait for the card, unless the bounds decide.
   u64 bit_length() const;
-  int sign() const { return least_bits_ == 0 && bit_length() == 0 ? 0 : negative ? -1 : 1; }
+  int sign() const { return min_bits_ == 0 && bit_length() == 0 ? 0 : negative ? -1 : 1; }
 
   // All but the long numbers of a card.
   bool is_on_host() const { return on_host_; }
@@ -58,7 +58,7 @@ struct Number {
   // The absolute value, if it is on the host and has one limb or none.
   std::optional<u64> word() const;
 
-  // The absolute value in the device's memory, in most_limbs() limbs. A short number is sent there once.
+  // The absolute value in the device's memory, in max_limbs() limbs. A short number is sent there once.
   Limbs limbs(const DeviceLock& held) const;
 
   // The absolute value, not zero, as a modulus. It is prepared when it is first asked for.
@@ -86,7 +86,7 @@ struct Number {
   u64 word_ = 0;
   std::optional<mpz_class> mpz_;
   mutable std::shared_ptr<OnDevice> on_device_;
-  mutable std::atomic<u64> least_bits_ = 0, most_bits_ = 0;
+  mutable std::atomic<u64> min_bits_ = 0, max_bits_ = 0;
 };
 
 // x, copied to the device unless it is there.

@@ -14,21 +14,21 @@ using library::Number;
 using library::SharedDevice;
 
 // GMP's modular power is faster than the transform's up to this length.
-constexpr u64 kMostGmpModulusLimbs = 256;
+constexpr u64 kMaxGmpModulusLimbs = 256;
 // Products of limbs that take GMP about a second. A longer power must be able to stop between its steps.
-constexpr double kMostGmpWork = 1e9;
+constexpr double kMaxGmpWork = 1e9;
 // GMP's modular power keeps a table of up to 2^9 powers.
 constexpr u64 kGmpPowerRoom = 512 + kGmpRoom;
-constexpr double kMostGmpSequenceBits = 1 << 17;
+constexpr double kMaxGmpSequenceBits = 1 << 17;
 
 bool is_power_for_gmp(const Number& modulus, u64 exponent_bits) {
-  const auto size = static_cast<double>(modulus.most_limbs());
-  return modulus.most_limbs() <= kMostGmpModulusLimbs &&
-         size * size * static_cast<double>(exponent_bits) < kMostGmpWork;
+  const auto size = static_cast<double>(modulus.max_limbs());
+  return modulus.max_limbs() <= kMaxGmpModulusLimbs &&
+         size * size * static_cast<double>(exponent_bits) < kMaxGmpWork;
 }
 
 // From 0 to m - 1.
-Integer least_residue(const Integer& x, const Integer& m) {
+Integer min_residue(const Integer& x, const Integer& m) {
   const Integer remainder = x % m;
   return Number::of(x).negative && remainder.sign() != 0 ? remainder + m : remainder;
 }
@@ -40,7 +40,7 @@ void require_modulus(const Integer& m) {
 Integer sequence_member(u64 n, std::string_view device_name, double bits, void (*gmp_function)(mpz_ptr, u64),
                         Buffer (*function)(Calculator&, u64)) {
   SharedDevice& device = SharedDevice::named(device_name);
-  if (bits <= kMostGmpSequenceBits)
+  if (bits <= kMaxGmpSequenceBits)
     return by_gmp(device, kGmpRoom * static_cast<u64>(bits / kLimbBits), gmp_function, n);
   library::require_room(device, 2 * bits);
   const DeviceLock held(device);
@@ -57,9 +57,9 @@ Integer gcd(const Integer& x, const Integer& y) {
 
 Integer inverse_mod(const Integer& x, const Integer& m) {
   require_modulus(m);
-  const Integer residue = least_residue(x, m);
+  const Integer residue = min_residue(x, m);
   const Number& modulus = Number::of(m);
-  require_room_for_gmp(kGmpRoom * modulus.most_limbs());
+  require_room_for_gmp(kGmpRoom * modulus.max_limbs());
   mpz_class inverse;
   if (mpz_invert(inverse.get_mpz_t(), Number::of(residue).to_mpz().get_mpz_t(),
                  modulus.to_mpz().get_mpz_t()) == 0)
@@ -69,12 +69,12 @@ Integer inverse_mod(const Integer& x, const Integer& m) {
 
 Integer pow_mod(const Integer& x, const Integer& exponent, const Integer& m) {
   require_modulus(m);
-  const Integer base = exponent.sign() < 0 ? inverse_mod(x, m) : least_residue(x, m);
+  const Integer base = exponent.sign() < 0 ? inverse_mod(x, m) : min_residue(x, m);
   SharedDevice& device = meeting_place(Number::of(base), Number::of(exponent));
   if (exponent.sign() == 0) return Number::from_word(device, m != 1, false);
   const mpz_class count = Number::of(abs(exponent)).to_mpz();
   if (is_power_for_gmp(Number::of(m), exponent.bit_length()))
-    return by_gmp(device, kGmpPowerRoom * Number::of(m).most_limbs(), mpz_powm, Number::of(base).to_mpz(),
+    return by_gmp(device, kGmpPowerRoom * Number::of(m).max_limbs(), mpz_powm, Number::of(base).to_mpz(),
                   count, Number::of(m).to_mpz());
   const library::Operands both(library::on(device, base), m);
   natural::Barrett& modulus = both.y.as_modulus(both.held);
@@ -85,10 +85,10 @@ Integer pow_mod(const Integer& x, const Integer& exponent, const Integer& m) {
 Modulus::Modulus(const Integer& m) : m_(m) {
   require_modulus(m);
   const Number& value = Number::of(m_);
-  if (value.most_limbs() > kMostGmpModulusLimbs) value.as_modulus(DeviceLock(value.device));
+  if (value.max_limbs() > kMaxGmpModulusLimbs) value.as_modulus(DeviceLock(value.device));
 }
 
-Integer Modulus::reduce(const Integer& x) const { return least_residue(x, m_); }
+Integer Modulus::reduce(const Integer& x) const { return min_residue(x, m_); }
 
 Integer factorial(u64 n, std::string_view device) {
   return sequence_member(n, device, natural::factorial_bits(n), mpz_fac_ui, natural::factorial);
@@ -104,10 +104,10 @@ bool is_probable_prime(const Integer& n) {
   const Number& value = Number::of(n);
   const mpz_class number = value.to_mpz();
   if (is_power_for_gmp(value, n.bit_length())) {
-    require_room_for_gmp(kGmpPowerRoom * value.most_limbs());
+    require_room_for_gmp(kGmpPowerRoom * value.max_limbs());
     return mpz_probab_prime_p(number.get_mpz_t(), kBailliePswAlone) != 0;
   }
-  return natural::is_probable_prime(DeviceLock(value.device, value.most_limbs()).calculator(), number);
+  return natural::is_probable_prime(DeviceLock(value.device, value.max_limbs()).calculator(), number);
 }
 
 }  // namespace pidigits

@@ -10,7 +10,7 @@ inline SharedDevice& meeting_place(const Number& x, const Number& y) {
   return x.device.is_gpu() ? x.device : y.device;
 }
 
-inline u64 max_limbs(const Number& x, const Number& y) { return std::max(x.most_limbs(), y.most_limbs()); }
+inline u64 max_limbs(const Number& x, const Number& y) { return std::max(x.max_limbs(), y.max_limbs()); }
 
 // Whether both are short for the device where they meet.
 inline bool are_short(const Number& x, const Number& y) {

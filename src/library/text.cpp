@@ -13,7 +13,7 @@ using library::DeviceLock;
 using library::Number;
 
 constexpr std::size_t kHexDigitsPerLimb = 16;
-constexpr u64 kMostGmpTextLimbs = 2000;  // GMP converts a shorter number sooner
+constexpr u64 kMaxGmpTextLimbs = 2000;  // GMP converts a shorter number sooner
 constexpr std::string_view kWhiteSpace = " \t\n\v\f\r";
 
 void require_base(int base) {
@@ -47,12 +47,12 @@ std::string to_hex(const std::vector<u64>& limbs) {
 }
 
 std::string to_decimal(const Number& x) {
-  if (!x.is_on_host() || x.most_limbs() > kMostGmpTextLimbs) {
-    const DeviceLock held(x.device, x.most_limbs());
+  if (!x.is_on_host() || x.max_limbs() > kMaxGmpTextLimbs) {
+    const DeviceLock held(x.device, x.max_limbs());
     return to_decimal(held.calculator(), x.limbs(held));
   }
   std::string text(mpz_sizeinbase(x.view(), 10) + 2, '\0');
-  require_room_for_gmp(library::kGmpRoom * x.most_limbs());
+  require_room_for_gmp(library::kGmpRoom * x.max_limbs());
   mpz_get_str(text.data(), 10, x.view());
   return text.c_str() + (x.negative ? 1 : 0);
 }
@@ -75,7 +75,7 @@ Integer Integer::from_string(std::string_view text, int base, std::string_view d
   }
   const std::vector<u64> groups = read_groups(text, start, base, kDecimalsPerLimb);
   library::SharedDevice& home = library::SharedDevice::named(device);
-  if (groups.size() <= kMostGmpTextLimbs) {
+  if (groups.size() <= kMaxGmpTextLimbs) {
     const std::string digits = std::string(negative ? 1 : 0, '-').append(text.substr(start));
     return library::by_gmp(home, library::kGmpRoom * groups.size(), mpz_set_str, digits.c_str(), base);
   }

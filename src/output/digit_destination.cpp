@@ -29,7 +29,7 @@ DigitDestination::DigitDestination(std::string path, DigitFormat format, Excerpt
       format_(format),
       excerpt_(std::move(excerpt)),
       files_{Destination(path_, coming_folder)},
-      max_bytes_(writer(excerpt_, {}, {})->most_bytes()) {
+      max_bytes_(writer(excerpt_, {}, {})->max_bytes()) {
   if (format_.block_size != 0) look_at_blocks(coming_folder);
 }
 

@@ -12,7 +12,7 @@ DigitOutput::DigitOutput(const DigitDestination& destination, FinishedFiles& fin
       before_terminal_(std::move(before_terminal)),
       output_(destination.first_file()),
       on_terminal_(before_terminal_ && output_.is_terminal()),
-      abridged_(on_terminal_ && !destination.is_named() && destination.excerpt().count() > kMostOnTerminal) {
+      abridged_(on_terminal_ && !destination.is_named() && destination.excerpt().count() > kMaxOnTerminal) {
   if (on_terminal_ && destination.format().writer == ycd_writer) {
     throw InputError("a .ycd file is not text: add -o FILE");
   }

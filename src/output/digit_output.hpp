@@ -16,7 +16,7 @@
 namespace pidigits {
 
 // A terminal is shown more digits than this only in part.
-inline constexpr u64 kMostOnTerminal = 10'000;
+inline constexpr u64 kMaxOnTerminal = 10'000;
 
 // The destination and the FinishedFiles must outlive it.
 class DigitOutput {

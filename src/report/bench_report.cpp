@@ -30,13 +30,13 @@ Json cpu_json() {
 std::string bench_table(const BenchResult& result) {
   constexpr std::string_view kLine = "{:>14}  {:<8}  {:<8} {:>7} {:>10} {:>10} {:>10} {:>5} {:>9}  {}\n";
   std::string text = fmt::format("{} ({})\n", result.device.name, device_id(result.device.device));
-  text += fmt::format(kLine, result.size_means, "engine", "multiply", "threads", "median", "least",
-                      "greatest", "runs", "relative", "agrees");
+  text += fmt::format(kLine, result.size_means, "engine", "multiply", "threads", "median", "least", "maximum",
+                      "runs", "relative", "agrees");
   for (std::size_t i = 0; i < result.rows.size(); ++i) {
     const auto& [size, engine, multiplier, threads, timing, agrees] = result.rows[i];
     text += fmt::format(kLine, count_text(size), engine, multiplier.empty() ? "-" : multiplier, threads,
-                        duration_text(timing.seconds), duration_text(timing.least),
-                        duration_text(timing.greatest), timing.runs,
+                        duration_text(timing.seconds), duration_text(timing.minimum),
+                        duration_text(timing.maximum), timing.runs,
                         fmt::format("{:.2f}", relative_time(result.rows, i)), agrees ? "yes" : "NO");
   }
   return text + "relative: the median divided by pidigits's at that size, so 2.00 takes twice as long\n";
@@ -44,11 +44,11 @@ std::string bench_table(const BenchResult& result) {
 
 std::string bench_csv(const BenchResult& result) {
   std::string text = csv_row({"benchmark", "device", "size", "engine", "multiply", "threads", "seconds",
-                              "least_seconds", "greatest_seconds", "runs", "relative", "agrees"});
+                              "min_seconds", "greatest_seconds", "runs", "relative", "agrees"});
   for (std::size_t i = 0; i < result.rows.size(); ++i) {
     const auto& [size, engine, multiplier, threads, timing, agrees] = result.rows[i];
     text += csv_row({result.name, result.device.name, size, engine, multiplier, threads, timing.seconds,
-                     timing.least, timing.greatest, timing.runs, relative_time(result.rows, i), agrees});
+                     timing.minimum, timing.maximum, timing.runs, relative_time(result.rows, i), agrees});
   }
   return text;
 }
@@ -62,8 +62,8 @@ Json bench_json(const BenchResult& result) {
                                  {"multiply", multiplier.empty() ? Json() : Json(multiplier)},
                                  {"threads", threads},
                                  {"seconds", timing.seconds},
-                                 {"least_seconds", timing.least},
-                                 {"greatest_seconds", timing.greatest},
+                                 {"min_seconds", timing.minimum},
+                                 {"greatest_seconds", timing.maximum},
                                  {"runs", timing.runs},
                                  {"agrees", agrees}}));
   }

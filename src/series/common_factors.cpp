@@ -42,13 +42,13 @@ std::vector<u64> list_factors(const Segment& segment, const Levels& levels, int 
 
 // That of (m!)^c for the most that c(l) can be, less what the primes in the slopes lack.
 double log2_common_factor(const Segment& segment, u64 terms) {
-  const auto most = static_cast<u64>(std::min(segment.r_factors.count, segment.q_factors.count));
+  const auto maximum = static_cast<u64>(std::min(segment.r_factors.count, segment.q_factors.count));
   int sign = 0;  // lgamma itself would write to a global
-  double bits = static_cast<double>(most) * lgamma_r(static_cast<double>(terms + 1), &sign) / std::log(2);
+  double bits = static_cast<double>(maximum) * lgamma_r(static_cast<double>(terms + 1), &sign) / std::log(2);
   const u32 largest_slope =
       std::max(std::ranges::max(segment.r_factors.slopes), std::ranges::max(segment.q_factors.slopes));
   for (const u64 prime : primes_up_to(std::max(largest_slope, 2U))) {
-    const u64 lacking = (most - factors_holding(segment, prime)) * in_factorial(prime, terms);
+    const u64 lacking = (maximum - factors_holding(segment, prime)) * in_factorial(prime, terms);
     bits -= static_cast<double>(lacking) * std::log2(prime);
   }
   return std::max(bits, 0.0);
@@ -62,15 +62,14 @@ u64 zero_limbs_of_q(const Segment& segment, u64 terms) {
 LevelDivisor::LevelDivisor(Calculator& calculator, const Segment& segment, const Levels& levels, int level,
                            double bits)
     : bits_(bits) {
-  const bool host_is_idle =
-      calculator.settings().device.kind != DeviceKind::cpu && !calculator.is_rehearsal();
+  const bool host_is_idle = calculator.settings().device.kind != DeviceKind::cpu && !calculator.is_dry_run();
   chunks_ = std::async(host_is_idle ? std::launch::async | std::launch::deferred : std::launch::deferred,
                        list_factors, segment, levels, level, FactorChunks::count_for(bits));
 }
 
 Buffer LevelDivisor::multiply_out(Calculator& calculator) {
   Buffer chunks = calculator.allocate(FactorChunks::kLimbs, FactorChunks::count_for(bits_));
-  if (!calculator.is_rehearsal())
+  if (!calculator.is_dry_run())
     calculator.backend().upload({chunks.data, chunks.size * chunks.count}, chunks_.get().data());
   Buffer divisor = natural::product_of(calculator, std::move(chunks));
   divisor.keep(divisor.low(static_cast<u64>(bits_ / kLimbBits) + 1));

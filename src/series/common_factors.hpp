@@ -21,10 +21,10 @@ namespace pidigits {
 
 // A range at level j has leaf_terms 2^j terms.
 struct Levels {
-  static constexpr int kMost = 32;
+  static constexpr int kMaxLevels = 32;
 
-  u64 leaf_terms = 2;           // even, so that no merge needs a subtraction
-  std::bitset<kMost> dividing;  // those whose ranges are divided by F / D as they are merged
+  u64 leaf_terms = 2;                // even, so that no merge needs a subtraction
+  std::bitset<kMaxLevels> dividing;  // those whose ranges are divided by F / D as they are merged
 
   u64 terms(int level) const { return leaf_terms << level; }
 };

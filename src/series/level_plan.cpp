@@ -81,7 +81,8 @@ class TreeModel {
         latency_(times.latency()),
         total_terms_(static_cast<double>(last - first)),
         parts_(parts) {
-    for (u64 terms = leaf_terms; 2 * terms <= last - first && levels_.size() < Levels::kMost; terms *= 2) {
+    for (u64 terms = leaf_terms; 2 * terms <= last - first && levels_.size() < Levels::kMaxLevels;
+         terms *= 2) {
       levels_.push_back({static_cast<double>(terms), log2_common_factor(segment, terms) / kLimbBits,
                          static_cast<double>(zero_limbs_of_q(segment, terms))});
     }
@@ -162,20 +163,20 @@ Choice choose_dividing(const TreeModel& model, int within) {
 
 Levels plan_levels(const Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 precision) {
   // Shorter leaves are left out: they would add a level that costs more than the leaves' own work.
-  const u64 most = terms_that_fit(segment, first, last);
-  if (last - first < 4 * most) return {most, {}};
-  constexpr u64 kMostTrials = 6;
+  const u64 maximum = terms_that_fit(segment, first, last);
+  if (last - first < 4 * maximum) return {maximum, {}};
+  constexpr u64 kMaxTrials = 6;
   const Parts parts = model_parts(segment, first, last, precision);
   const bool has_common_factors = !segment.terms.harmonic && log2_common_factor(segment, last - first) > 1;
   TransformTimes times(calculator);
   Levels best;
-  double least_seconds = HUGE_VAL;
-  for (u64 terms = most; 4 * terms > 3 * most; terms -= 2 * ceil_div(most, 8 * kMostTrials)) {
+  double min_seconds = HUGE_VAL;
+  for (u64 terms = maximum; 4 * terms > 3 * maximum; terms -= 2 * ceil_div(maximum, 8 * kMaxTrials)) {
     const TreeModel model(times, segment, parts, first, last, terms);
     const Choice choice =
         choose_dividing(model, has_common_factors ? model.levels_within(calculator.batch_limit()) : 0);
-    if (choice.seconds < least_seconds) {
-      least_seconds = choice.seconds;
+    if (choice.seconds < min_seconds) {
+      min_seconds = choice.seconds;
       best = {terms, choice.dividing};
     }
   }

@@ -103,7 +103,7 @@ PackedPolynomial Polynomial::packed() const {
   u64 width = 1;
   for (const mpz_class& coefficient : coefficients_)
     width = std::max(width, bit_length(coefficient) / kLimbBits + 1);
-  if (width * coefficients_.size() > PackedPolynomial::kMostLimbs)
+  if (width * coefficients_.size() > PackedPolynomial::kMaxLimbs)
     throw InputError("the series' coefficients are too long");
   PackedPolynomial packed{std::max(degree(), 0), static_cast<int>(width)};
   const mpz_class mask = (mpz_class(1) << (width * kLimbBits)) - 1;

@@ -13,7 +13,7 @@ namespace {
 // A range is cut until it is under a sixth of the series, which makes about eight pieces, and under 2^23
 // terms, which a GPU sums in a fraction of a second and a CPU core in a minute or two.
 constexpr u64 kFewestPieces = 6;
-constexpr u64 kMostPieceTerms = u64{1} << 23;
+constexpr u64 kMaxPieceTerms = u64{1} << 23;
 // Fewer cannot be cut into an even number and a rest.
 constexpr u64 kFewestCutTerms = 3;
 
@@ -85,8 +85,8 @@ class Summation {
         observer_(context.observer),
         saved_(checkpoints_.found(Milestone::terms)),
         piece_terms_(checkpoints_.enabled() ? std::clamp((whole.last - whole.first) / kFewestPieces,
-                                                         kFewestCutTerms, kMostPieceTerms)
-                                            : kMostTerms) {}
+                                                         kFewestCutTerms, kMaxPieceTerms)
+                                            : kMaxTerms) {}
 
   PartialSum sum(const TermRange& range) {
     for (const Piece& piece : saved_) {
@@ -117,7 +117,7 @@ class Summation {
     }
     if (awaits_round) sum_round(range);
     const auto [left, right] = cut_among_ranks(range);
-    if (!pooled_ && !calculator_.is_rehearsal()) team_->order(right);
+    if (!pooled_ && !calculator_.is_dry_run()) team_->order(right);
     return join(range, left, right);
   }
 
@@ -136,11 +136,11 @@ class Summation {
     for (const TermRange& part : ranges) {
       const PartialSum& sum = of_round_[part.first] =
           allocate_standard_sum(calculator_, part.segment, part.first, part.last, part.precision, true);
-      if (part.rank != 0 && !calculator_.is_rehearsal()) team_->order(part, numbers_of(sum));
+      if (part.rank != 0 && !calculator_.is_dry_run()) team_->order(part, numbers_of(sum));
     }
     sum_into_pool(calculator_, ranges.front(), numbers_of(of_round_[range.first]));
     for (const TermRange& part : ranges) {
-      if (part.rank != 0 && !calculator_.is_rehearsal())
+      if (part.rank != 0 && !calculator_.is_dry_run())
         team_->collect(part, calculator_.backend(), of_round_[part.first]);
     }
   }
@@ -173,7 +173,7 @@ class Summation {
   PartialSum collect(const TermRange& range) {
     PartialSum sum =
         allocate_standard_sum(calculator_, range.segment, range.first, range.last, range.precision);
-    if (!calculator_.is_rehearsal()) team_->collect(range, calculator_.backend(), sum);
+    if (!calculator_.is_dry_run()) team_->collect(range, calculator_.backend(), sum);
     return sum;
   }
 

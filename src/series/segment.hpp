@@ -9,12 +9,12 @@
 namespace pidigits {
 
 // (k + 1)^66 is the highest such power whose coefficients fit in 64 bits.
-inline constexpr int kMostDegree = 66;
+inline constexpr int kMaxDegree = 66;
 
 // Some of a polynomial's linear factors a k + b, and its constant factor's twos.
 struct LinearFactors {
   int count = 0;
-  std::array<u32, kMostDegree> slopes{};
+  std::array<u32, kMaxDegree> slopes{};
   u64 twos = 0;
 };
 

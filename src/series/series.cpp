@@ -20,10 +20,10 @@ constexpr u64 kFarTerm = u64{1} << 62;
 std::vector<mpz_class> turning_points(const Polynomial& f) { return sign_changes(2 * f + 1, 1); }
 
 LinearFactors linear_factors_of(const Polynomial& f) {
-  constexpr u32 kMostSlope = 1 << 16;  // a larger one is taken for no linear factor, which is always safe
+  constexpr u32 kMaxSlope = 1 << 16;  // a larger one is taken for no linear factor, which is always safe
   LinearFactors factors{.twos = f.degree() < 0 ? 0 : mpz_scan1(f.content().get_mpz_t(), 0)};
   for (const mpz_class& slope : linear_factor_slopes(f)) {
-    if (slope <= kMostSlope) factors.slopes.at(factors.count++) = static_cast<u32>(slope.get_ui());
+    if (slope <= kMaxSlope) factors.slopes.at(factors.count++) = static_cast<u32>(slope.get_ui());
   }
   return factors;
 }
@@ -67,8 +67,8 @@ void settle_signs(Segment& segment, const Polynomial& p, const Polynomial& q, co
 }  // namespace
 
 Series::Series(const Polynomial& p, const Polynomial& q, const Polynomial& r, Options options) {
-  if (const int degree = std::max({p.degree(), q.degree(), r.degree()}); degree > kMostDegree)
-    throw InputError(fmt::format("the series has the degree {}, and the limit is {}", degree, kMostDegree));
+  if (const int degree = std::max({p.degree(), q.degree(), r.degree()}); degree > kMaxDegree)
+    throw InputError(fmt::format("the series has the degree {}, and the limit is {}", degree, kMaxDegree));
   mpz_class end = options.end;
   if (const mpz_class zero = first_zero(r); zero != 0 && (end == 0 || zero < end)) end = zero + 1;
   if (const mpz_class pole = first_zero(q); pole != 0 && (end == 0 || pole < end))
@@ -148,7 +148,7 @@ SeriesPlan Series::plan(u64 precision) const {
   for (const LogBounds& ratio : ratios_) peak = std::max(peak, level += ratio.lower);
   const double wanted = peak - static_cast<double>(bits_of(precision));
   u64 too_few = 1;
-  u64 enough = std::min(kMostTerms, segments_.back().last);
+  u64 enough = std::min(kMaxTerms, segments_.back().last);
   if (log2_tail(enough) > wanted) refuse_length();
   for (u64 trial = 2; enough - too_few > 1 + enough / 4096;
        trial = std::min(4 * too_few, (too_few + enough) / 2))

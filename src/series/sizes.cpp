@@ -39,18 +39,18 @@ LogBounds log2_product(const PackedPolynomial& f, u64 first, u64 last, double to
   return {sum.lower - kRoundOff * count, sum.upper + kRoundOff * count};
 }
 
-double log2_most(const PackedPolynomial& f, u64 first, u64 last) {
+double log2_max(const PackedPolynomial& f, u64 first, u64 last) {
   return std::max(log2_at(f, first), log2_at(f, last - 1));
 }
 
-double log2_most_p(const Segment& segment, u64 last) {
+double log2_max_p(const Segment& segment, u64 last) {
   return log2_up_to(segment.terms.p, std::log2(static_cast<double>(last - 1)));
 }
 
 // Each of T's summands is a value of p, times q or r at all the other terms. So T is at most the product of
 // the larger of those two, times this factor.
-double log2_t_excess(const Segment& segment, u64 terms, double log2_p, double log2_least_factor) {
-  return std::max(std::log2(static_cast<double>(terms)) + log2_p - log2_least_factor, 0.0) +
+double log2_t_excess(const Segment& segment, u64 terms, double log2_p, double log2_min_factor) {
+  return std::max(std::log2(static_cast<double>(terms)) + log2_p - log2_min_factor, 0.0) +
          (segment.terms.harmonic ? kHarmonicBits : 0);
 }
 
@@ -72,7 +72,7 @@ double log2_of_limbs(const u64* limbs, int size) {
 }  // namespace
 
 double log2_at(const PackedPolynomial& f, u64 k) {
-  u64 value[PackedPolynomial::kMostLimbs + kMostDegree + 1];
+  u64 value[PackedPolynomial::kMaxLimbs + kMaxDegree + 1];
   const int size = f.width + f.degree * static_cast<int>(std::bit_width(k)) / kLimbBits + 1 + (f.degree != 0);
   f.evaluate(value, size, k);
   return log2_of_limbs(value, size);
@@ -80,7 +80,7 @@ double log2_at(const PackedPolynomial& f, u64 k) {
 
 // The sum of |coefficient| k^power, with its largest summand taken out.
 double log2_up_to(const PackedPolynomial& f, double log2_k) {
-  std::array<double, kMostDegree + 1> summands{};
+  std::array<double, kMaxDegree + 1> summands{};
   for (int power = 0; power <= f.degree; ++power)
     summands[power] =
         log2_of_limbs(f.limbs + static_cast<std::ptrdiff_t>(power) * f.width, f.width) + power * log2_k;
@@ -106,11 +106,11 @@ Sizes::Sizes(const Segment& segment, u64 first, u64 last, double cancelled) {
   const LogBounds q_bits = log2_q(segment, first, last);
   const double r_bits = log2_product(segment.terms.r, first, last, segment.tolerance).upper;
   const PackedPolynomial& larger = larger_factor(segment);
-  const double excess = log2_t_excess(segment, last - first, log2_most_p(segment, last),
+  const double excess = log2_t_excess(segment, last - first, log2_max_p(segment, last),
                                       std::min(log2_at(larger, first), log2_at(larger, last - 1)));
   r = limbs_holding(r_bits - cancelled);
   q = limbs_holding((segment.growing ? r_bits : q_bits.upper) + excess - cancelled);
-  least_q = limbs_holding(q_bits.lower - cancelled - 2);
+  min_q = limbs_holding(q_bits.lower - cancelled - 2);
 }
 
 // The longest numbers are at one end, since q and r are monotonic. But p is longest at the last term, even
@@ -119,28 +119,28 @@ Sizes Sizes::of_level(const Segment& segment, u64 first, u64 last, u64 terms, do
   Sizes sizes(segment, last - terms, last, cancelled);
   if (segment.lengthening) return sizes;
   const Sizes earliest(segment, first, first + terms, cancelled);
-  const double longer_p = log2_most_p(segment, last) - log2_most_p(segment, first + terms);
+  const double longer_p = log2_max_p(segment, last) - log2_max_p(segment, first + terms);
   sizes.r = std::max(sizes.r, earliest.r);
   sizes.q = std::max(sizes.q, earliest.q + static_cast<u64>(std::ceil(longer_p / kLimbBits)));
-  sizes.least_q = std::min(sizes.least_q, earliest.least_q);
+  sizes.min_q = std::min(sizes.min_q, earliest.min_q);
   return sizes;
 }
 
 ValueWidths value_widths(const Segment& segment, u64 first, u64 last) {
-  const double wide = std::max(log2_most_p(segment, last), log2_most(segment.terms.q, first, last));
+  const double wide = std::max(log2_max_p(segment, last), log2_max(segment.terms.q, first, last));
   const ValueWidths widths{static_cast<int>(limbs_holding(wide + 0.01)),
-                           static_cast<int>(limbs_holding(log2_most(segment.terms.r, first, last) + 0.01))};
-  if (std::max(widths.wide, widths.narrow) > kMostValueLimbs)
+                           static_cast<int>(limbs_holding(log2_max(segment.terms.r, first, last) + 0.01))};
+  if (std::max(widths.wide, widths.narrow) > kMaxValueLimbs)
     throw InputError("the series' polynomials have values of over 2,750 bits");
   return widths;
 }
 
 // T's bound has one term's worth of p in place of the larger factor.
 u64 terms_that_fit(const Segment& segment, u64 first, u64 last) {
-  const double factor = std::max(log2_most(larger_factor(segment), first, last), 1.0);
+  const double factor = std::max(log2_max(larger_factor(segment), first, last), 1.0);
   const auto room = static_cast<double>(bits_of(kSeriesLeafLimbs)) - 3;
   const double excess =
-      log2_t_excess(segment, static_cast<u64>(room / factor), log2_most_p(segment, last), factor);
+      log2_t_excess(segment, static_cast<u64>(room / factor), log2_max_p(segment, last), factor);
   return 2 * static_cast<u64>(std::max((room - excess) / factor / 2, 1.0));
 }
 

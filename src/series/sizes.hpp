@@ -27,8 +27,8 @@ LogBounds log2_ratio(const Segment& segment, u64 first, u64 last);
 
 // Limbs, once a common factor of `cancelled` bits is divided out.
 struct Sizes {
-  u64 r, q;     // upper bounds; T and the derivatives have the size of Q
-  u64 least_q;  // a lower one
+  u64 r, q;   // upper bounds; T and the derivatives have the size of Q
+  u64 min_q;  // a lower one
 
   // Of the terms [first, last), or of every range of so many terms among them.
   Sizes(const Segment& segment, u64 first, u64 last, double cancelled = 0);

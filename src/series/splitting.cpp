@@ -11,7 +11,7 @@ namespace {
 
 // In a tree under this share of a full batch, cutting to the precision saves less than its further calls
 // cost.
-constexpr u64 kLeastCutDivisor = 4;
+constexpr u64 kMinCutDivisor = 4;
 
 // Q keeps so many limbs beyond the precision: a product's carry limbs, one for a top limb that is nearly
 // empty, and two for the sum of all merges' errors.
@@ -61,7 +61,7 @@ void multiply_out(Calculator& calculator, const Segment& segment, const PartialS
 
 // The limbs that numbers of these sizes can lose in all.
 u64 droppable(const Sizes& sizes, u64 precision) {
-  return sizes.least_q - std::min(sizes.least_q, precision + kGuardLimbs);
+  return sizes.min_q - std::min(sizes.min_q, precision + kGuardLimbs);
 }
 
 // Room for `count` sums. Where r is a constant, they share one R.
@@ -101,7 +101,7 @@ PartialSum allocate_cut(Calculator& calculator, const Segment& segment, u64 firs
 Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u64 last, const Levels& levels)
     : calculator_(calculator), segment_(segment), levels_(levels) {
   double cancelled = 0;
-  for (int level = 0; level < Levels::kMost; cancelled = 2 * cancelled + divisors_[level++].bits) {
+  for (int level = 0; level < Levels::kMaxLevels; cancelled = 2 * cancelled + divisors_[level++].bits) {
     const u64 terms = levels.terms(level);
     if (!levels.dividing[level] || terms >= last - first) continue;
     auto& [bits, inverse, pending] = divisors_[level];
@@ -109,7 +109,7 @@ Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u6
     const Sizes quotients = Sizes::of_level(segment, first, last, terms, cancelled + bits);
     // Bounds on another range's sizes may be that much looser.
     const u64 spare =
-        4 + kMostValueLimbs + static_cast<u64>(segment.tolerance * static_cast<double>(terms) / 4);
+        4 + kMaxValueLimbs + static_cast<u64>(segment.tolerance * static_cast<double>(terms) / 4);
     inverse =
         calculator.allocate(std::max(quotients.r, quotients.q - zero_limbs_of_q(segment, terms)) + spare);
     pending.emplace(calculator, segment, levels, level, bits + 1);
@@ -150,7 +150,7 @@ PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
   const u64 batch_limit = calculator_.batch_limit() / (segment_.terms.harmonic ? 2 : 1);
   if (sizes.q <= std::max(batch_limit, kSeriesLeafLimbs) &&
       (droppable(sizes, precision) < sizes.q / 2 ||
-       sizes.q < calculator_.settings().traits.max_batch_limbs / kLeastCutDivisor)) {
+       sizes.q < calculator_.settings().traits.max_batch_limbs / kMinCutDivisor)) {
     PartialSum sum = sum_by_levels(first, last);
     sum.dropped = droppable(Sizes(segment_, first, last, sum.cancelled), precision);
     for (const auto number : kSumNumbers) (sum.*number).keep((sum.*number).from(sum.dropped));

@@ -60,7 +60,7 @@ class Splitter {
   Calculator& calculator_;
   Segment segment_;
   Levels levels_;
-  std::array<Divisor, Levels::kMost> divisors_;
+  std::array<Divisor, Levels::kMaxLevels> divisors_;
 };
 
 // Processes may cancel different factors, so they exchange sums in a form whose sizes follow from the range

@@ -74,8 +74,8 @@ HarmonicSums sum_harmonic_series(const SeriesContext& context, const Series& ser
     sums.plain = sums.plain.widened(head.log2_error);
     if (rest.plain.mantissa) {
       const Segment& segment = part->segment;
-      const u64 least_precision = precision_after(segment, segment.first, segment.last, part->precision);
-      const Real offset = weight.widened(kHarmonicBits - static_cast<double>(bits_of(least_precision)));
+      const u64 min_precision = precision_after(segment, segment.first, segment.last, part->precision);
+      const Real offset = weight.widened(kHarmonicBits - static_cast<double>(bits_of(min_precision)));
       const Real ratio = over_q(head.r);
       rest.weighted = reals.add(rest.weighted, reals.multiply(offset, rest.plain));
       sums.weighted = reals.add(sums.weighted, reals.multiply(ratio, rest.weighted));

@@ -68,7 +68,7 @@ Sum gmp_sum(u64 skipped, Terms terms) {
 }
 
 // Whether x and y differ by at most `units` of the last of `limbs` limbs, modulo 1.
-bool near(const Sum& x, const Sum& y, int limbs, u64 units) {
+bool is_within(const Sum& x, const Sum& y, int limbs, u64 units) {
   Sum slack{};
   slack.limb[limbs - 1] = units;
   const Sum gap = x - y + slack;
@@ -126,8 +126,8 @@ TEST_CASE("Each arithmetic agrees with GMP up to its largest denominators", "[bb
       CAPTURE(arithmetic, limbs, end, skipped);
       const Sum sum =
           sum_head(test::device(), 0, arithmetic, {.first_skipped = skipped, .limbs = limbs}, terms)[0];
-      REQUIRE(near(sum, gmp_sum(skipped, terms), limbs,
-                   kQuotients * terms.size() * (limbs == kWideLimbs ? 2 : 1)));
+      REQUIRE(is_within(sum, gmp_sum(skipped, terms), limbs,
+                        kQuotients * terms.size() * (limbs == kWideLimbs ? 2 : 1)));
     }
   }
 }
@@ -138,7 +138,7 @@ TEST_CASE("A partial sum changes its arithmetic where the denominators outgrow o
   const Terms terms{limit - 50, limit + 50};
   const Windows window{.first_skipped = 4 * kBbpFarthestPlace};
   const Sum sum = partial_sums(test::device(), 0, window, terms)[0];
-  CHECK(near(sum, gmp_sum(window.first_skipped, terms), window.limbs, kQuotients * terms.size()));
+  CHECK(is_within(sum, gmp_sum(window.first_skipped, terms), window.limbs, kQuotients * terms.size()));
 }
 
 TEST_CASE("Partial sums from any cuts and devices keep the error bound", "[bbp][device][opencl]") {
@@ -152,8 +152,8 @@ TEST_CASE("Partial sums from any cuts and devices keep the error bound", "[bbp][
     begin = end;
   }
   for (u64 i = 0; i < windows.count; ++i) {
-    CHECK(near(sums[i], from_hex(reference().substr(windows.skipped(i) / 4)), windows.limbs,
-               error_bound(windows)));
+    CHECK(is_within(sums[i], from_hex(reference().substr(windows.skipped(i) / 4)), windows.limbs,
+                    error_bound(windows)));
   }
 }
 

@@ -18,23 +18,23 @@ mpz_class power(u64 base, u64 exponent) { return gmp_result(mpz_ui_pow_ui, base,
 TEST_CASE("Combinations of batches agree with GMP", "[device][arithmetic]") {
   Calculator calculator(settings());
   Numbers numbers(11);
-  const auto small = [&](u64 most) {
-    return static_cast<i64>(numbers.size(most)) * (numbers.between(0, 1) == 0 ? 1 : -1);
+  const auto small = [&](u64 maximum) {
+    return static_cast<i64>(numbers.size(maximum)) * (numbers.between(0, 1) == 0 ? 1 : -1);
   };
   for (int trial = 0; trial < trials(400); ++trial) {
-    const u64 most = numbers.size(40'000);
+    const u64 maximum = numbers.size(40'000);
     const u64 count = numbers.size(5);
     std::vector<mpz_class> values[2];
     Buffer buffers[2];
     Addend addends[2];
     for (int i = 0; i < 2; ++i) {
-      const u64 size = numbers.between(1, most);
+      const u64 size = numbers.between(1, maximum);
       for (u64 item = 0; item < count; ++item) values[i].push_back(numbers.number(size, numbers.pattern()));
       buffers[i] = upload(calculator, values[i], size);
       addends[i] = {buffers[i], small(trial % 2 == 0 ? 1 : u64{1} << 61),
-                    trial % 3 == 0 ? 0 : small(kLimbBits * most)};
+                    trial % 3 == 0 ? 0 : small(kLimbBits * maximum)};
     }
-    const Buffer out = calculator.allocate(numbers.between(1, 2 * most), count);
+    const Buffer out = calculator.allocate(numbers.between(1, 2 * maximum), count);
     const i64 constant = small(u64{1} << 62) / 2;
     calculator.combine({out, addends[0], addends[1], constant});
     for (u64 item = 0; item < count; ++item) {
@@ -109,7 +109,7 @@ TEST_CASE("Newton's iterations keep their error bounds over their whole domain",
   CAPTURE(calculator.settings().multiplier->name());
   Numbers numbers(13);
   for (int trial = 0; trial < trials(150); ++trial) {
-    const u64 size = fixed::kLeastSize - 1 + numbers.size(3000);
+    const u64 size = fixed::kMinSize - 1 + numbers.size(3000);
     const i64 point = bits_of(size - 1);
     const i64 exponent = trial % 3 == 0   ? -16
                          : trial % 3 == 1 ? 15

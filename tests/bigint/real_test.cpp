@@ -11,10 +11,10 @@ struct Ball {
   Reference truth;
 };
 
-Ball random_ball(Numbers& numbers, const RealArithmetic& reals, i64 most_exponent) {
+Ball random_ball(Numbers& numbers, const RealArithmetic& reals, i64 max_exponent) {
   const mpz_class limbs = numbers.number(numbers.size(reals.size() + 2), numbers.pattern()) + 1;
   Real x = reals.integer(limbs.get_mpz_t()).midpoint();
-  x = x.times_two_to(static_cast<i64>(numbers.between(0, 2 * most_exponent)) - most_exponent - x.exponent);
+  x = x.times_two_to(static_cast<i64>(numbers.between(0, 2 * max_exponent)) - max_exponent - x.exponent);
   const Reference middle(reals.calculator(), x);
   if (numbers.between(0, 1) == 0) return {x, middle};
   const i64 error = x.exponent - static_cast<i64>(numbers.between(20, bits_of(reals.size())));

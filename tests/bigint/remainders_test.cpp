@@ -121,7 +121,7 @@ TEST_CASE("A product may be halved into hundreds of parts, and its dry run count
       return std::pair(calculator.totals().work, calculator.peak_memory());
     };
     const auto [work, peak] = work_in(Calculator::Mode::real);
-    const auto [planned_work, planned_peak] = work_in(Calculator::Mode::rehearsal);
+    const auto [planned_work, planned_peak] = work_in(Calculator::Mode::dry_run);
     CHECK(std::abs(planned_work / work - 1) < 1e-9);
     CHECK(planned_peak == peak);
   }

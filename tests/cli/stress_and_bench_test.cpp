@@ -133,7 +133,7 @@ TEST_CASE("a benchmark's JSON is a record of what was measured") {
   CHECK(row.at("multiply").get<std::string>() == "gmp");
   CHECK(row.at("runs").get<int>() == 4);
   CHECK(row.at("agrees").get<bool>());
-  CHECK(row.at("least_seconds").get<double>() <= row.at("seconds").get<double>());
+  CHECK(row.at("min_seconds").get<double>() <= row.at("seconds").get<double>());
   CHECK(row.at("seconds").get<double>() <= row.at("greatest_seconds").get<double>());
 }
 

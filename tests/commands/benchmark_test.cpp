@@ -15,8 +15,8 @@ Timing measure_trials(std::vector<double> seconds, int runs = 0) {
 TEST_CASE("a timing is the median after a warm-up, or one long run") {
   const Timing usual = measure_trials({2.5, 0.75, 2, 0.5});
   CHECK(usual.seconds == 0.75);
-  CHECK(usual.least == 0.5);
-  CHECK(usual.greatest == 2);
+  CHECK(usual.minimum == 0.5);
+  CHECK(usual.maximum == 2);
   CHECK(usual.runs == 3);
   const Timing brief = measure_trials({2.5, 0.1, 0.1, 0.2, 0.2, 0.15});
   CHECK(brief.seconds == 0.15);
@@ -32,7 +32,7 @@ TEST_CASE("a given number of runs is kept to, and a long warm-up is one of them"
   CHECK(brief.runs == 2);
   const Timing slow = measure_trials({60, 40, 50}, 3);
   CHECK(slow.seconds == 50);
-  CHECK(slow.greatest == 60);
+  CHECK(slow.maximum == 60);
   CHECK(slow.runs == 3);
 }
 

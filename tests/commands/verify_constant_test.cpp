@@ -109,7 +109,7 @@ TEST_CASE("a constant is checked only where the file does not bear it out") {
   CHECK(is_checked("3.71828"));
 
   Constant faulty = Constant::of_expression("e");
-  faulty.first = Constant::of_expression("e + 1/1000").first;
+  faulty.primary = Constant::of_expression("e + 1/1000").primary;
   CHECK_THROWS_AS(judged_as(faulty, "2.71828"), CheckError);
 }
 

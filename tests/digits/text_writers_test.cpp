@@ -15,7 +15,7 @@ std::string written(WriterMaker make, Excerpt excerpt, std::string_view digits, 
   REQUIRE(text.empty());
   for (std::size_t at = 0; at < digits.size(); at += piece) writer->write(digits.substr(at, piece));
   writer->finish();
-  CHECK(text.size() <= writer->most_bytes());
+  CHECK(text.size() <= writer->max_bytes());
   return text;
 }
 

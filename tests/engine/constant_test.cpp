@@ -51,7 +51,7 @@ TEST_CASE("The hash is of the absolute value, with its integer part", "[device][
   CHECK((mpz_class(digits) % Residue::kPrime == outcome.report.digit_hash));
 }
 
-TEST_CASE("A formula takes the memory of its rehearsal, however tight", "[device][engine]") {
+TEST_CASE("A formula takes the memory of its dry run, however tight", "[device][engine]") {
   const Constant constant =
       Constant::of_expression(GENERATE("euler", "gamma(2/7)", "agm(e, 1e9) ^ (1/3 - pi)", "22/7"));
   CAPTURE(constant.name);
@@ -61,13 +61,13 @@ TEST_CASE("A formula takes the memory of its rehearsal, however tight", "[device
   budget.tiers.push_back({.bytes = 100 * digits, .byte_seconds = 0.021e-9});
   budget.tiers.front().reserve = budget.tiers.front().bytes / 2;
   Observer nobody;
-  Calculator rehearsal(budget, Calculator::Mode::rehearsal);
-  compute(rehearsal, job, nobody);
-  Calculator tight(rehearsal.planned_settings());
+  Calculator dry_run(budget, Calculator::Mode::dry_run);
+  compute(dry_run, job, nobody);
+  Calculator tight(dry_run.planned_settings());
   const Computed result = compute(tight, job, nobody);
   CHECK(std::ranges::count(result.evidence, true, &Evidence::holds) == 2);
-  CHECK(tight.memory().peak_bytes(0) == rehearsal.memory().peak_bytes(0));
-  CHECK(tight.memory().peak_bytes(1) == rehearsal.memory().peak_bytes(1));
+  CHECK(tight.memory().peak_bytes(0) == dry_run.memory().peak_bytes(0));
+  CHECK(tight.memory().peak_bytes(1) == dry_run.memory().peak_bytes(1));
 }
 
 TEST_CASE("A formula resumes from wherever it was stopped", "[device][engine]") {
@@ -95,7 +95,7 @@ TEST_CASE("A formula resumes from wherever it was stopped", "[device][engine]") 
                       FileError);
     const double now = dry_run(job).saved_share;
     REQUIRE(now >= std::exchange(saved, now));
-    REQUIRE(folder.bytes() <= most_checkpoint_bytes(job));
+    REQUIRE(folder.bytes() <= max_checkpoint_bytes(job));
   }
 }
 

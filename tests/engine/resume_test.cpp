@@ -216,8 +216,8 @@ TEST_CASE("The room that is stated for checkpoints is enough, and not far too mu
   job.checkpoints = &folder;
   digits_of(job);
   CAPTURE(algorithm, job.base);
-  CHECK(peak <= most_checkpoint_bytes(name_of(job)));
-  CHECK(peak > most_checkpoint_bytes(name_of(job)) / 2);
+  CHECK(peak <= max_checkpoint_bytes(name_of(job)));
+  CHECK(peak > max_checkpoint_bytes(name_of(job)) / 2);
 }
 
 TEST_CASE("A fault that was saved without the checks fails them on resuming", "[device][engine]") {

@@ -138,13 +138,13 @@ TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][en
     budget.tiers.push_back({.bytes = 10 * digits, .byte_seconds = 0.021e-9});
     budget.tiers.front().reserve = bytes_per_digit * digits / 2;
     Observer nobody;
-    Calculator rehearsal(budget, Calculator::Mode::rehearsal);
-    compute(rehearsal, job, nobody);
-    const Memory& planned = rehearsal.memory();
+    Calculator dry_run(budget, Calculator::Mode::dry_run);
+    compute(dry_run, job, nobody);
+    const Memory& planned = dry_run.memory();
     REQUIRE(planned.peak_bytes(0) <= budget.tiers.front().bytes);
     REQUIRE(planned.peak_bytes(1) > 0);
 
-    Calculator tight(rehearsal.planned_settings());
+    Calculator tight(dry_run.planned_settings());
     const Computed result = compute(tight, job, nobody);
     REQUIRE(std::ranges::count(result.evidence, true, &Evidence::holds) == 2);
     REQUIRE(tight.memory().peak_bytes(0) == planned.peak_bytes(0));
@@ -225,12 +225,12 @@ TEST_CASE("A plan stays within the memory, and a refusal names a size that fits"
   REQUIRE(plan.host_bytes > 0);
   REQUIRE((kind == DeviceKind::cpu ? plan.host_bytes : plan.device_bytes) <= card.free_memory);
   REQUIRE(pinned_by(plan) <= job.host_memory);
-  const std::string most = std::to_string(job.digits);
+  const std::string maximum = std::to_string(job.digits);
   job.digits *= 2;
   REQUIRE(!try_plan(job, card));
   REQUIRE(complaint<ResourceError>([&] {
             refuse(job, card);
-          }).ends_with("at most " + most + " digits fit; --swap DIR lets a job use a disk too"));
+          }).ends_with("at most " + maximum + " digits fit; --swap DIR lets a job use a disk too"));
 }
 
 }  // namespace pidigits::test

@@ -12,8 +12,8 @@ struct Expression {
   Reference value;
 };
 
-Expression random_rational(Numbers& numbers, u64 most) {
-  mpq_class x(numbers.size(most), numbers.size(most));
+Expression random_rational(Numbers& numbers, u64 maximum) {
+  mpq_class x(numbers.size(maximum), numbers.size(maximum));
   x.canonicalize();
   return {fmt::format("({})", x.get_str()), Reference(x)};
 }
@@ -175,7 +175,7 @@ TEST_CASE("A bad expression is refused with its column", "[formula]") {
 }
 
 TEST_CASE("A repeated part is computed once, and every name is listed", "[formula]") {
-  CHECK(Constant::of_expression("catalan^2 + CATALAN / log(10) + log(5)").first.long_steps() == 3);
+  CHECK(Constant::of_expression("catalan^2 + CATALAN / log(10) + log(5)").primary.long_steps() == 3);
   for (const Name& name : names()) {
     CAPTURE(name.in_expressions);
     CHECK((name.in_expressions == "ln" || std::ranges::any_of(examples(), [&](const Example& example) {

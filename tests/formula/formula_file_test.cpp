@@ -78,7 +78,7 @@ TEST_CASE("A formula file is the same however it was saved", "[formula]") {
   CHECK(identity_of("a.JSON", "{\"Name\": \"\xe2\x88\x9a\", // root\n \"Formula\": {\"Sqrt\": 2}}") ==
         identity);
   CHECK(identity_of("a.cfg", "{Formula:{Sqrt:3}}") != identity);
-  CHECK_THROWS_AS(identity_of("a.cfg", std::string(Constant::kMostFileBytes + 1, ' ')), InputError);
+  CHECK_THROWS_AS(identity_of("a.cfg", std::string(Constant::kMaxFileBytes + 1, ' ')), InputError);
   CHECK_THROWS_AS(Constant::of_file(scratch.path("missing.cfg")), FileError);
 }
 
@@ -95,7 +95,7 @@ TEST_CASE("A series of degree 66 is summed", "[device][formula]") {
 TEST_CASE("A series that telescopes or ends is exact", "[formula]") {
   const auto sum_of = [](const std::string& polynomials) {
     return of_formula(std::string("{SeriesHypergeometric:{") + kUnscaled + polynomials + "}}")
-        .first.root()
+        .primary.root()
         .number.get_str();
   };
   CHECK(sum_of(" PolynomialP:[0 1] PolynomialQ:[0 2] PolynomialR:[0 1]") == "1");         // 1 / 2^k

@@ -10,7 +10,7 @@ namespace {
 // The fraction, or "" for a value that is not known to be rational.
 std::string exact_value(const std::string& expression) {
   const Constant constant = Constant::of_expression(expression);
-  const Node& root = constant.first.root();
+  const Node& root = constant.primary.root();
   return root.operation == Operation::rational ? root.number.get_str() : "";
 }
 

@@ -17,8 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const DeviceInfo kHost = describe_host();
     Calculator calculator(CalculatorSettings::of(kHost, MultiplierChoice::gmp, 1, kHost.free_memory));
     Observer nobody;
-    const Real first = constant.first.evaluate({calculator, nobody}, 10);
-    const Real second = constant.second.evaluate({calculator, nobody}, 14);
+    const Real first = constant.primary.evaluate({calculator, nobody}, 10);
+    const Real second = constant.check.evaluate({calculator, nobody}, 14);
     if (!RealArithmetic(calculator, 16).subtract(first, second).may_be_zero()) std::abort();
   } catch (const InputError&) {
     return 0;

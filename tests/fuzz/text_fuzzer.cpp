@@ -6,14 +6,14 @@ using namespace pidigits;
 
 namespace {
 
-constexpr std::size_t kMostBytes = 300'000;
+constexpr std::size_t kMaxBytes = 300'000;
 
 // In an input that ends with the byte 1, that byte stands for a long run of digits. Short inputs then reach
 // the seams of the buffer, and the rest stay fast.
 std::string inflated(std::string_view input) {
   std::string text;
   for (const char c : input) {
-    const bool run = c == 1 && input.ends_with("\1") && text.size() < kMostBytes;
+    const bool run = c == 1 && input.ends_with("\1") && text.size() < kMaxBytes;
     text.append(run ? 12'287 : 1, run ? '7' : c);
   }
   return text;

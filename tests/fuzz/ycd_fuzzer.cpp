@@ -20,6 +20,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   writer->write(reading->digits);
   writer->finish();
   const auto again = fuzz::read({bytes});
-  fuzz::require(again && again->digits == reading->digits && bytes.size() <= writer->most_bytes());
+  fuzz::require(again && again->digits == reading->digits && bytes.size() <= writer->max_bytes());
   return 0;
 }

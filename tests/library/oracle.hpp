@@ -14,8 +14,8 @@ inline mpz_class mpz(const Integer& x) {
   return out;
 }
 
-inline mpz_class signed_number(Numbers& numbers, u64 most_limbs) {
-  const mpz_class x = numbers.number(numbers.size(most_limbs), numbers.pattern());
+inline mpz_class signed_number(Numbers& numbers, u64 max_limbs) {
+  const mpz_class x = numbers.number(numbers.size(max_limbs), numbers.pattern());
   return numbers.between(0, 1) == 0 ? x : -x;
 }
 

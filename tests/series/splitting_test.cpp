@@ -13,10 +13,10 @@ namespace pidigits::test {
 namespace {
 
 mpz_class value_at(const PackedPolynomial& f, u64 k) {
-  u64 limbs[kMostValueLimbs];
-  f.evaluate(limbs, kMostValueLimbs, k);
+  u64 limbs[kMaxValueLimbs];
+  f.evaluate(limbs, kMaxValueLimbs, k);
   mpz_class value;
-  mpz_import(value.get_mpz_t(), kMostValueLimbs, -1, sizeof(u64), 0, 0, limbs);
+  mpz_import(value.get_mpz_t(), kMaxValueLimbs, -1, sizeof(u64), 0, 0, limbs);
   return value;
 }
 
@@ -89,14 +89,14 @@ TEST_CASE("Any range of pi's terms is summed exactly, but for a common factor of
   Calculator calculator(settings());
   const Segment& segment = pi_segment(GENERATE(Algorithm::chudnovsky, Algorithm::ramanujan));
   Numbers numbers(21);
-  double most_cancelled = 0;
+  double max_cancelled = 0;
   for (int trial = 0; trial < 60; ++trial) {
     const u64 terms = trial < 4 ? trial + 1 : numbers.size(1500);
-    const u64 first = trial % 3 == 0 ? 1 : trial % 3 == 1 ? kMostTerms - terms : numbers.size(kMostTerms / 2);
+    const u64 first = trial % 3 == 0 ? 1 : trial % 3 == 1 ? kMaxTerms - terms : numbers.size(kMaxTerms / 2);
     const double cancelled = try_exact_range(calculator, numbers, segment, first, first + terms);
-    most_cancelled = std::max(most_cancelled, cancelled / static_cast<double>(terms));
+    max_cancelled = std::max(max_cancelled, cancelled / static_cast<double>(terms));
   }
-  CHECK(most_cancelled > 5);
+  CHECK(max_cancelled > 5);
 }
 
 TEST_CASE("So is any range within a segment of a random series", "[device][series]") {
@@ -112,7 +112,7 @@ TEST_CASE("So is any range within a segment of a random series", "[device][serie
     const Series series = trial < 10 ? rare[trial % 2] : Series(random.p, random.q, random.r);
     for (const Segment& segment : series.segments()) {
       const u64 first =
-          segment.first + numbers.size(std::min(segment.last - segment.first, kMostTerms / 2)) - 1;
+          segment.first + numbers.size(std::min(segment.last - segment.first, kMaxTerms / 2)) - 1;
       u64 terms = std::min(numbers.between(1, 400), segment.last - first);
       if (segment.terms.signs == Signs::last_positive && terms > 1) terms -= terms % 2;
       try_exact_range(calculator, numbers, segment, first, first + terms);
@@ -131,7 +131,7 @@ TEST_CASE("The widest values, a constant r and the derivatives are summed exactl
         Series(pow(k, 66) * INT64_MAX, pow(k + 1, 66) * -2, pow(k, 66)), Series(1, k, 1), Series(1, 2, 1),
         Series(250'000, k * k, 250'000, {.harmonic = true})}) {
     for (const Segment& segment : series.segments()) {
-      for (const u64 first : {segment.first, std::min(segment.last, kMostTerms) - 1 -
+      for (const u64 first : {segment.first, std::min(segment.last, kMaxTerms) - 1 -
                                                  std::min<u64>(segment.last - segment.first - 1, 300)})
         try_exact_range(calculator, numbers, segment, first, std::min(first + 301, segment.last));
     }
@@ -141,7 +141,7 @@ TEST_CASE("The widest values, a constant r and the derivatives are summed exactl
 TEST_CASE("A long series is planned with dividing levels, and a short one without", "[series]") {
   const DeviceInfo card{.device = {DeviceKind::cuda}, .name = "", .multiprocessors = 132};
   const Calculator calculator(CalculatorSettings::of(card, MultiplierChoice::ntt, 1, u64{80} << 30),
-                              Calculator::Mode::rehearsal);
+                              Calculator::Mode::dry_run);
   const auto dividing_levels = [&](u64 precision) {
     const Segment segment = series_of(Algorithm::chudnovsky).plan(precision).parts.front().segment;
     return plan_levels(calculator, segment, 1, segment.last, precision).dividing.count();

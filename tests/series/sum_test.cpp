@@ -83,7 +83,7 @@ TEST_CASE("A series that cannot be summed is refused, unless it ends first", "[s
   CHECK_THROWS_WITH(Series(1, 0, 1), "the series has a pole: Q is zero at k = 1");
   CHECK_THROWS_WITH(Series(1, k, 2 * k), StartsWith("the series diverges"));
   CHECK_THROWS_WITH(Series(1, k + 5, -k), StartsWith("the series diverges, or converges too slowly"));
-  CHECK_THROWS_AS(Series(1, pow(k, kMostDegree + 1), 1), InputError);
+  CHECK_THROWS_AS(Series(1, pow(k, kMaxDegree + 1), 1), InputError);
   CHECK_THROWS_AS(Series(1, k, i64{1} << 40).plan(8), LimitError);
   Calculator calculator(settings());
   const Real sum = alone(calculator, sum_series, Series(1, k - 4, k * k * (k - 3)), 8);
@@ -92,10 +92,10 @@ TEST_CASE("A series that cannot be summed is refused, unless it ends first", "[s
 
 TEST_CASE("At a bit a term, memory follows the precision", "[series]") {
   const u64 size = 1'000'000;
-  Calculator rehearsal(settings(MultiplierChoice::automatic, 32 * size * sizeof(u64), 1),
-                       Calculator::Mode::rehearsal);
+  Calculator dry_run(settings(MultiplierChoice::automatic, 32 * size * sizeof(u64), 1),
+                     Calculator::Mode::dry_run);
   const Polynomial q = pow(2 * Polynomial::variable() + 1, 2) + 1;
-  CHECK(alone(rehearsal, sum_series, Series(1, 2 * q, q), size).mantissa->size >= size);
+  CHECK(alone(dry_run, sum_series, Series(1, 2 * q, q), size).mantissa->size >= size);
 }
 
 }  // namespace pidigits::test

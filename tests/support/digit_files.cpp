@@ -50,7 +50,7 @@ std::string written_ycd(int base, std::string_view digits, std::size_t piece) {
   const auto writer = ycd_writer({base, 1, digits.size()}, [&](std::string_view more) { bytes += more; });
   for (std::size_t at = 0; at < digits.size(); at += piece) writer->write(digits.substr(at, piece));
   writer->finish();
-  REQUIRE(bytes.size() <= writer->most_bytes());
+  REQUIRE(bytes.size() <= writer->max_bytes());
   return bytes;
 }
 

@@ -4,7 +4,9 @@
 
 namespace pidigits::test {
 
-u64 Numbers::size(u64 most) { return between(1, std::min(most, u64{1} << between(0, std::bit_width(most)))); }
+u64 Numbers::size(u64 maximum) {
+  return between(1, std::min(maximum, u64{1} << between(0, std::bit_width(maximum))));
+}
 
 mpz_class Numbers::number(u64 size, Pattern pattern, int word_bits) {
   std::vector<u64> limbs(size,

@@ -19,7 +19,7 @@ class Numbers {
   // In [low, high].
   u64 between(u64 low, u64 high) { return low + random_() % (high - low + 1); }
   // In [1, most], each order of magnitude as likely as another.
-  u64 size(u64 most);
+  u64 size(u64 maximum);
   Pattern pattern() { return kPatterns[between(0, std::size(kPatterns) - 1)]; }
 
   // Below B^size. `word_bits` is the width of the words that repeat just under half range.

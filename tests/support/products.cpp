@@ -22,14 +22,14 @@ Operand::Operand(Calculator& calculator, Numbers& numbers, u64 size, u64 count) 
   limbs = upload(calculator, values, size);
 }
 
-void try_group(Calculator& calculator, Numbers& numbers, u64 most_size, u64 count) {
+void try_group(Calculator& calculator, Numbers& numbers, u64 max_size, u64 count) {
   const auto operand = [&] {
-    const u64 size = numbers.between(1, most_size);
+    const u64 size = numbers.between(1, max_size);
     return Operand(calculator, numbers, size, numbers.between(0, 3) == 0 ? 1 : count);
   };
   const Operand a = operand(), b = operand(), c = operand(), d = operand(), e = operand();
-  const i64 first = numbers.between(0, 1) == 0 ? 0 : static_cast<i64>(numbers.between(0, most_size + 3)) - 3;
-  const u64 size = numbers.between(1, 2 * most_size + 2);
+  const i64 first = numbers.between(0, 1) == 0 ? 0 : static_cast<i64>(numbers.between(0, max_size + 3)) - 3;
+  const u64 size = numbers.between(1, 2 * max_size + 2);
   const Buffer out[] = {calculator.allocate(size, count), calculator.allocate(size, count),
                         calculator.allocate(size, count)};
   calculator.multiply({{out[0], {{a.limbs, b.limbs}}, first},

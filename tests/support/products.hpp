@@ -20,7 +20,7 @@ struct Operand {
 };
 
 // Requires that the three products of a merge in binary splitting are right, with random sizes and windows.
-void try_group(Calculator& calculator, Numbers& numbers, u64 most_size, u64 count);
+void try_group(Calculator& calculator, Numbers& numbers, u64 max_size, u64 count);
 
 // For sizes at which GMP would take too long: a closed form, and residues.
 bool all_ones_product_is_right(Calculator& calculator, u64 m, u64 n);

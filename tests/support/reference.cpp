@@ -29,9 +29,9 @@ bool encloses(Calculator& calculator, const Real& x, const Reference& truth) {
 
 RandomSeries::RandomSeries(Numbers& numbers) {
   const Polynomial k = Polynomial::variable();
-  const auto integer = [&](u64 most) {
-    return static_cast<i64>(most < 1000 && numbers.between(0, 1) == 0 ? numbers.between(1, most)
-                                                                      : numbers.size(most)) *
+  const auto integer = [&](u64 maximum) {
+    return static_cast<i64>(maximum < 1000 && numbers.between(0, 1) == 0 ? numbers.between(1, maximum)
+                                                                         : numbers.size(maximum)) *
            (numbers.between(0, 1) == 0 ? 1 : -1);
   };
   // A linear factor has no integer root unless it may vanish. The quadratic one dips, and has no real root.

@@ -87,7 +87,7 @@ Exit run_bbp(const BbpOptions& options) {
   claims.remove_leftovers();
   destination.first_file().require_room(destination.max_bytes(), options.count);
   const JobName name = JobName::of_bbp(options.from, options.count);
-  options.checkpointing.around(name, most_checkpoint_bytes(name), options.quiet,
+  options.checkpointing.around(name, max_checkpoint_bytes(name), options.quiet,
                                [&](CheckpointFolder* folder) {
                                  Job job = options.job;
                                  job.checkpoints = folder;

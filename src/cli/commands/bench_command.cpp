@@ -23,7 +23,7 @@ namespace {
 using bench::Row;
 
 constexpr double kPatientSeconds = 60;
-constexpr u64 kMostBenchRuns = 1'000'000;
+constexpr u64 kMaxBenchRuns = 1'000'000;
 
 struct Suite {
   std::string name;
@@ -79,8 +79,8 @@ Option runs_option(int& runs) {
   return {"--runs", "R", "Time each size R times (default: 3 to 51, or once if it is long)",
           [&runs](const std::string& text) {
             const u64 count = parse_count(text);
-            if (count > kMostBenchRuns) {
-              throw InputError(fmt::format("'{}' is more than {} runs", text, count_text(kMostBenchRuns)));
+            if (count > kMaxBenchRuns) {
+              throw InputError(fmt::format("'{}' is more than {} runs", text, count_text(kMaxBenchRuns)));
             }
             runs = static_cast<int>(count);
           }};

@@ -134,7 +134,7 @@ void print_plan(const ComputeOptions& options, const Job& job, const Destination
   const Report plan = dry_run(job);
   warn_if_device_lacks(job.multiplier, plan.device);
   const DiskBytes disk{destinations.digit_bytes(),
-                       job.checkpoints != nullptr ? most_checkpoint_bytes(job) : 0};
+                       job.checkpoints != nullptr ? max_checkpoint_bytes(job) : 0};
   if (options.report != "-") print(plan_text(job, plan, disk));
   write_report(report_file, plan_json(job, plan, disk));
 }
@@ -189,21 +189,20 @@ Exit compute(const ComputeOptions& options, Job job) try {
   const Destinations destinations(options, job);
   std::vector<SwapOptions::Claim> claims{
       {destinations.digits.first_file().path(), destinations.digits.max_bytes()},
-      {options.checkpointing.folder(), most_checkpoint_bytes(job)}};
+      {options.checkpointing.folder(), max_checkpoint_bytes(job)}};
   if (destinations.hex)
     claims.push_back({destinations.hex->first_file().path(), destinations.hex->max_bytes()});
   const std::optional<Swap> swap = options.swap.chosen(claims, options.dry_run);
   if (swap) job.swap = &*swap;
 
   if (options.dry_run) {
-    options.checkpointing.around_plan(name_of(job), most_checkpoint_bytes(job),
-                                      [&](CheckpointFolder* folder) {
-                                        job.checkpoints = folder;
-                                        print_plan(options, job, destinations);
-                                      });
+    options.checkpointing.around_plan(name_of(job), max_checkpoint_bytes(job), [&](CheckpointFolder* folder) {
+      job.checkpoints = folder;
+      print_plan(options, job, destinations);
+    });
   } else {
     Stopwatch stopwatch;
-    options.checkpointing.around(name_of(job), most_checkpoint_bytes(job), options.quiet,
+    options.checkpointing.around(name_of(job), max_checkpoint_bytes(job), options.quiet,
                                  [&](CheckpointFolder* folder) {
                                    job.checkpoints = folder;
                                    deliver(options, job, destinations, stopwatch);

@@ -66,7 +66,7 @@ Exit read_files(const ReadCommandOptions& options) {
     return true;
   };
   if (output.is_abridged()) {  // only the ends are shown
-    constexpr u64 kEnd = kMostOnTerminal / 2;
+    constexpr u64 kEnd = kMaxOnTerminal / 2;
     read_places(file, {range.first, range.first + kEnd - 1}, take);
     read_places(file, {range.last - kEnd + 1, range.last}, take);
   } else {

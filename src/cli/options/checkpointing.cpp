@@ -63,7 +63,7 @@ bool Checkpointing::wanted() const {
   return !folder_.empty();
 }
 
-void Checkpointing::around(const JobName& job, u64 most_bytes, bool quiet, const Work& work) const {
+void Checkpointing::around(const JobName& job, u64 max_bytes, bool quiet, const Work& work) const {
   if (!wanted()) return work(nullptr);
   const StopNotice notice(quiet);
   const auto announce = [&] {
@@ -75,7 +75,7 @@ void Checkpointing::around(const JobName& job, u64 most_bytes, bool quiet, const
                              notice.update(now);
                            }});
   notice.update(folder);
-  warn_of_little_room(folder, most_bytes);
+  warn_of_little_room(folder, max_bytes);
   try {
     work(&folder);
   } catch (const CheckError& error) {
@@ -88,10 +88,10 @@ void Checkpointing::around(const JobName& job, u64 most_bytes, bool quiet, const
   folder.clear();
 }
 
-void Checkpointing::around_plan(const JobName& job, u64 most_bytes, const Work& plan) const {
+void Checkpointing::around_plan(const JobName& job, u64 max_bytes, const Work& plan) const {
   if (!wanted()) return plan(nullptr);
   CheckpointFolder folder(folder_, job, {.warn = complain});
-  warn_of_little_room(folder, most_bytes);
+  warn_of_little_room(folder, max_bytes);
   plan(&folder);
 }
 

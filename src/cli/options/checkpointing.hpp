@@ -19,10 +19,10 @@ class Checkpointing {
   // Runs `work`, which delivers the job's result, with the open folder or with none. The checkpoints are
   // removed only if it returns, so it must commit the result.
   using Work = std::function<void(CheckpointFolder*)>;
-  void around(const JobName& job, u64 most_bytes, bool quiet, const Work& work) const;
+  void around(const JobName& job, u64 max_bytes, bool quiet, const Work& work) const;
 
   // Runs `plan` with what the folder holds, and changes nothing there.
-  void around_plan(const JobName& job, u64 most_bytes, const Work& plan) const;
+  void around_plan(const JobName& job, u64 max_bytes, const Work& plan) const;
 
  private:
   bool wanted() const;

@@ -15,7 +15,7 @@ namespace pidigits::cli {
 namespace {
 
 constexpr u128 kLargest = INT64_MAX;
-constexpr int kMostDigits = 19;  // so that a number times a unit fits 128 bits
+constexpr int kMaxDigits = 19;  // so that a number times a unit fits 128 bits
 
 // x^n, or something above kLargest.
 u128 bounded_power(u128 x, u128 n) {
@@ -106,7 +106,7 @@ class Scanner {
     if (!at_digit()) malformed();
     int count = 0;
     for (; at_digit(); ++count, ++at_) {
-      if (++length_ > kMostDigits) refuse("has too many digits");
+      if (++length_ > kMaxDigits) refuse("has too many digits");
       value = value * 10 + static_cast<unsigned>(text_[at_] - '0');
     }
     return count;

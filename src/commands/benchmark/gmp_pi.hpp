@@ -8,7 +8,7 @@
 namespace pidigits::bench {
 
 // GMP's integers end at 2^37 bits, and the series' are over twice as long as the result.
-inline constexpr u64 kMostGmpDigits = 10'000'000'000;
+inline constexpr u64 kMaxGmpDigits = 10'000'000'000;
 
 // Decimal places 1 to `digits`. The series, the closing steps and the conversion all use the threads.
 std::string gmp_pi(u64 digits, int threads);

@@ -10,7 +10,7 @@ namespace {
 constexpr double kLongSeconds = 3;
 constexpr double kEnoughSeconds = 0.5;
 constexpr std::size_t kFewestRuns = 3;
-constexpr std::size_t kMostRuns = 51;
+constexpr std::size_t kMaxRuns = 51;
 
 Timing summarise(std::vector<double> times) {
   std::sort(times.begin(), times.end());
@@ -29,7 +29,7 @@ Timing measure(const std::function<double()>& trial, int runs) {
   }
   double spent = 0;
   while (times.size() < kFewestRuns || times.size() % 2 == 0 ||
-         (spent < kEnoughSeconds && times.size() < kMostRuns)) {
+         (spent < kEnoughSeconds && times.size() < kMaxRuns)) {
     spent += times.emplace_back(trial());
   }
   return summarise(times);
@@ -38,7 +38,7 @@ Timing measure(const std::function<double()>& trial, int runs) {
 double seconds_to_measure(double seconds, int runs) {
   if (seconds > kLongSeconds) return seconds * std::max(runs, 1);
   if (runs > 0) return seconds * (1 + runs);
-  return seconds + std::clamp(kEnoughSeconds, kFewestRuns * seconds, kMostRuns * seconds);
+  return seconds + std::clamp(kEnoughSeconds, kFewestRuns * seconds, kMaxRuns * seconds);
 }
 
 double seconds_of(const std::function<void()>& work) {

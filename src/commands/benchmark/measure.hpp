@@ -18,8 +18,8 @@ struct Settings {
 
 struct Timing {
   double seconds = 0;  // the median
-  double least = 0;
-  double greatest = 0;
+  double minimum = 0;
+  double maximum = 0;
   int runs = 0;
 };
 

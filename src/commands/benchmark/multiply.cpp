@@ -16,9 +16,9 @@
 namespace pidigits::bench {
 namespace {
 
-constexpr u64 kMostBits = u64{1} << 35;  // GMP's integers end just short of 2^37 bits
-constexpr u64 kHostBytesPerBit = 3;      // the operands, both products, and GMP's transforms
-constexpr u64 kHostBytesPerOwnBit = 1;   // without GMP's product
+constexpr u64 kMaxBits = u64{1} << 35;  // GMP's integers end just short of 2^37 bits
+constexpr u64 kHostBytesPerBit = 3;     // the operands, both products, and GMP's transforms
+constexpr u64 kHostBytesPerOwnBit = 1;  // without GMP's product
 constexpr double kGmpBitsPerSecond = 1e8;
 
 mpz_class random_number(u64 bits, u64 seed) {
@@ -36,15 +36,15 @@ struct PlannedProduct {
   double seconds;  // an estimate
 };
 
-// With the peak known from a rehearsal, the memory is allocated once, and not while it is timed.
+// With the peak known from a dry run, the memory is allocated once, and not while it is timed.
 PlannedProduct plan_product(const DeviceInfo& device, const Settings& settings, u64 bits) {
-  Calculator rehearsal(
+  Calculator dry_run(
       CalculatorSettings::of(device, settings.multiplier, settings.threads, device.free_memory / 16 * 15),
-      Calculator::Mode::rehearsal);
-  const Buffer x = rehearsal.allocate(ceil_div(bits, 64));
-  const Buffer y = rehearsal.allocate(ceil_div(bits, 64));
-  natural::multiply(rehearsal, x, y);
-  return {rehearsal.planned_settings(), rehearsal.totals().seconds};
+      Calculator::Mode::dry_run);
+  const Buffer x = dry_run.allocate(ceil_div(bits, 64));
+  const Buffer y = dry_run.allocate(ceil_div(bits, 64));
+  natural::multiply(dry_run, x, y);
+  return {dry_run.planned_settings(), dry_run.totals().seconds};
 }
 
 Residue residue_by_gmp(const mpz_class& x) { return Residue(mpz_fdiv_ui(x.get_mpz_t(), Residue::kPrime)); }
@@ -82,10 +82,10 @@ std::vector<Row> multiply_rows(const DeviceInfo& device, const Settings& setting
 
 double multiply_seconds(const DeviceInfo& device, const Settings& settings, u64 bits) {
   const u64 bytes_per_bit = settings.with_gmp ? kHostBytesPerBit : kHostBytesPerOwnBit;
-  const u64 most = std::min(describe_host().free_memory / bytes_per_bit, kMostBits);
-  if (bits > most) {
+  const u64 maximum = std::min(describe_host().free_memory / bytes_per_bit, kMaxBits);
+  if (bits > maximum) {
     throw ResourceError(fmt::format("{} bits are too many for this benchmark: here it takes at most {}",
-                                    fmt::group_digits(bits), fmt::group_digits(most)));
+                                    fmt::group_digits(bits), fmt::group_digits(maximum)));
   }
   const double gmp_seconds = static_cast<double>(bits) / kGmpBitsPerSecond;
   return seconds_to_measure(plan_product(device, settings, bits).seconds, settings.runs) +

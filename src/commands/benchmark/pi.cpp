@@ -62,13 +62,13 @@ std::vector<Row> pi_rows(const DeviceInfo& device, const Settings& settings, u64
 double pi_seconds(const DeviceInfo& device, const Settings& settings, u64 digits) {
   const Job job = pi_job(device, settings, digits);
   const u64 free = describe_host().free_memory;
-  const u64 most_alone = std::min(max_digits(job, device), free / kHostBytesPerOwnDigit);
-  const u64 most =
-      settings.with_gmp ? std::min({most_alone, free / kHostBytesPerDigit, kMostGmpDigits}) : most_alone;
-  if (digits > most) {
+  const u64 max_alone = std::min(max_digits(job, device), free / kHostBytesPerOwnDigit);
+  const u64 maximum =
+      settings.with_gmp ? std::min({max_alone, free / kHostBytesPerDigit, kMaxGmpDigits}) : max_alone;
+  if (digits > maximum) {
     throw ResourceError(fmt::format("{} digits are too many for this benchmark: here it takes at most {}{}",
-                                    fmt::group_digits(digits), fmt::group_digits(most),
-                                    most < most_alone ? ", and more with --no-gmp" : ""));
+                                    fmt::group_digits(digits), fmt::group_digits(maximum),
+                                    maximum < max_alone ? ", and more with --no-gmp" : ""));
   }
   const double our_seconds = dry_run(job).seconds.total;
   // GMP's last division and first split of the digits run on one thread, a quarter of its work.

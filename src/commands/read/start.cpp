@@ -27,8 +27,8 @@ NumberStart proven_start(const Constant* constant, int base, PlaceRange places) 
 Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset) {
   const auto mapped = [&](const Formula& formula) { return Value(formula.root()) * factor + offset; };
   Constant result = constant;
-  result.first = Formula(mapped(constant.first));
-  result.second = Formula(mapped(constant.second), &result.first);
+  result.primary = Formula(mapped(constant.primary));
+  result.check = Formula(mapped(constant.check), &result.primary);
   return result;
 }
 

@@ -8,9 +8,9 @@
 namespace pidigits {
 namespace {
 
-constexpr std::size_t kMostKeyDigits = 16;
+constexpr std::size_t kMaxKeyDigits = 16;
 constexpr std::size_t kListSlice = 1 << 16;  // stays in the cache while each group goes over it
-constexpr std::size_t kLeastFilterWords = 1 << 10;
+constexpr std::size_t kMinFilterWords = 1 << 10;
 
 u64 key_of(std::string_view digits) {
   u64 key = 0;
@@ -36,14 +36,14 @@ struct FilterBits {
 ListMatcher::ListMatcher(std::span<const std::string> patterns, u64 first_place)
     : patterns_(patterns),
       places_(patterns.size()),
-      groups_(kMostKeyDigits + 2),
+      groups_(kMaxKeyDigits + 2),
       place_(first_place),
-      automaton_(patterns, kMostKeyDigits + 1) {
+      automaton_(patterns, kMaxKeyDigits + 1) {
   for (std::size_t i = 0; i < patterns.size(); ++i) {
     const std::string_view pattern = patterns[i];
-    Group& group = groups_[std::min(pattern.size(), kMostKeyDigits + 1)];
-    group.key_digits = std::min(pattern.size(), kMostKeyDigits);
-    group.longer = pattern.size() > kMostKeyDigits;
+    Group& group = groups_[std::min(pattern.size(), kMaxKeyDigits + 1)];
+    group.key_digits = std::min(pattern.size(), kMaxKeyDigits);
+    group.longer = pattern.size() > kMaxKeyDigits;
     group.entries.push_back({key_of(pattern.substr(pattern.size() - group.key_digits)), i});
     longest_ = std::max(longest_, pattern.size());
   }
@@ -76,7 +76,7 @@ void ListMatcher::rebuild(Group& group) const {
   std::erase_if(group.entries, [&](const Entry& entry) { return places_[entry.pattern].has_value(); });
   group.found = 0;
   // With at most two keys in a word on average, few other keys pass.
-  group.filter.assign(std::bit_ceil(std::max(group.entries.size() / 2, kLeastFilterWords)), 0);
+  group.filter.assign(std::bit_ceil(std::max(group.entries.size() / 2, kMinFilterWords)), 0);
   for (const Entry& entry : group.entries) {
     const auto [word, bits] = FilterBits(entry.key, group.filter.size());
     group.filter[word] |= bits;

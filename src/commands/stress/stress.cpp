@@ -17,7 +17,7 @@ constexpr u64 kCpuDigits = 10'000'000;
 constexpr u64 kGpuDigits = 500'000'000;
 
 // After a fault in a kernel every later call fails, so more rounds would say nothing new.
-constexpr int kMostFailuresInARow = 10;
+constexpr int kMaxFailuresInARow = 10;
 
 struct TimeIsUp {};
 
@@ -36,7 +36,7 @@ class StressTest {
     for (const Job& job : jobs) queue_.push_back({job});
     if (listener_.round) sensors_ = Sensors::of(jobs.at(0).device.value());
     try {
-      while (!queue_.empty() && failures_in_a_row_ < kMostFailuresInARow) run_next_job();
+      while (!queue_.empty() && failures_in_a_row_ < kMaxFailuresInARow) run_next_job();
     } catch (const TimeIsUp&) {
       return tally_;
     }

@@ -74,16 +74,16 @@ Bounds bounds_of(Calculator& calculator, u64 decimals, PlaceRange window,
 }
 
 // The work of the conversion. Throws ResourceError where it does not fit.
-double rehearse(const Calculator& calculator, const DigitFile& file, u64 decimals, PlaceRange window) {
-  Calculator rehearsal(calculator.settings(), Calculator::Mode::rehearsal);
+double plan_by_dry_run(const Calculator& calculator, const DigitFile& file, u64 decimals, PlaceRange window) {
+  Calculator dry_run(calculator.settings(), Calculator::Mode::dry_run);
   try {
-    bounds_of(rehearsal, decimals, window, [](const Limbs&) {});
+    bounds_of(dry_run, decimals, window, [](const Limbs&) {});
   } catch (const ResourceError&) {
     throw ResourceError(
         fmt::format("{} MiB of free memory are too few to convert {} decimals of {} to binary",
                     calculator.settings().tiers.front().bytes >> 20, decimals, file.name));
   }
-  return rehearsal.totals().work;
+  return dry_run.totals().work;
 }
 
 // x modulo 16^count, as that many digits.
@@ -123,7 +123,7 @@ Finding judge_decimals(const DigitFile& file, PlaceRange window,
   const u64 decimals = std::min(file.places, decimals_for(window.last));
   Calculator calculator(
       CalculatorSettings::of(device, MultiplierChoice::automatic, threads, device.free_memory));
-  const double work = rehearse(calculator, file, decimals, window);
+  const double work = plan_by_dry_run(calculator, file, decimals, window);
   calculator.on_work([&] { progress(std::min(calculator.totals().work / work, 1.0)); });
   const Bounds bounds = bounds_of(calculator, decimals, window, [&](const Limbs& words) {
     upload_words(calculator, words, file, decimals);

@@ -41,8 +41,8 @@ std::optional<char> rounding_digit(Job job, char half) {
 
 // Whether the constant is minus half a unit of this place.
 bool is_minus_half_unit(const Constant* constant, int base, u64 place) {
-  if (constant == nullptr || constant->first.root().operation != Operation::rational) return false;
-  const mpq_class& value = constant->first.root().number;
+  if (constant == nullptr || constant->primary.root().operation != Operation::rational) return false;
+  const mpq_class& value = constant->primary.root().number;
   if (place > bit_length(value)) return false;
   return value * 2 * mpz_class('1' + std::string(place, '0'), base) == -1;
 }

@@ -25,7 +25,7 @@ function(pidigits_sources result folder)
 endfunction()
 
 # A folder as the static library pidigits_<name>. The remaining arguments are what it uses.
-function(pidigits_room name folder)
+function(pidigits_layer name folder)
   pidigits_sources(sources ${folder})
   list(FILTER sources EXCLUDE REGEX "/manual/|/main\\.cpp$")  # programs of their own
   add_library(pidigits_${name} STATIC ${sources})

@@ -9,9 +9,9 @@ namespace {
 // Above any of the device, and never followed.
 constexpr u64 kHostAddress = u64{1} << 56;
 
-class RehearsalBackend final : public Backend {
+class DryRunBackend final : public Backend {
  public:
-  std::unique_ptr<Storage> make_storage(u64 /*planned_bytes*/) override { return make_rehearsal_storage(); }
+  std::unique_ptr<Storage> make_storage(u64 /*planned_bytes*/) override { return make_dry_run_storage(); }
   MappedMemory map_host_memory(u64 /*bytes*/) override {
     return {nullptr, std::bit_cast<std::byte*>(kHostAddress), nullptr};
   }
@@ -37,6 +37,6 @@ class RehearsalBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_rehearsal_backend() { return std::make_unique<RehearsalBackend>(); }
+std::unique_ptr<Backend> make_dry_run_backend() { return std::make_unique<DryRunBackend>(); }
 
 }  // namespace pidigits

@@ -1,4 +1,4 @@
-#include "engine/rehearsal.hpp"
+#include "engine/dry_run.hpp"
 
 #include <bit>
 #include <cmath>
@@ -36,7 +36,7 @@ void count_tier(Plan& plan, const Tier& tier, u64 peak) {
 
 }  // namespace
 
-// A rehearsal goes through every batch. A long job takes longer ones, so that it is planned or refused at
+// A dry run goes through every batch. A long job takes longer ones, so that it is planned or refused at
 // once. Other constants have far longer series than pi, so a search for what fits takes longer ones still.
 CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int threads, u64 bytes,
                                 bool searching) {
@@ -50,10 +50,10 @@ CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int th
 double working_digits(const Job& job) {
   const double digits = static_cast<double>(job.digits) * (job.base == 16 ? 1.2 : 1);
   if (job.constant == nullptr) return digits;
-  return digits + static_cast<double>(job.constant->first.size_for(0)) * kLimbBits * std::log10(2);
+  return digits + static_cast<double>(job.constant->primary.size_for(0)) * kLimbBits * std::log10(2);
 }
 
-// A size that is plainly too large is not even rehearsed.
+// A size that is plainly too large does not even get a dry run.
 Work whole_work(const Job& job) {
   return [&job](Calculator& calculator) {
     double memory = 0;
@@ -66,42 +66,43 @@ Work whole_work(const Job& job) {
   };
 }
 
-std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& settings, double max_seconds) {
-  Calculator rehearsal(settings, Calculator::Mode::rehearsal);
-  rehearsal.on_work([&] {
-    if (rehearsal.totals().seconds > max_seconds) throw ResourceError("too slow");
+std::optional<Plan> plan_by_dry_run(const Work& work, const CalculatorSettings& settings,
+                                    double max_seconds) {
+  Calculator dry_run(settings, Calculator::Mode::dry_run);
+  dry_run.on_work([&] {
+    if (dry_run.totals().seconds > max_seconds) throw ResourceError("too slow");
   });
   try {
-    work(rehearsal);
+    work(dry_run);
   } catch (const LimitError&) {
     throw;
   } catch (const ResourceError&) {
     return {};
   }
-  const Totals& totals = rehearsal.totals();
-  Plan plan{.settings = rehearsal.planned_settings(),
-            .arena_bytes = rehearsal.memory().peak_bytes(Memory::kDevice),
+  const Totals& totals = dry_run.totals();
+  Plan plan{.settings = dry_run.planned_settings(),
+            .arena_bytes = dry_run.memory().peak_bytes(Memory::kDevice),
             .external_bytes = totals.external_bytes,
             .work = totals.work,
             .seconds = totals.seconds};
   if (settings.device.kind == DeviceKind::cpu) {
-    plan.host_bytes = rehearsal.peak_memory();
+    plan.host_bytes = dry_run.peak_memory();
     plan.seconds *= std::max(static_cast<double>(settings.threads) / thread_count(0), 1.0);
   } else {
-    plan.device_bytes = rehearsal.peak_memory();
+    plan.device_bytes = dry_run.peak_memory();
     plan.host_bytes = peak_host_memory() + settings.multiplier->host_bytes();
   }
   for (std::size_t index = 1; index < settings.tiers.size(); ++index)
-    count_tier(plan, settings.tiers[index], rehearsal.memory().peak_bytes(index));
+    count_tier(plan, settings.tiers[index], dry_run.memory().peak_bytes(index));
   return plan;
 }
 
-// On an imagined large card, whose long batches make the rehearsal short.
+// On an imagined large card, whose long batches make the dry run short.
 double relative_cost(const Job& job) {
   const DeviceInfo card{.device = {DeviceKind::cuda}, .name = "", .multiprocessors = 132};
   const auto work = [&](const Constant* constant) {
     const Job unchecked{.digits = job.digits, .verify = false, .constant = constant};
-    const auto plan = rehearse(whole_work(unchecked), settings_for(unchecked, card, 1, u64{1} << 40));
+    const auto plan = plan_by_dry_run(whole_work(unchecked), settings_for(unchecked, card, 1, u64{1} << 40));
     return plan ? plan->work : HUGE_VAL;
   };
   return work(job.constant) / work(nullptr);

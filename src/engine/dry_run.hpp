@@ -10,7 +10,7 @@ namespace pidigits {
 // The decimal digits that the job's numbers have. A formula needs more than it gives, where its terms cancel.
 double working_digits(const Job& job);
 
-// With at most `bytes` of the device. `searching` trades accuracy for a short rehearsal.
+// With at most `bytes` of the device. `searching` trades accuracy for a short dry run.
 CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int threads, u64 bytes,
                                 bool searching = false);
 
@@ -18,7 +18,7 @@ CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int th
 Work whole_work(const Job& job);
 
 // None where the work does not fit. It is given up once its products pass `max_seconds`.
-std::optional<Plan> rehearse(const Work& work, const CalculatorSettings& settings,
-                             double max_seconds = HUGE_VAL);
+std::optional<Plan> plan_by_dry_run(const Work& work, const CalculatorSettings& settings,
+                                    double max_seconds = HUGE_VAL);
 
 }  // namespace pidigits
