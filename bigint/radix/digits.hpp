@@ -1,5 +1,6 @@
 // The digits of a binary fraction, by a scaled remainder tree: multiplications only (Bernstein, "Scaled
-// remainder trees"; Bouvier and Zimmermann, "Division-free binary-to-decimal conversion").
+// remainder trees"; Bouvier and Zimmermann, "Division-free binary-to-decimal conversion"). The second
+// half of the 2h digits of y is the first half of those of frac(y 10^h), so n digits cost O(M(n) log n).
 #pragma once
 
 #include <string>

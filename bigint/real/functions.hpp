@@ -1,5 +1,6 @@
 // Roots, the arithmetic-geometric mean, log and exp of reals (Brent and Zimmermann, "Modern Computer
-// Arithmetic", sections 4.2 and 4.8).
+// Arithmetic", sections 4.2 and 4.8). For n bits a root costs a few products, and the others O(log n) of
+// them.
 #pragma once
 
 #include "bigint/real/real.hpp"

@@ -1,7 +1,8 @@
 // The arithmetic-geometric mean of 1 and 1/sqrt(2) (Brent; Salamin; 1976), in Schönhage's form with one root
 // and one square a step. With A = a^2 and B = b^2:
 //   a <- (a + sqrt(B)) / 2,   A' = a^2,   B' = 2 A' - (A + B) / 2,   t <- t - 2^(k+1) (A' - B'),
-// and after step k, 2 (A + B) / t is within 2^(k+16) exp(-pi 2^(k+1)) of pi.
+// and after step k, 2 (A + B) / t is within 2^(k+16) exp(-pi 2^(k+1)) of pi. So n bits take log2 n steps, and
+// cost O(M(n) log n), where M(n) is the cost of a product.
 #include <cmath>
 
 #include "bigint/integer/fixed.hpp"

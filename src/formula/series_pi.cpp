@@ -1,3 +1,6 @@
+// Pi by the series of the Chudnovskys (1988) or of Ramanujan (1914), which gain 14 and 8 digits a term. With
+// binary splitting n bits cost O(M(n) log^2 n), where M(n) is the cost of a product.
+//
 // The whole series is its first term a, and T/Q for the terms from 1 on, so
 //   pi = Q / (a Q +- T)  times  numerator / sqrt(radicand).
 #include <cmath>
