@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 
@@ -310,6 +311,17 @@ TEST_CASE("digits behind a word are never skipped") {
     check_refusal({"NaN, 1\n" + rows + rows}, "line 1");
     check_refusal({"pi = 3.77\n" + rows + rows}, "line 1");
   }
+}
+
+TEST_CASE("a damaged group is not taken for a word, nor a row's last digit for a label's thousands") {
+  check_refusal({"113l 1071 2872 2322 7340\n8401 7852 5411 5189 5475\n"}, "line 1");
+  check_refusal({"3.243f6a88 85a308d3\n13198a2e 0Odfecba\n"}, "line 2");
+  test::Random random(8);
+  const std::string digits = random_digits(400, 10, random);
+  std::string table = "3.\n";
+  for (std::size_t at = 0; at < digits.size(); at += 10)
+    table += fmt::format("{} {}\n", fmt::join(digits.substr(at, 10), " "), at + 10);
+  CHECK(read(table) == digits);
 }
 
 TEST_CASE("an exponent moves the point") {

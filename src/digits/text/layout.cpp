@@ -78,6 +78,8 @@ void join_thousands(Line& line, u64 farthest, const Layout& layout) {
     const std::string_view mark = line.gap(i);
     if (line.width(i) != 3 || mark.size() != 1 || !has_any(mark, ",.' ")) continue;
     if ((layout.group == 3 && layout.repeats(mark)) || (mark == " " && line.gap(i + 1) == ",")) continue;
+    if (i > 1 && line.gap(i - 1) == mark && line.width(i - 2) == line.width(i - 1))
+      continue;  // a row's group
     const std::string head(line.digits(i - 1));
     const bool reachable = value_of(head).value_or(farthest) <= farthest / 1000;
     if (!reachable || head[0] == '0' || (head.size() > 3 && joined != i)) continue;

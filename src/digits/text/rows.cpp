@@ -179,9 +179,12 @@ void Rows::take() {
   if (last.exponent) fail("follows the exponent, which ends the number");
   if (phrase_.end == line_.size() && is_listed(word_at(phrase_.trail), "a b c e"))
     fail("ends in a hex digit, but is read as decimal: give --base 16, or remove the letter");
+  if (lines.base == 16 && phrase_.remarked && has_any(lower_case(word_at(phrase_.trail)), "abcdef"))
+    fail("ends in damage, which has hex digits in it");
   if (places() == 0 && phrase_.integer == 0) {
     const bool glued = !phrase_.lead.empty() && is_alpha(phrase_.lead.back());
-    const bool cut_off = first > 0 && !has_word(phrase_.lead) && !has_any(phrase_.lead, "=");
+    const bool cut_off =
+        first > 0 && (is_alpha(phrase_.lead[0]) || !has_word(phrase_.lead)) && !has_any(phrase_.lead, "=");
     const bool marked = (phrase_.negative && !phrase_.pointed) || (phrase_.named && line_.labels == 0);
     const bool wide = back > first + 1 && line_.width(first + 1) == line_.width(first + 2) &&
                       line_.width(first) > line_.width(first + 1) + expected.integer_part.size();
