@@ -90,6 +90,7 @@ TEST_CASE("endless input is refused before it fills the disk") {
   }
 }
 
+#ifndef __SANITIZE_ADDRESS__  // which maps terabytes
 TEST_CASE("a tool does without the thread that shows its progress") {
   // No thread can have a stack that is larger than the address space.
   const Outcome outcome =
@@ -97,6 +98,7 @@ TEST_CASE("a tool does without the thread that shows its progress") {
   CHECK(outcome.status == 0);
   CHECK(has(outcome.out, "5 decimal places"));
 }
+#endif
 
 TEST_CASE("stats matches a file to its report, in every format") {
   const std::string number = GENERATE("--base 10", "--hex", "--constant=-1e30*e");
