@@ -61,8 +61,8 @@ BinaryValue binary_constant(Calculator& calculator, const Job& job, Observer& ob
   // A fraction a / b that is not on a boundary is 1 / b of the last place from it, or with rounding half
   // that. A value below the last place needs only its sign.
   const u64 place_bits = bits_for_digits(job.digits, job.base);
-  if (formula.root().operation == Operation::rational) {
-    value.clearance = place_bits + bit_length(formula.root().number.get_den()) + 2;
+  if (const mpq_class* rational = rational_value_of(job.constant)) {
+    value.clearance = place_bits + bit_length(rational->get_den()) + 2;
   } else if (sign != 0 && x.log2_upper() < -static_cast<double>(place_bits + 1) && !job.round) {
     value.clearance = place_bits + 1;
   }

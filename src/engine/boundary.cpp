@@ -56,9 +56,8 @@ bool is_proven(const Job& job, const Converted& result, int base, u64 places) {
 
 // A rational's must reach its clearance.
 u64 first_guard_digits(const Job& job) {
-  if (job.constant == nullptr || job.constant->primary.root().operation != Operation::rational)
-    return job.guard_digits;
-  return job.guard_digits + 4 + bit_length(job.constant->primary.root().number.get_den()) / 3;
+  const mpq_class* rational = rational_value_of(job.constant);
+  return job.guard_digits + (rational != nullptr ? 4 + bit_length(rational->get_den()) / 3 : 0);
 }
 
 // Each try costs the whole job again, so a long job takes long strides.

@@ -25,12 +25,12 @@ mpz_class half_unit(u64 digits, u64 bits, u64 length) {
 
 // |x| 10^digits is an even number and a half where twice that is 1 modulo 4.
 bool is_half_above_even(const Job& job) {
-  if (job.constant == nullptr || job.constant->primary.root().operation != Operation::rational) return false;
-  const mpq_class& x = job.constant->primary.root().number;
-  const mpz_class modulus = 4 * x.get_den();
+  const mpq_class* x = rational_value_of(job.constant);
+  if (x == nullptr) return false;
+  const mpz_class modulus = 4 * x->get_den();
   mpz_class power = 10;
   mpz_powm(power.get_mpz_t(), power.get_mpz_t(), mpz_class(job.digits).get_mpz_t(), modulus.get_mpz_t());
-  return 2 * abs(x.get_num()) * power % modulus == x.get_den();
+  return 2 * abs(x->get_num()) * power % modulus == x->get_den();
 }
 
 }  // namespace

@@ -65,6 +65,11 @@ Constant Constant::of_file_text(std::string_view text, const std::string& name, 
                      [&](const Builtins& builtins) { return formula_value(*formula, builtins); });
 }
 
+const mpq_class* rational_value_of(const Constant* constant) {
+  if (constant == nullptr || constant->primary.root().operation != Operation::rational) return nullptr;
+  return &constant->primary.root().number;
+}
+
 u64 Constant::integer_length(int base) const {
   return 2 + static_cast<u64>(std::max(primary.log2_upper() + 1, 0.0) / std::log2(base));
 }

@@ -24,4 +24,7 @@ struct Constant {
   Formula primary, check;
 };
 
+// None for pi, which a null constant stands for, and for any other value that is not known to be rational.
+const mpq_class* rational_value_of(const Constant* constant);
+
 }  // namespace pidigits

@@ -33,8 +33,8 @@ Integer scaled_rational(const mpq_class& x, u64 bits, std::string_view device) {
 // and proven not to end there, so below zero the floor is one further down.
 Integer scaled_by_hex_places(std::string_view expression, u64 places, const PiOptions& options) {
   const Constant constant = Constant::of_expression(expression);
-  if (const Node& root = constant.primary.root(); root.operation == Operation::rational)
-    return scaled_rational(root.number, 4 * places, options.device == "auto" ? "cpu" : options.device);
+  if (const mpq_class* rational = rational_value_of(&constant))
+    return scaled_rational(*rational, 4 * places, options.device == "auto" ? "cpu" : options.device);
   std::string text;
   const auto append = [&](std::string_view piece) { text += piece; };
   const Report report = run_with(options, &constant, places, 16, append, append);

@@ -41,10 +41,9 @@ std::optional<char> rounding_digit(Job job, char half) {
 
 // Whether the constant is minus half a unit of this place.
 bool is_minus_half_unit(const Constant* constant, int base, u64 place) {
-  if (constant == nullptr || constant->primary.root().operation != Operation::rational) return false;
-  const mpq_class& value = constant->primary.root().number;
-  if (place > bit_length(value)) return false;
-  return value * 2 * mpz_class('1' + std::string(place, '0'), base) == -1;
+  const mpq_class* value = rational_value_of(constant);
+  if (value == nullptr || place > bit_length(*value)) return false;
+  return *value * 2 * mpz_class('1' + std::string(place, '0'), base) == -1;
 }
 
 Truth recompute(const DigitFile& file, const VerifyJob& job, bool checked, const ProgressListener& progress,
