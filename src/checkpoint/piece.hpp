@@ -1,4 +1,32 @@
-// One saved piece of a computation, in a file of its own. docs/checkpoints.md gives the format.
+// One saved piece of a computation, in a file pidigits-*.ckpt of little-endian 64-bit words. It is written as
+// pidigits.part, synced and renamed before the pieces that it replaces go. A run locks pidigits.lock, and
+// ignores other files.
+//
+//   words     contents
+//   0-2       "pidigits" in ASCII, the version (2), and its complement
+//   3-6       JobName: method, base, first place, digits
+//   7         the hash of the formula without its layout, or 0
+//   8-10      Piece: milestone, node, precision in limbs
+//   11-12     the finished terms or steps, [first, last)
+//   13-20     eight scalars; unused ones are 0
+//   21-28     the limbs in each of eight numbers
+//   30 on     the numbers, lowest limb first
+//   29, last  the checksum of all words before it
+//
+// Hashes and checksums are unseeded 64-bit XXH3. A node is a part of a formula, numbered by a hash of all
+// that its value depends on. Pi is node 0, in fixed point. series/splitting.hpp, formula/brent_salamin.cpp
+// and formula/series_pi.cpp define the numbers.
+//
+//   milestone  numbers                            scalars
+//   terms      R, Q, T; for Euler's constant      low limbs dropped; log2 of the common factor removed
+//              also Q', T'                        (a double)
+//   steps      a, B, A + B, t
+//   quotient   1 over the series' sum
+//   value      a node's mantissa                  the mantissa (a double); 1 if negative; exponent; log2 of
+//                                                 the mantissa's error (a double)
+//   value      pi                                 modulo 2^61 - 1: the last product, and its limbs below pi
+//   bbp        12 limbs for each window, highest  bits before the first window, and between windows
+//              first
 #pragma once
 
 #include <array>

@@ -22,7 +22,7 @@ struct Header {
   PieceHeader widened() const;
 };
 
-// The words as one integer, modulo a prime.
+// The earlier words as one integer, modulo a prime. One follows the header, at word 17, and one is last.
 std::unique_ptr<Checksum> make_checksum();
 
 }  // namespace pidigits::version_1
