@@ -8,7 +8,6 @@
 namespace pidigits {
 namespace {
 
-constexpr u64 kWideGuardDigits = 10'000;
 // Of a boundary, on either side of its point.
 constexpr u64 kShownDigits = 40;
 
@@ -16,30 +15,48 @@ u64 max_guard_digits(const Job& job) {
   return job.constant != nullptr ? job.constant->primary.max_guard_digits() : kWideGuardDigits;
 }
 
-// The number that ends within these places, which the guard digits lead up to or away from. With rounding it
-// is the halfway point below that.
+// number / base^places, with the middle of a long integer part left out.
+std::string point_text(const mpz_class& number, int base, u64 places) {
+  const std::string digits = fmt::format("{:0>{}}", number.get_str(base), places + 1);
+  std::string integer_part = digits.substr(0, digits.size() - places);
+  if (integer_part.size() > kShownDigits)
+    integer_part.replace(kShownDigits / 2, integer_part.size() - kShownDigits, "...");
+  return integer_part + '.' + digits.substr(digits.size() - places);
+}
+
+// "1.250" as "1.25", and "1.000" as "1".
+std::string without_final_zeros(std::string text) {
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+// Whether all places after the `leading` ones are the digit that the guard repeats, zeros or nines.
+bool rest_is_like_guard(const Converted& result, int base, u64 places, std::string_view leading) {
+  const char nine = base == 10 ? '9' : 'f';
+  const char digit = result.guard_is_nines ? nine : '0';
+  const u64 in_rest = result.tally.counts[digit_value(digit)] - std::ranges::count(leading, digit);
+  return in_rest == places - leading.size();
+}
+
+// The boundary is the number that ends within these places, which the guard digits lead up to or away from.
+// With rounding it is the halfway point below that. One that goes on past the shown places is cut there.
 std::string boundary_text(const Converted& result, int base, u64 places, bool round) {
-  u64 shown = std::min(places, kShownDigits);
+  const u64 shown = std::min(places, kShownDigits);
   const std::string leading = result.digits->excerpt(0, shown);
-  const char filler = !result.guard_is_nines ? '0' : base == 10 ? '9' : 'f';
-  const u64 fillers = result.tally.counts[digit_value(filler)] - std::ranges::count(leading, filler);
-  const bool is_whole = places == shown || (!round && fillers == places - shown);
   const bool negative = result.integer_part.starts_with('-');
   mpz_class number(result.integer_part.substr(negative ? 1 : 0) + leading, base);
-  if (is_whole && result.guard_is_nines) ++number;
-  if (is_whole && round) {
-    number = 10 * number - 5;
-    ++shown;
+
+  std::string text;
+  if (shown == places || (!round && rest_is_like_guard(result, base, places, leading))) {
+    if (result.guard_is_nines) ++number;
+    if (round) number = 10 * number - 5;
+    text = without_final_zeros(point_text(number, base, round ? shown + 1 : shown));
+  } else {
+    text = fmt::format("{}... (a number that ends within {} places)", point_text(number, base, shown),
+                       round ? places + 1 : places);
   }
-  std::string text = fmt::format("{:0>{}}", number.get_str(base), shown + 1);
-  const std::size_t point = text.size() - shown;
-  text.insert(point, 1, '.');
-  if (is_whole) text.erase(std::max(text.find_last_not_of('0'), point - 1) + 1);
-  if (text.ends_with('.')) text.pop_back();
-  if (point > kShownDigits) text.replace(kShownDigits / 2, point - kShownDigits, "...");
-  return fmt::format(
-      "{}{}{}{}", negative && number != 0 ? "-" : "", base == 16 ? "hex " : "", text,
-      is_whole ? "" : fmt::format("... (a number that ends within {} places)", places + (round ? 1 : 0)));
+  return fmt::format("{}{}{}", negative && number != 0 ? "-" : "", base == 16 ? "hex " : "", text);
 }
 
 bool is_proven(const Job& job, const Converted& result, int base, u64 places) {

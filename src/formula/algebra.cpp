@@ -14,12 +14,6 @@ constexpr u64 kMaxAlgebraWork = u64{1} << 20;
 // Higher powers of a bracket are not multiplied out.
 constexpr int kMaxExpandedPower = 16;
 
-mpz_class floor_of(const mpq_class& x) {
-  mpz_class whole;
-  mpz_fdiv_q(whole.get_mpz_t(), x.get_num_mpz_t(), x.get_den_mpz_t());
-  return whole;
-}
-
 Monomial times(Monomial x, const Monomial& y) {
   for (const auto& [id, exponent] : y) x[id] += exponent;
   return x;

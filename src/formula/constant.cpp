@@ -65,6 +65,14 @@ Constant Constant::of_file_text(std::string_view text, const std::string& name, 
                      [&](const Builtins& builtins) { return formula_value(*formula, builtins); });
 }
 
+Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset) {
+  const auto mapped = [&](const Formula& formula) { return Value(formula.root()) * factor + offset; };
+  Constant result = constant;
+  result.primary = Formula(mapped(constant.primary));
+  result.check = Formula(mapped(constant.check), &result.primary);
+  return result;
+}
+
 const mpq_class* rational_value_of(const Constant* constant) {
   if (constant == nullptr || constant->primary.root().operation != Operation::rational) return nullptr;
   return &constant->primary.root().number;

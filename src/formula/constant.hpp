@@ -24,6 +24,9 @@ struct Constant {
   Formula primary, check;
 };
 
+// factor * constant + offset.
+Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset);
+
 // None for pi, which a null constant stands for, and for any other value that is not known to be rational.
 const mpq_class* rational_value_of(const Constant* constant);
 

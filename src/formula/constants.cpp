@@ -139,8 +139,7 @@ Value Builtins::gamma(const Value& x) const {
   const mpq_class& argument = rational_argument(x, "gamma");
   if (abs(argument) > kLargest || bit_length(argument.get_den()) >= kLimbBits)
     throw InputError("gamma takes arguments between -100000 and 100000, with a denominator below 2^63");
-  mpz_class whole;
-  mpz_fdiv_q(whole.get_mpz_t(), argument.get_num_mpz_t(), argument.get_den_mpz_t());
+  const mpz_class whole = floor_of(argument);
   const mpq_class fraction = argument - whole;
   if (fraction == 0 && whole <= 0) throw InputError("gamma has a pole there");
   if (fraction == 0) return rising_product(1, whole.get_si() - 1);

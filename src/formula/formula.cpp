@@ -16,8 +16,8 @@ constexpr u64 kMaxTrialTerms = u64{1} << 27;  // more would take minutes
 // For the error that grows with the number of steps in an iteration.
 constexpr u64 kSpareLimbs = 2;
 
-constexpr double kMinGuardDigits = 10'000;
-constexpr double kMaxGuardDigits = 5'000'000;
+// The most that the sizes of a formula's parts add to kWideGuardDigits.
+constexpr double kMaxExtraGuardDigits = 5'000'000;
 
 // A number too small to be told from zero, such as -exp(-1e20), may still have a sign that its form shows.
 int sign_of(const FormulaStep& step, const Real& value, const std::vector<FormulaStep>& steps) {
@@ -145,15 +145,14 @@ u64 Formula::max_guard_digits() const {
   constexpr double kHighestPower = 4;
   double scale = 0;  // in digits
   const auto consider = [&](double bits) {
-    if (const double digits = std::abs(bits) * std::log10(2); digits < kMaxGuardDigits)
+    if (const double digits = std::abs(bits) * std::log10(2); digits < kMaxExtraGuardDigits)
       scale = std::max(scale, digits);
   };
   for (const FormulaStep& step : steps_) {
     consider(step.log2_value);
     consider(static_cast<double>(bit_length(step.value.node().number)));
   }
-  return static_cast<u64>(
-      std::min(kMinGuardDigits + kHighestPower * scale, kMaxGuardDigits + kMinGuardDigits));
+  return kWideGuardDigits + static_cast<u64>(std::min(kHighestPower * scale, kMaxExtraGuardDigits));
 }
 
 std::size_t Formula::long_steps() const {

@@ -13,6 +13,9 @@ namespace pidigits {
 class CheckpointFolder;
 class SeriesTeam;
 
+// Any value is given so many digits beyond the wanted ones before it is called too close to a boundary.
+inline constexpr u64 kWideGuardDigits = 10'000;
+
 struct FormulaContext {
   Calculator& calculator;
   Observer& observer;

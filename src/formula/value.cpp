@@ -86,6 +86,12 @@ Value operator/(const Value& x, const Value& y) {
   return Value({Operation::divide, {x, y}});
 }
 
+mpz_class floor_of(const mpq_class& x) {
+  mpz_class whole;
+  mpz_fdiv_q(whole.get_mpz_t(), x.get_num_mpz_t(), x.get_den_mpz_t());
+  return whole;
+}
+
 bool is_short(const mpq_class& x) {
   return std::max(bit_length(x.get_num()), bit_length(x.get_den())) < kLimbBits;
 }

@@ -80,6 +80,7 @@ Value operator/(const Value& x, const Value& y);
 inline Value operator-(const Value& x) { return x * -1; }
 inline Value operator-(const Value& x, const Value& y) { return x + -y; }
 
+mpz_class floor_of(const mpq_class& x);
 // None where it is irrational, or too long to be kept exact.
 std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& exponent);
 

@@ -1,8 +1,6 @@
 // Digits of pi and of other constants, by the engine's checked runs.
 #include "pidigits/constants.hpp"
 
-#include <fmt/format.h>
-
 #include "bbp/digits.hpp"
 #include "library/job.hpp"
 #include "library/operands.hpp"
@@ -31,8 +29,7 @@ Integer scaled_rational(const mpq_class& x, u64 bits, std::string_view device) {
 
 // floor(value 16^places). Hex digits are bits, and come with all the checks. They are truncated towards zero
 // and proven not to end there, so below zero the floor is one further down.
-Integer scaled_by_hex_places(std::string_view expression, u64 places, const PiOptions& options) {
-  const Constant constant = Constant::of_expression(expression);
+Integer scaled_by_hex_places(const Constant& constant, u64 places, const PiOptions& options) {
   if (const mpq_class* rational = rational_value_of(&constant))
     return scaled_rational(*rational, 4 * places, options.device == "auto" ? "cpu" : options.device);
   std::string text;
@@ -69,11 +66,12 @@ Integer scaled_constant(std::string_view expression, u64 bits, const PiOptions& 
   if (bits >> 62 != 0) throw ResourceError("no memory holds so many bits");
   const u64 places = std::max<u64>(ceil_div(bits, 4), 1);
   const u64 spare_bits = 4 * places - bits;
+  const Constant constant = Constant::of_expression(expression);
   try {
-    return scaled_by_hex_places(expression, places, options) >> spare_bits;
+    return scaled_by_hex_places(constant, places, options) >> spare_bits;
   } catch (const BoundaryError&) {  // it may concern the spare bits alone
     if (spare_bits == 0) throw;
-    return scaled_by_hex_places(fmt::format("({}) / 2^{}", expression, spare_bits), places, options);
+    return scaled_by_hex_places(linear_map(constant, mpq_class(1, 1 << spare_bits), 0), places, options);
   }
 }
 

@@ -151,12 +151,8 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
   if (destinations.hex) hex.emplace(*destinations.hex, finished, before_terminal);
   std::optional<Output> report_file(destinations.report);
 
-  u64 to_skip = destinations.digits.excerpt().first - 1;
-  const auto take_places = [&](std::string_view digits) {
-    const u64 skipped = std::min<u64>(to_skip, digits.size());
-    to_skip -= skipped;
-    if (skipped < digits.size()) output.write(digits.substr(skipped));
-  };
+  const DigitSink take_places =
+      from_place(destinations.digits.excerpt().first, [&](std::string_view digits) { output.write(digits); });
   const auto planned = [&](const Report& plan) { warn_if_device_lacks(job.multiplier, plan.device); };
   const auto begin = [&](std::string_view integer_part) { output.begin(integer_part); };
   const HexSinks hex_sinks{[&](std::string_view integer_part) { hex->begin(integer_part); },

@@ -37,7 +37,9 @@ void MatchPrinter::add_row(std::string_view string, std::optional<u64> place) {
   end_row(place.has_value());
 }
 
-// Only the brackets around the rows are written here, since all rows together may not fit in memory.
+// The JSON library writes each row, but not the brackets around them, since it can only write a whole
+// document that it holds. With --all a short string has a match every few places: 10^8 of them in a billion
+// digits.
 void MatchPrinter::add_json(std::string_view string, std::optional<u64> place) {
   text_ += rows_ == 0 ? "\n    " : ",\n    ";
   text_ += Json{{"string", string}, {"place", value_or_null(place)}}.dump();

@@ -1,7 +1,5 @@
 #include "commands/read/start.hpp"
 
-#include <algorithm>
-
 #include "engine/run.hpp"
 #include "formula/names.hpp"
 #include "platform/error.hpp"
@@ -11,26 +9,13 @@ namespace {
 
 NumberStart proven_start(const Constant* constant, int base, PlaceRange places) {
   NumberStart start;
-  u64 to_skip = places.first - 1;
-  const auto take = [&](std::string_view digits) {
-    const u64 skipped = std::min<u64>(to_skip, digits.size());
-    to_skip -= skipped;
-    start.places += digits.substr(skipped);
-  };
+  const DigitSink take = from_place(places.first, [&](std::string_view digits) { start.places += digits; });
   const Job job{.digits = places.last, .base = base, .device = Device{}, .threads = 1, .constant = constant};
   start.integer_part = run(job, take).integer_part;
   return start;
 }
 
 }  // namespace
-
-Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset) {
-  const auto mapped = [&](const Formula& formula) { return Value(formula.root()) * factor + offset; };
-  Constant result = constant;
-  result.primary = Formula(mapped(constant.primary));
-  result.check = Formula(mapped(constant.check), &result.primary);
-  return result;
-}
 
 NumberStart start_of(const Constant* constant, int base, PlaceRange places) {
   try {

@@ -8,9 +8,6 @@
 
 namespace pidigits {
 
-// factor * constant + offset.
-Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset);
-
 // The sign and the integer part of a constant (none is pi), and some places. These help to read a file, and
 // decide no verdict: where the last one cannot be proven, they are those of the boundary.
 NumberStart start_of(const Constant* constant, int base, PlaceRange places);
