@@ -25,4 +25,7 @@ std::string_view obstacle_to_replacing(const std::filesystem::path& path);
 // Renames in one step, over any file of the new name.
 std::error_code rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
+// The user's folder for this program's cached files, which need not exist yet. Empty if there is none.
+std::filesystem::path cache_folder();
+
 }  // namespace pidigits

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <string>
 
@@ -61,6 +62,16 @@ std::string_view obstacle_to_replacing(const std::filesystem::path& path) {
 
 std::error_code rename_file(const std::filesystem::path& from, const std::filesystem::path& to) {
   return error_unless_zero(std::rename(from.c_str(), to.c_str()));
+}
+
+// The XDG Base Directory Specification has a relative path ignored.
+std::filesystem::path cache_folder() {
+  for (const auto& [variable, below] :
+       {std::pair{"XDG_CACHE_HOME", "pidigits"}, {"HOME", ".cache/pidigits"}}) {
+    if (const char* folder = std::getenv(variable); folder != nullptr && *folder == '/')
+      return std::filesystem::path(folder) / below;
+  }
+  return {};
 }
 
 }  // namespace pidigits
