@@ -24,7 +24,7 @@ bool print_row(gmp_randstate_t random, u64 x_bits, u64 y_bits) {
   });
   const double drop_in =
       microseconds([&] { multiply(by_drop_in.get_mpz_t(), x.get_mpz_t(), y.get_mpz_t()); });
-  std::printf("%10lu %10lu %12.1f %12.1f %12.1f\n", x_bits, y_bits, gmp, device, drop_in);
+  std::printf("%10zu %10zu %12.1f %12.1f %12.1f\n", x_bits, y_bits, gmp, device, drop_in);
   return by_device == by_gmp && by_drop_in == by_gmp;
 }
 

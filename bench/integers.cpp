@@ -12,9 +12,9 @@ namespace {
 using namespace pidigits;
 
 template <class Number>
-Number product_of_range(unsigned long first, unsigned long last) {
+Number product_of_range(unsigned first, unsigned last) {
   if (last - first == 1) return Number(first);
-  const unsigned long middle = (first + last) / 2;
+  const unsigned middle = (first + last) / 2;
   return product_of_range<Number>(first, middle) * product_of_range<Number>(middle, last);
 }
 

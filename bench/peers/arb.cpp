@@ -48,12 +48,12 @@ int main(int argc, char** argv) {
                                                                 {"gamma(1/3)", gamma_of_a_third},
                                                                 {"gamma(1/4)", gamma_of_a_quarter}};
   if (argc != 4 || constants.count(argv[3]) == 0) return 2;
-  const long digits = std::stol(argv[1]);
-  const long rounded_digits = digits + 30;  // Arb rounds, so the last ones are dropped
+  const long long digits = std::stoll(argv[1]);
+  const long long rounded_digits = digits + 30;  // Arb rounds, so the last ones are dropped
   flint_set_num_threads(std::stoi(argv[2]));
   arb_t value;
   arb_init(value);
-  constants.at(argv[3])(value, std::lround(rounded_digits * std::log2(10.0)) + 64);
+  constants.at(argv[3])(value, std::llround(rounded_digits * std::log2(10.0)) + 64);
   char* text = arb_get_str(value, rounded_digits, ARB_STR_NO_RADIUS);
   text[2 + digits] = '\0';
   return std::puts(text) < 0;

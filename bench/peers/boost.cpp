@@ -12,7 +12,7 @@ struct Sum {
   cpp_int p, q, t;
 };
 
-Sum split(long a, long b) {
+Sum split(long long a, long long b) {
   if (b - a == 1) {
     const cpp_int p = cpp_int(6 * a - 5) * (2 * a - 1) * (1 - 6 * a);
     return {p, cpp_int(a) * a * a * 10939058860032000, p * (13591409 + 545140134 * a)};

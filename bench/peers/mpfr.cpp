@@ -7,9 +7,9 @@
 
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
-  const long digits = std::stol(argv[1]);
+  const long long digits = std::stoll(argv[1]);
   mpfr_t pi;
-  mpfr_init2(pi, std::lround(digits * std::log2(10.0)) + 128);
+  mpfr_init2(pi, std::llround(digits * std::log2(10.0)) + 128);
   mpfr_const_pi(pi, MPFR_RNDZ);
   mpfr_exp_t exponent = 0;
   const char* text = mpfr_get_str(nullptr, &exponent, 10, digits + 1, pi, MPFR_RNDZ);

@@ -1,9 +1,9 @@
 #include "bigint/integer/factors.hpp"
 
-#include <gmp.h>
-
 #include <cmath>
 #include <utility>
+
+#include "kernels/limbs/gmp_words.hpp"
 
 namespace pidigits {
 
@@ -34,7 +34,7 @@ std::vector<u64> FactorChunks::finish(u64 min_count) {
 void FactorChunks::flush() {
   if (used_ == kLimbs) begin_chunk();
   u64* chunk = &limbs_[limbs_.size() - kLimbs];
-  chunk[used_] = mpn_mul_1(chunk, chunk, static_cast<mp_size_t>(used_), std::exchange(word_, 1));
+  chunk[used_] = mpn_mul_1(chunk, chunk, gmp_size(used_), std::exchange(word_, 1));
   if (chunk[used_] != 0) ++used_;
 }
 

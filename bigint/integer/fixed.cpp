@@ -20,11 +20,11 @@ u64 settled(u64 half) { return half - 2; }
 
 // floor(B^exponent / x), with x read as an integer.
 mpz_class power_over(Calculator& calculator, u64 exponent, const Limbs& x) {
-  return (mpz_class(1) << bits_of(exponent)) / to_mpz(calculator, x);
+  return (mpz_class(1) << gmp_count(bits_of(exponent))) / to_mpz(calculator, x);
 }
 
 Buffer biased_seed(Calculator& calculator, const mpz_class& estimate, u64 size) {
-  return from_mpz(calculator, estimate + kBias, size);
+  return from_mpz(calculator, estimate + mpz_of(kBias), size);
 }
 
 // target - x y, of which only the unsettled limbs are computed. An empty target stands for 1.

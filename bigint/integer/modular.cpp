@@ -73,12 +73,13 @@ Buffer Barrett::power(Calculator& calculator, const Limbs& base, const mpz_class
   Buffer result;
   while (bits_left != 0) {
     const bool is_first = result.size == 0;
-    const bool opens_window = mpz_tstbit(exponent.get_mpz_t(), bits_left - 1) != 0;
-    const u64 end = opens_window ? mpz_scan1(exponent.get_mpz_t(), bits_left - std::min(bits_left, max_bits))
-                                 : bits_left - 1;
+    const bool opens_window = mpz_tstbit(exponent.get_mpz_t(), gmp_count(bits_left - 1)) != 0;
+    const u64 end =
+        opens_window ? mpz_scan1(exponent.get_mpz_t(), gmp_count(bits_left - std::min(bits_left, max_bits)))
+                     : bits_left - 1;
     u64 window = 0;
     while (bits_left > end) {
-      window = 2 * window + mpz_tstbit(exponent.get_mpz_t(), --bits_left);
+      window = 2 * window + mpz_tstbit(exponent.get_mpz_t(), gmp_count(--bits_left));
       if (!is_first) result = multiply(calculator, result, result);
     }
     if (window == 0) continue;

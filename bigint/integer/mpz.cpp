@@ -1,6 +1,5 @@
 #include "bigint/integer/mpz.hpp"
 
-#include <climits>
 #include <cstdlib>
 
 #include "platform/error.hpp"
@@ -25,15 +24,15 @@ void require_room_for_gmp(u64 size) {
 }
 
 u64* writable_limbs(mpz_ptr out, u64 size) {
-  if (size > INT_MAX) throw ResourceError("the number is too long for GMP");
+  if (size > kMaxGmpBits / kLimbBits) throw LimitError("the number is too long for GMP");
   if (size > mpz_size(out)) require_room_for_gmp(size);
-  return mpz_limbs_write(out, static_cast<mp_size_t>(size));
+  return mpz_limbs_write(out, gmp_size(size));
 }
 
 void to_mpz(Calculator& calculator, mpz_ptr out, const Limbs& x) {
   u64* const limbs = writable_limbs(out, std::max<u64>(x.size, 1));
   if (x.size != 0) calculator.backend().download(limbs, x);
-  mpz_limbs_finish(out, static_cast<mp_size_t>(x.size));
+  mpz_limbs_finish(out, gmp_size(x.size));
 }
 
 mpz_class to_mpz(Calculator& calculator, const Limbs& x) {

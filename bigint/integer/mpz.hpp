@@ -4,9 +4,8 @@
 // streams.
 #pragma once
 
-#include <gmpxx.h>
-
 #include "bigint/calculator.hpp"
+#include "kernels/limbs/gmp_words.hpp"
 
 namespace pidigits {
 

@@ -95,7 +95,7 @@ void invert_odd(Calculator& calculator, const Limbs& inverse, const Limbs& x) {
   constexpr u64 kSeedSize = 64;
   if (inverse.size <= kSeedSize) {
     require_room_for_gmp(16 * inverse.size);
-    const mpz_class modulus = mpz_class(1) << bits_of(inverse.size);
+    const mpz_class modulus = mpz_class(1) << gmp_count(bits_of(inverse.size));
     const mpz_class seed = gmp_result(mpz_invert, to_mpz(calculator, x.low(inverse.size)), modulus);
     return calculator.combine({inverse, {from_mpz(calculator, seed, inverse.size)}});
   }

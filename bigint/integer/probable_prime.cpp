@@ -45,7 +45,7 @@ bool is_strong_probable_prime(Calculator& calculator, const mpz_class& n) {
   require_host_room(n);
   const mpz_class minus_one = n - 1;
   const u64 s = twos_in(minus_one);
-  const mpz_class d = minus_one >> s;
+  const mpz_class d = minus_one >> gmp_count(s);
   Ring ring(calculator, n);
   Buffer x = ring.power(ring.residue(2), d);
   if (ring.value(x) == 1) return true;
@@ -61,19 +61,19 @@ bool is_strong_probable_prime(Calculator& calculator, const mpz_class& n) {
 bool is_lucas_probable_prime(Calculator& calculator, const mpz_class& n) {
   require_host_room(n);
   if (mpz_perfect_square_p(n.get_mpz_t()) != 0) return false;  // it has no such P
-  long p = 3;
+  int p = 3;
   for (; mpz_si_kronecker(p * p - 4, n.get_mpz_t()) != -1; ++p) {
     if (const mpz_class common = gcd(n, p * p - 4); common != 1 && common != n) return false;
   }
   const u64 s = twos_in(n + 1);
-  const mpz_class d = (n + 1) >> s;
+  const mpz_class d = (n + 1) >> gmp_count(s);
 
   Ring ring(calculator, n);
   const Buffer minus_two = ring.residue(-2);
   const Buffer minus_p = ring.residue(-p);
   Buffer v[2] = {ring.residue(2), ring.residue(p)};  // V(k) and V(k + 1), for the leading bits k of d
   for (u64 place = mpz_sizeinbase(d.get_mpz_t(), 2); place-- > 0;) {
-    const int bit = mpz_tstbit(d.get_mpz_t(), place);
+    const int bit = mpz_tstbit(d.get_mpz_t(), gmp_count(place));
     v[1 - bit] = ring.multiply(v[0], v[1], minus_p);
     v[bit] = ring.multiply(v[bit], v[bit], minus_two);
   }
@@ -86,10 +86,10 @@ bool is_lucas_probable_prime(Calculator& calculator, const mpz_class& n) {
 }
 
 bool is_probable_prime(Calculator& calculator, const mpz_class& n) {
-  constexpr u64 kLargestTriedFactor = 100'000;
+  constexpr u32 kLargestTriedFactor = 100'000;
   if (n <= kLargestTriedFactor) return n > 0 && mpz_probab_prime_p(n.get_mpz_t(), 1) != 0;
   require_room_for_gmp(kLargestTriedFactor + 4 * mpz_size(n.get_mpz_t()));
-  return gcd(gmp_result(mpz_primorial_ui, kLargestTriedFactor), n) == 1 &&
+  return gcd(gmp_result(mpz_primorial_ui, gmp_count(kLargestTriedFactor)), n) == 1 &&
          is_strong_probable_prime(calculator, n) && is_lucas_probable_prime(calculator, n);
 }
 

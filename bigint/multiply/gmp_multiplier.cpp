@@ -1,13 +1,12 @@
 #include "bigint/multiply/gmp_multiplier.hpp"
 
-#include <gmp.h>
-
 #include <cmath>
 #include <mutex>
 #include <type_traits>
 #include <vector>
 
 #include "kernels/limbs/cpu.hpp"
+#include "kernels/limbs/gmp_words.hpp"
 #include "platform/profile.hpp"
 
 namespace pidigits {
@@ -29,7 +28,7 @@ struct Core {
   mp_size_t size;
   i64 place = 0;
 
-  explicit Core(const Limbs& x) : data(x.data), size(static_cast<mp_size_t>(x.size)) {
+  explicit Core(const Limbs& x) : data(x.data), size(gmp_size(x.size)) {
     while (size != 0 && data[size - 1] == 0) --size;
     for (; size != 0 && data[0] == 0; ++data, --size) ++place;
   }
@@ -56,8 +55,7 @@ struct BlockProduct {
     const Limbs target = out.from(std::max<i64>(-first, 0));
     const Limbs source = product.from(std::max<i64>(first, 0)).low(target.size);
     if (source.size == 0) return;
-    mpn_add(target.data, target.data, static_cast<mp_size_t>(target.size), source.data,
-            static_cast<mp_size_t>(source.size));
+    mpn_add(target.data, target.data, gmp_size(target.size), source.data, gmp_size(source.size));
   }
 };
 
@@ -108,7 +106,8 @@ std::vector<BlockProduct> cut_for_threads(Products products, int threads) {
   std::vector<BlockProduct> blocks;
   for (const Product& product : products) {
     for (const Term& term : product.terms) {
-      const u64 parts = std::max(1L, std::lround(threads_per_limb * static_cast<double>(term.size()) - 0.25));
+      const u64 parts =
+          std::max<i64>(1, std::llround(threads_per_limb * static_cast<double>(term.size()) - 0.25));
       for (u64 index = 0; index < product.out.count && term.size() != 0; ++index) {
         cut(whole_block(product, term, index), parts, blocks);
       }
@@ -142,6 +141,14 @@ struct Deal {
     std::ranges::for_each(blocks, include, &BlockProduct::term);
   }
 };
+
+// GMP counts the bits of a transform in an mp_size_t, and takes small multiples of an operand's limbs in one.
+// It cuts an operand that is 8 times as long as the other, so no transform has over 9 times the shorter.
+bool gmp_can_count(Products products, const Deal& deal) {
+  const auto is_short = [](const Product& product) { return product.full_size() <= kMaxGmpSize / 16; };
+  return std::ranges::all_of(products, is_short) &&
+         std::min(deal.pitch, 9 * deal.shorter) <= kMaxGmpSize / kLimbBits;
+}
 
 void multiply_by_gmp(Products products, const Limbs& scratch, int threads) {
   Deal deal(products, threads);
@@ -181,6 +188,7 @@ double GmpMultiplier::seconds_for(u64 longer, u64 shorter) {
 
 std::optional<Estimate> GmpMultiplier::estimate(Products products) const {
   const Deal deal(products, threads_);
+  if (!gmp_can_count(products, deal)) return std::nullopt;
   Estimate estimate{.scratch = deal.workers * deal.pitch};
   if (deal.shorter > kMaxStackLimbs) {
     estimate.own_memory = static_cast<u64>(kOwnMemoryPerLimb * static_cast<double>(estimate.scratch));

@@ -32,7 +32,8 @@ std::vector<Buffer> powers_of_ten(Calculator& calculator, u64 leaf, int levels) 
     const u64 size = limbs_for_digits(h, 10);
     if (level == 0) {
       require_room_for_gmp(h);  // 19 times the limbs of the power
-      const mpz_class power = gmp_result(mpz_ui_pow_ui, 10U, h) >> bits_of(zero_limbs(h));
+      const mpz_class power =
+          gmp_result(mpz_ui_pow_ui, 10U, gmp_count(h)) >> gmp_count(bits_of(zero_limbs(h)));
       powers.push_back(from_mpz(calculator, power));
       continue;
     }

@@ -26,8 +26,7 @@ double log2_of_residual(const RealArithmetic& reals, const Real& residual, const
 
 // With d = 1 - x y^n, the root is y (1 - d)^(-1/n) = y (1 + d / n + t), where |t| < 2 d^2 / n.
 Real improve_root(const RealArithmetic& reals, const Real& x, u64 n, const Real& y) {
-  const Real d =
-      reals.subtract(reals.integer(1), reals.multiply(x, reals.power(y, mpz_class(n).get_mpz_t())));
+  const Real d = reals.subtract(reals.integer(1), reals.multiply(x, reals.power(y, mpz_of(n).get_mpz_t())));
   const double log2_d = log2_of_residual(reals, d, "a root's argument is too uncertain");
   const RealArithmetic half = reals.at_size(reals.size() / 2 + 3);
   const Real step = half.divide(half.multiply(y, d), reals.integer(static_cast<i64>(n)));

@@ -145,7 +145,7 @@ Real RealArithmetic::power(const Real& x, mpz_srcptr exponent) const {
   Real result = x;
   for (std::size_t bit = mpz_sizeinbase(exponent, 2) - 1; bit-- > 0;) {
     result = multiply(result, result);
-    if (mpz_tstbit(exponent, bit) != 0) result = multiply(result, x);
+    if (mpz_tstbit(exponent, gmp_count(bit)) != 0) result = multiply(result, x);
   }
   return result;
 }

@@ -1,9 +1,9 @@
 #include "kernels/limbs/cpu.hpp"
 
-#include <gmp.h>
-
 #include <numeric>
 #include <vector>
+
+#include "kernels/limbs/gmp_words.hpp"
 
 namespace pidigits::cpu {
 namespace {
@@ -68,9 +68,7 @@ void write_leaf(const Limbs& text, const Limbs& x) {
   constexpr u64 kUnit = text_limb_base(kBase);
   u64 fraction[kMaxLeafLimbs];
   std::copy_n(x.data, x.size, fraction);
-  const auto times = [&](u64 factor) {
-    return mpn_mul_1(fraction, fraction, static_cast<mp_size_t>(x.size), factor);
-  };
+  const auto times = [&](u64 factor) { return mpn_mul_1(fraction, fraction, gmp_size(x.size), factor); };
   u64 place = 0;
   if constexpr (kBase == 10) {
     for (; place + 2 <= text.size; place += 2) {
@@ -118,7 +116,7 @@ void combine_bits(int threads, const BitOperation& operation) {
 
 void divide_by_limb(const LimbDivision& division) {
   const auto& [quotient, remainder, x, divisor] = division;
-  *remainder.data = mpn_divrem_1(quotient.data, 0, x.data, static_cast<mp_size_t>(x.size), divisor);
+  *remainder.data = mpn_divrem_1(quotient.data, 0, x.data, gmp_size(x.size), divisor);
 }
 
 void write_digits(int threads, const Limbs& text, const Limbs& fractions, int base) {
@@ -138,8 +136,7 @@ Residue residue(int threads, const Limbs& x) {
   std::array<Residue, Stretches::kMaxCount> parts;
   parallel_for(threads, stretches.count(), [&](u64 i, int /*worker*/) {
     const u64 start = stretches.start(i);
-    const Residue part(
-        mpn_mod_1(x.data + start, static_cast<mp_size_t>(stretches.length(i)), Residue::kPrime));
+    const Residue part(mpn_mod_1(x.data + start, gmp_size(stretches.length(i)), Residue::kPrime));
     parts[i] = part * Residue::limb_base().power(start);
   });
   return std::accumulate(parts.begin(), parts.begin() + stretches.count(), Residue(0));

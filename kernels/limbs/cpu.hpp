@@ -48,10 +48,11 @@ class Stretches {
 
  private:
   static constexpr u64 kMinLimbs = kTaskSteps / 8;
+  static constexpr u64 kMaxLimbs = 1 << 30;  // which GMP can count on any system
 
   // Each thread gets equally many, and several, so that one that is held up delays little.
   static u64 wanted(u64 threads, u64 size) {
-    return threads <= 1 ? 1
+    return threads <= 1 ? std::min(1 + size / kMaxLimbs, kMaxCount)
                         : std::min(threads * std::clamp<u64>(size / (threads * kTaskSteps), 1, 8), kMaxCount);
   }
 

@@ -1,8 +1,8 @@
 #include "checkpoint/version_1.hpp"
 
-#include <gmp.h>
-
 #include <algorithm>
+
+#include "kernels/limbs/gmp_words.hpp"
 
 namespace pidigits::version_1 {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 class Remainder final : public Checksum {
  public:
   void add(std::span<const u64> words) override {
-    const u64 residue = mpn_mod_1(words.data(), static_cast<mp_size_t>(words.size()), kPrime);
+    const u64 residue = mpn_mod_1(words.data(), gmp_size(words.size()), kPrime);
     value_ = (value_ + times(residue, weight_)) % kPrime;
     for (u64 exponent = words.size(), square = kBase; exponent != 0; exponent /= 2) {
       if (exponent % 2 != 0) weight_ = times(weight_, square);

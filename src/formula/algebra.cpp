@@ -69,7 +69,7 @@ Form Algebra::term(mpq_class coefficient, Monomial x) {
       charge(coefficient *= *power);
       exponent -= whole;
     } else if (kind == Kind::bracket && whole > 0 && whole <= kMaxExpandedPower) {
-      brackets.insert(brackets.end(), whole.get_ui(), &argument);
+      brackets.insert(brackets.end(), low_limb(whole), &argument);
       exponent -= whole;
     }
   }

@@ -18,7 +18,7 @@ namespace {
 // The integer part is converted on the host, by GMP.
 void require_room_for_integer_part(const Constant& constant) {
   constexpr double kBytesPerDigit = 6;
-  constexpr double kMaxDigits = 1e10;
+  constexpr double kMaxDigits = std::min<double>(1e10, kMaxGmpBits >> 2);
   const double digits = constant.primary.log2_upper() * std::log10(2);
   if (digits < 1e6) return;
   if (digits > kMaxDigits || digits * kBytesPerDigit > static_cast<double>(describe_host().free_memory))

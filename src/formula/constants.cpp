@@ -7,15 +7,17 @@ namespace pidigits {
 namespace {
 
 // The product of slope k - offset, for each offset.
-Polynomial factors(long slope, std::initializer_list<long> offsets) {
+Polynomial factors(int slope, std::initializer_list<int> offsets) {
   Polynomial product = 1;
-  for (const long offset : offsets) product = product * (slope * Polynomial::variable() - offset);
+  for (const int offset : offsets) product = product * (slope * Polynomial::variable() - offset);
   return product;
 }
 
 // From the highest coefficient down, as polynomials are usually written.
-Polynomial descending(std::initializer_list<long> coefficients) {
-  return Polynomial(std::vector<mpz_class>(std::rbegin(coefficients), std::rend(coefficients)));
+Polynomial descending(std::initializer_list<i64> coefficients) {
+  Polynomial f;
+  for (const i64 coefficient : coefficients) f = f * Polynomial::variable() + coefficient;
+  return f;
 }
 
 // Zuniga's series 2023-vi and 2023-v.
@@ -67,7 +69,7 @@ Value gamma_of_a_third(Role role, const Value& pi) {
 }
 
 // x (x + 1) ... (x + count - 1)
-mpq_class rising_product(const mpq_class& x, long count) {
+mpq_class rising_product(const mpq_class& x, int count) {
   if (count <= 1) return count == 0 ? 1 : x;
   return rising_product(x, count / 2) * rising_product(x + count / 2, count - count / 2);
 }
@@ -121,7 +123,7 @@ Value Builtins::zeta(const Value& s) const {
 
 // Thirds, quarters and sixths follow from two values, by the reflection and duplication formulas.
 Value Builtins::gamma_below_one(const mpq_class& x) const {
-  const auto gamma_of = [&](long numerator, long denominator) {
+  const auto gamma_of = [&](int numerator, int denominator) {
     return gamma_below_one({numerator, denominator});
   };
   if (x == mpq_class(1, 2)) return sqrt(pi());
@@ -135,16 +137,17 @@ Value Builtins::gamma_below_one(const mpq_class& x) const {
 }
 
 Value Builtins::gamma(const Value& x) const {
-  constexpr long kLargest = 100'000;
+  constexpr int kLargest = 100'000;
   const mpq_class& argument = rational_argument(x, "gamma");
   if (abs(argument) > kLargest || bit_length(argument.get_den()) >= kLimbBits)
     throw InputError("gamma takes arguments between -100000 and 100000, with a denominator below 2^63");
   const mpz_class whole = floor_of(argument);
   const mpq_class fraction = argument - whole;
   if (fraction == 0 && whole <= 0) throw InputError("gamma has a pole there");
-  if (fraction == 0) return rising_product(1, whole.get_si() - 1);
-  return whole >= 0 ? gamma_below_one(fraction) * rising_product(fraction, whole.get_si())
-                    : gamma_below_one(fraction) / rising_product(argument, -whole.get_si());
+  const auto steps = static_cast<int>(low_limb(whole));
+  if (fraction == 0) return rising_product(1, steps - 1);
+  return whole >= 0 ? gamma_below_one(fraction) * rising_product(fraction, steps)
+                    : gamma_below_one(fraction) / rising_product(argument, steps);
 }
 
 }  // namespace pidigits

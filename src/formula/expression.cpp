@@ -95,7 +95,7 @@ class ExpressionParser {
       exponent = mpz_class(written, 10) * (negative ? -1 : 1);
     }
     return simplifier_.make_at(where, [&] {
-      return Value(mpz_class(digits, 10)) * builtins_.power(10, mpz_class(exponent - places.size()));
+      return Value(mpz_class(digits, 10)) * builtins_.power(10, mpz_class(exponent - mpz_of(places.size())));
     });
   }
 

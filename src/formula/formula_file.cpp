@@ -40,7 +40,7 @@ const std::vector<Config>& items_of(const Config& config, std::size_t count = 0)
 
 Polynomial polynomial_of(const Config& config) {
   std::vector<mpz_class> coefficients;
-  for (const Config& item : items_of(config)) coefficients.emplace_back(integer_of(item));
+  for (const Config& item : items_of(config)) coefficients.push_back(mpz_of(integer_of(item)));
   if (std::ssize(coefficients) > kMaxDegree + 1)
     throw ConfigError(
         config, fmt::format("the degree is {}, and the limit is {}", coefficients.size() - 1, kMaxDegree));
@@ -67,7 +67,7 @@ class Parameters {
   i64 integer(std::string_view key) const { return integer_of((*this)[key]); }
   i64 integer_or_one(std::string_view key) const { return object_.find(key) != nullptr ? integer(key) : 1; }
 
-  Value raised(const Value& x) const { return pow(x, integer_or_one("Power")); }
+  Value raised(const Value& x) const { return pow(x, mpz_of(integer_or_one("Power"))); }
 
   // ((CoefficientQ + CoefficientP sum) / CoefficientD)^Power
   Value around(const Value& sum) const {
@@ -101,8 +101,9 @@ Value binary_bbp_series(const Config& x) {
     throw ConfigError(p["PowerCoef"], fmt::format("PowerCoef must be from -{} to -1", kMaxBitsPerTerm));
   const int sign = boolean_of(p["Alternating"]) ? -1 : 1;
   const Polynomial q = polynomial_of(p["PolynomialQ"]);
-  const Value sum = series(polynomial_of(p["PolynomialP"]), mpz_class(mpz_class(1) << -slope) * q, sign * q);
-  return p.around(sign * pow(Value(2), p.integer("PowerShift")) * sum);
+  const Value sum =
+      series(polynomial_of(p["PolynomialP"]), mpz_class(mpz_class(1) << gmp_count(-slope)) * q, sign * q);
+  return p.around(sign * pow(Value(2), mpz_of(p.integer("PowerShift"))) * sum);
 }
 
 // The integral of 1 / sqrt(1 - t^4) from 0 to x / y, term by term.
@@ -178,7 +179,7 @@ class FormulaReader {
       return x.kind == Kind::array ? binary(x, agm) : agm(1, value(x));
     };
     functions_["Shift"] = [this](const Config& x) {
-      const Value scale = pow(Value(2), integer_of(items_of(x, 2)[1]));
+      const Value scale = pow(Value(2), mpz_of(integer_of(items_of(x, 2)[1])));
       return value(x.items[0]) * scale;
     };
     functions_["InvNthRoot"] = [this](const Config& x) {
@@ -189,7 +190,7 @@ class FormulaReader {
     functions_["Power"] = [this](const Config& x) {
       if (x.kind == Kind::array) {
         const i64 exponent = integer_of(items_of(x, 2)[1]);
-        return pow(value(x.items[0]), exponent);
+        return pow(value(x.items[0]), mpz_of(exponent));
       }
       const Parameters p(x, {"Base", "Exponent"});
       const Value base = value(p["Base"]);

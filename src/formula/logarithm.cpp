@@ -45,7 +45,7 @@ struct Ratio {
   }
 };
 
-using Powers = std::array<long, 3>;  // of 2, 3 and 5
+using Powers = std::array<int, 3>;  // of 2, 3 and 5
 
 // Ratios, and how often each one's logarithm occurs in those of 2, 3 and 5. A prime that they lack has zeros.
 struct Basis {
@@ -74,7 +74,7 @@ struct Choice {
   double cost;
 };
 
-mpq_class rational_power(long base, long exponent) { return *pow(Value(base), exponent).rational(); }
+mpq_class rational_power(int base, int exponent) { return *pow(Value(base), exponent).rational(); }
 
 // Every way to reduce x, the cheapest first.
 std::vector<Choice> choices_for(const mpq_class& x, const std::vector<Basis>& all) {
@@ -84,23 +84,23 @@ std::vector<Choice> choices_for(const mpq_class& x, const std::vector<Basis>& al
     double basis_cost = 0;
     for (const Basis::Member& member : basis.members) basis_cost += Ratio(member.ratio).cost();
     // All the threes or fives of x, or a few more or fewer.
-    const auto odd_powers = [&](std::size_t prime, long base) {
-      std::vector<long> powers{0};
+    const auto odd_powers = [&](std::size_t prime, int base) {
+      std::vector<int> powers{0};
       if (!basis.reaches(prime)) return powers;
       mpz_class rest;
       const auto count = [&](const mpz_class& n) {
-        return static_cast<long>(mpz_remove(rest.get_mpz_t(), n.get_mpz_t(), mpz_class(base).get_mpz_t()));
+        return static_cast<int>(mpz_remove(rest.get_mpz_t(), n.get_mpz_t(), mpz_class(base).get_mpz_t()));
       };
       powers.front() = count(x.get_num()) - count(x.get_den());
-      for (long more = 1; more <= kMaxOddPower && bit_length(x) < 2 * kMaxRatioBits; ++more)
+      for (int more = 1; more <= kMaxOddPower && bit_length(x) < 2 * kMaxRatioBits; ++more)
         powers.insert(powers.end(), {powers.front() + more, powers.front() - more});
       return powers;
     };
-    for (const long threes : odd_powers(1, 3)) {
-      for (const long fives : odd_powers(2, 5)) {
+    for (const int threes : odd_powers(1, 3)) {
+      for (const int fives : odd_powers(2, 5)) {
         mpq_class rest = x / (rational_power(3, threes) * rational_power(5, fives));
-        const long twos =
-            basis.reaches(0) ? std::lround(log2_of(rest.get_num()) - log2_of(rest.get_den())) : 0;
+        const double log2_rest = log2_of(rest.get_num()) - log2_of(rest.get_den());
+        const int twos = basis.reaches(0) ? static_cast<int>(std::round(log2_rest)) : 0;
         rest /= rational_power(2, twos);
         if (bit_length(rest) <= kMaxRatioBits)
           choices.push_back({index, {twos, threes, fives}, rest, basis_cost + Ratio(rest).cost()});
@@ -137,7 +137,7 @@ std::optional<Value> log_by_series(const mpq_class& x, Role role) {
   Value sum = Ratio(chosen->rest).log();
   for (const auto& [ratio, counts] : all[chosen->basis].members) {
     const Powers& powers = chosen->powers;
-    if (const long count = powers[0] * counts[0] + powers[1] * counts[1] + powers[2] * counts[2]; count != 0)
+    if (const int count = powers[0] * counts[0] + powers[1] * counts[1] + powers[2] * counts[2]; count != 0)
       sum = sum + count * Ratio(ratio).log();
   }
   return sum;

@@ -38,7 +38,7 @@ Real euler_constant(const EulerContexts& contexts, Role role, const Real& log_2,
   const RealArithmetic reals(contexts.main.calculator, size);
   const double nats_per_n = role == Role::primary ? 8 : 4;
   const SmoothNumber smooth = smooth_number_from(static_cast<double>(bits_of(size)) * ln2 / nats_per_n);
-  const mpz_class n = smooth.value;
+  const mpz_class n = mpz_of(smooth.value);
   const Polynomial k = Polynomial::variable();
   const Polynomial n_squared = mpz_class(n * n);
   auto [b, a] =
@@ -75,7 +75,7 @@ Real gamma_function(const SeriesContext& context, Role role, const mpq_class& x,
       sum_series(context, Series(q, p + q * (Polynomial::variable() - 1), mpz_class(n * q)), size);
   const Real n_real = reals.integer(n.get_mpz_t());
   const Real n_to_x = reals.multiply(
-      n_real, reals.power(real::inverse_root(reals, n_real, q.get_ui()), mpz_class(q - p).get_mpz_t()));
+      n_real, reals.power(real::inverse_root(reals, n_real, low_limb(q)), mpz_class(q - p).get_mpz_t()));
   return reals.multiply(reals.multiply(sum, n_to_x), reals.power(inverse_e, n.get_mpz_t()))
       .widened(-n.get_d() / ln2);
 }

@@ -16,7 +16,8 @@ Real scaled(const RealArithmetic& reals, Real x, const mpq_class& factor) {
   if (numerator != 1) x = reals.multiply(x, reals.integer(numerator.get_mpz_t()));
   if (denominator != 1) x = reals.divide(x, reals.integer(denominator.get_mpz_t()));
   return (factor < 0 ? -x : x)
-      .times_two_to(static_cast<i64>(twos_of(factor.get_num()) - twos_of(factor.get_den())));
+      .times_two_to(static_cast<i64>(twos_of(factor.get_num())) -
+                    static_cast<i64>(twos_of(factor.get_den())));
 }
 
 // Other roots than the square one come from y = x^(-1/q): x^(p/q) = x^c y^(qc - p), with c = ceil(p/q).
@@ -30,7 +31,7 @@ Real raised(const RealArithmetic& reals, const Real& x, const mpq_class& exponen
   if (q == 1) return p > 0 ? power(x, p) : reals.divide(reals.integer(1), power(x, -p));
   if (q == 2 && p > 0) return power(reals.square_root(x), p);
   const bool negative = x.negative && q % 2 != 0;
-  Real y = real::inverse_root(reals, negative ? -x : x, q.get_ui());
+  Real y = real::inverse_root(reals, negative ? -x : x, low_limb(q));
   if (negative) y = -y;
   if (p < 0) return power(y, -p);
   const mpz_class whole = p / q + 1;

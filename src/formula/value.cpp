@@ -15,27 +15,34 @@ bool are_exact(const Value& x, const Value& y) {
 }
 
 std::optional<mpz_class> exact_root(const mpz_class& x, u64 n) {
+  if (abs(x) <= 1) return x;
+  if (n > bit_length(x)) return std::nullopt;
   mpz_class root;
-  if (abs(x) > 1 && n > bit_length(x)) return std::nullopt;
-  return mpz_root(root.get_mpz_t(), x.get_mpz_t(), n) != 0 ? std::optional(root) : std::nullopt;
+  return mpz_root(root.get_mpz_t(), x.get_mpz_t(), gmp_count(n)) != 0 ? std::optional(root) : std::nullopt;
+}
+
+// Of 0, 1 and -1 any power is short, and is that of an exponent of at most 2.
+mpz_class integer_power(const mpz_class& x, u64 n) {
+  if (abs(x) <= 1 && n > 2) n = 2 - n % 2;
+  mpz_class power;
+  mpz_pow_ui(power.get_mpz_t(), x.get_mpz_t(), gmp_count(n));
+  return power;
 }
 
 }  // namespace
 
 std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& exponent) {
   if (!is_short(exponent)) return std::nullopt;
-  const u64 n = exponent.get_den().get_ui();
+  const u64 n = low_limb(exponent.get_den());
   if (x < 0 && n % 2 == 0) throw InputError("a root's argument is negative");
   if (x == 0 && exponent < 0) throw InputError("division by zero");
   auto numerator = exact_root(x.get_num(), n);
   auto denominator = exact_root(x.get_den(), n);
   if (!numerator || !denominator) return std::nullopt;
-  const u64 power = exponent.get_num().get_ui();  // its absolute value
+  const u64 power = low_limb(exponent.get_num());
   const double bits = (x == 0 ? 0 : log2_of(*numerator)) + log2_of(*denominator);
   if (bits * static_cast<double>(power) > Value::kMaxExactBits) return std::nullopt;
-  mpq_class result;
-  mpz_pow_ui(result.get_num_mpz_t(), numerator->get_mpz_t(), power);
-  mpz_pow_ui(result.get_den_mpz_t(), denominator->get_mpz_t(), power);
+  const mpq_class result(integer_power(*numerator, power), integer_power(*denominator, power));
   return exponent < 0 ? mpq_class(1 / result) : result;
 }
 

@@ -41,7 +41,7 @@ class Value {
   Value(const mpq_class& number);
   Value(const mpz_class& number) : Value(mpq_class(number)) {}
   template <std::integral Integer>
-  Value(Integer number) : Value(mpq_class(number)) {}
+  Value(Integer number) : Value(mpz_of(number)) {}
 
   const Node& node() const { return *node_; }
   // None where the value is not known to be rational.
@@ -86,7 +86,7 @@ std::optional<mpq_class> exact_power(const mpq_class& x, const mpq_class& expone
 
 // Whether pow takes this exponent: its numerator and denominator are below 2^63.
 bool is_short(const mpq_class& x);
-inline Value root(const Value& x, long n) { return pow(x, mpq_class(1) / n); }
+inline Value root(const Value& x, i64 n) { return pow(x, mpq_class(1) / mpz_of(n)); }
 inline Value sqrt(const Value& x) { return root(x, 2); }
 
 Value agm(const Value& x, const Value& y);

@@ -56,7 +56,7 @@ Integer operator<<(const Integer& x, u64 bits) {
   library::require_room(value.device, static_cast<double>(bits));
   if (const u64 size = value.max_limbs() + bits / kLimbBits;
       value.is_on_host() && size <= value.device.short_limbs())
-    return by_gmp(value.device, kGmpLinearRoom * size, mpz_mul_2exp, value.view(), bits);
+    return by_gmp(value.device, kGmpLinearRoom * size, mpz_mul_2exp, value.view(), gmp_count(bits));
   return shifted(value, static_cast<i64>(bits));
 }
 
@@ -64,7 +64,8 @@ Integer operator>>(const Integer& x, u64 bits) {
   const Number& value = Number::of(x);
   bits = std::min(bits, value.bounds().maximum);
   if (are_short(value, value))
-    return by_gmp(value.device, kGmpLinearRoom * value.max_limbs(), mpz_fdiv_q_2exp, value.view(), bits);
+    return by_gmp(value.device, kGmpLinearRoom * value.max_limbs(), mpz_fdiv_q_2exp, value.view(),
+                  gmp_count(bits));
   if (value.negative && x.sign() != 0) return ~(~x >> bits);
   return shifted(value, -static_cast<i64>(bits));
 }
@@ -83,7 +84,8 @@ Integer detail::bitwise_xor(const Integer& x, const Integer& y) {
 
 bool Integer::bit(u64 index) const {
   const Number& value = Number::of(*this);
-  if (value.is_on_host()) return mpz_tstbit(value.view(), index) != 0;
+  if (value.is_on_host())
+    return mpz_tstbit(value.view(), gmp_count(std::min(index, value.bounds().maximum))) != 0;
   if (value.negative && sign() != 0) return !(~*this).bit(index);
   const DeviceLock held(value.device);
   const std::vector<u64> limb = download(held.calculator(), value.limbs(held).from(index / kLimbBits).low(1));

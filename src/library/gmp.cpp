@@ -52,7 +52,7 @@ void multiply_on_cpu(mpz_ptr out, const Term& term, bool negative) {
   thread_local library::MemoryGauge gauge;
   gauge.update(own_calculator(), term.size());
   own_calculator().multiply({{{limbs, term.size()}, {term}}});
-  const auto size = static_cast<mp_size_t>(term.size());
+  const auto size = gmp_size(term.size());
   mpz_limbs_finish(product.get_mpz_t(), negative ? -size : size);
   mpz_swap(out, product.get_mpz_t());
 }

@@ -29,7 +29,7 @@ i64 detail::hash(const Integer& x) {
   const Number& value = Number::of(x);
   u64 residue = 0;
   if (value.is_on_host() && value.max_limbs() <= value.device.short_limbs()) {
-    residue = mpz_tdiv_ui(value.view(), Residue::kPrime);
+    residue = mod_limb(value.view(), Residue::kPrime);
   } else if (const library::DeviceLock held(value.device); value.max_limbs() != 0) {
     residue = held.calculator().backend().residue(value.limbs(held)).value();
   }

@@ -17,8 +17,8 @@ constexpr u64 kMaxRecurringLimbs = 1 << 20;
 }  // namespace
 
 MpzView::MpzView(const Limbs& magnitude, bool negative) {
-  if (magnitude.size > INT_MAX) throw ResourceError("the number is too long for GMP");
-  const auto size = static_cast<mp_size_t>(magnitude.size);
+  if (magnitude.size > kMaxGmpBits / kLimbBits) throw LimitError("the number is too long for GMP");
+  const auto size = gmp_size(magnitude.size);
   mpz_roinit_n(view_, magnitude.data, negative ? -size : size);
 }
 
@@ -121,7 +121,7 @@ mpz_class Number::to_mpz() const {
   mpz_class x;
   if (on_host_) {
     std::copy_n(host_.data, host_.size, writable_limbs(x.get_mpz_t(), host_.size + 1));
-    mpz_limbs_finish(x.get_mpz_t(), static_cast<mp_size_t>(host_.size));
+    mpz_limbs_finish(x.get_mpz_t(), gmp_size(host_.size));
   } else {
     const DeviceLock held(device);
     x = pidigits::to_mpz(held.calculator(), limbs(held));

@@ -37,11 +37,11 @@ void require_modulus(const Integer& m) {
   if (m.sign() <= 0) throw InputError("a modulus must be positive");
 }
 
-Integer sequence_member(u64 n, std::string_view device_name, double bits, void (*gmp_function)(mpz_ptr, u64),
-                        Buffer (*function)(Calculator&, u64)) {
+Integer sequence_member(u64 n, std::string_view device_name, double bits,
+                        void (*gmp_function)(mpz_ptr, mp_bitcnt_t), Buffer (*function)(Calculator&, u64)) {
   SharedDevice& device = SharedDevice::named(device_name);
   if (bits <= kMaxGmpSequenceBits)
-    return by_gmp(device, kGmpRoom * static_cast<u64>(bits / kLimbBits), gmp_function, n);
+    return by_gmp(device, kGmpRoom * static_cast<u64>(bits / kLimbBits), gmp_function, gmp_count(n));
   library::require_room(device, 2 * bits);
   const DeviceLock held(device);
   return Number::from_result(held, function(held.calculator(), n), false);

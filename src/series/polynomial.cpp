@@ -15,7 +15,7 @@ mpz_class root_bound(const Polynomial& f) {
     const u64 own_bits = std::max(bit_length(f.coefficients()[i]), leading_bits);
     bits = std::max(bits, ceil_div(own_bits - leading_bits, f.degree() - i));
   }
-  return mpz_class(4) << bits;
+  return mpz_class(4) << gmp_count(bits);
 }
 
 // By Descartes' rule.
@@ -106,7 +106,7 @@ PackedPolynomial Polynomial::packed() const {
   if (width * coefficients_.size() > PackedPolynomial::kMaxLimbs)
     throw InputError("the series' coefficients are too long");
   PackedPolynomial packed{std::max(degree(), 0), static_cast<int>(width)};
-  const mpz_class mask = (mpz_class(1) << (width * kLimbBits)) - 1;
+  const mpz_class mask = (mpz_class(1) << gmp_count(width * kLimbBits)) - 1;
   for (int i = 0; i <= degree(); ++i) {
     const mpz_class bits = coefficients_[i] & mask;
     mpz_export(packed.limbs + i * width, nullptr, -1, sizeof(u64), 0, 0, bits.get_mpz_t());
@@ -154,7 +154,7 @@ std::vector<mpz_class> linear_factor_slopes(const Polynomial& f) {
 }
 
 double log2_of(const mpz_class& x) {
-  long exponent = 0;
+  mp_exp_t exponent = 0;
   const double fraction = mpz_get_d_2exp(&exponent, x.get_mpz_t());
   return std::log2(std::abs(fraction)) + static_cast<double>(exponent);
 }

@@ -1,12 +1,11 @@
 // Polynomials with integer coefficients of any length, on the host.
 #pragma once
 
-#include <gmpxx.h>
-
 #include <concepts>
 #include <string>
 #include <vector>
 
+#include "kernels/limbs/gmp_words.hpp"
 #include "kernels/series/terms.hpp"
 
 namespace pidigits {
@@ -18,7 +17,7 @@ class Polynomial {
   // Implicit, so that a formula can say 6 * k - 1.
   Polynomial(const mpz_class& constant) : Polynomial(std::vector{constant}) {}
   template <std::integral Integer>
-  Polynomial(Integer constant) : Polynomial(mpz_class(constant)) {}
+  Polynomial(Integer constant) : Polynomial(mpz_of(constant)) {}
   static Polynomial variable() { return Polynomial(std::vector<mpz_class>{0, 1}); }
 
   // -1 for zero, which has no coefficients.

@@ -23,7 +23,7 @@ LinearFactors linear_factors_of(const Polynomial& f) {
   constexpr u32 kMaxSlope = 1 << 16;  // a larger one is taken for no linear factor, which is always safe
   LinearFactors factors{.twos = f.degree() < 0 ? 0 : mpz_scan1(f.content().get_mpz_t(), 0)};
   for (const mpz_class& slope : linear_factor_slopes(f)) {
-    if (slope <= kMaxSlope) factors.slopes.at(factors.count++) = static_cast<u32>(slope.get_ui());
+    if (slope <= kMaxSlope) factors.slopes.at(factors.count++) = static_cast<u32>(low_limb(slope));
   }
   return factors;
 }
@@ -33,7 +33,7 @@ std::set<u64> segment_ends(const Polynomial& p, const Polynomial& q, const Polyn
   std::set<u64> ends{end};
   const auto cut_at = [&](const std::vector<mpz_class>& points) {
     for (const mpz_class& k : points) {
-      if (k < end) ends.insert(k.get_ui());
+      if (k < mpz_of(end)) ends.insert(low_limb(k));
     }
   };
   for (const Polynomial& f : {q, r}) {
@@ -49,13 +49,13 @@ std::set<u64> segment_ends(const Polynomial& p, const Polynomial& q, const Polyn
 
 // Fills in what follows from the signs at the segment's first term.
 void settle_signs(Segment& segment, const Polynomial& p, const Polynomial& q, const Polynomial& r) {
-  const mpz_class k = segment.first;
+  const mpz_class k = mpz_of(segment.first);
   const auto sign_of = [&](const Polynomial& f) { return f(k) < 0 ? -1 : 1; };
   segment.terms.p = (sign_of(p) * p).packed();
   segment.terms.q = (sign_of(q) * q).packed();
   segment.terms.r = (sign_of(r) * r).packed();
   segment.growing = abs(r(k)) > abs(q(k));
-  const auto falls = [&](const Polynomial& f) { return abs(f(segment.last - 1)) < abs(f(k)); };
+  const auto falls = [&](const Polynomial& f) { return abs(f(mpz_of(segment.last - 1))) < abs(f(k)); };
   segment.lengthening = !falls(q) && !falls(r);
   segment.starts_negative = sign_of(p) != sign_of(q);
   const bool first_outweighs = sign_of(p * q.shifted(1) + r * p.shifted(1)) == sign_of(p) * sign_of(q);
@@ -69,7 +69,7 @@ void settle_signs(Segment& segment, const Polynomial& p, const Polynomial& q, co
 Series::Series(const Polynomial& p, const Polynomial& q, const Polynomial& r, Options options) {
   if (const int degree = std::max({p.degree(), q.degree(), r.degree()}); degree > kMaxDegree)
     throw InputError(fmt::format("the series has the degree {}, and the limit is {}", degree, kMaxDegree));
-  mpz_class end = options.end;
+  mpz_class end = mpz_of(options.end);
   if (const mpz_class zero = first_zero(r); zero != 0 && (end == 0 || zero < end)) end = zero + 1;
   if (const mpz_class pole = first_zero(q); pole != 0 && (end == 0 || pole < end))
     throw InputError(fmt::format("the series has a pole: Q is zero at k = {}", pole.get_str()));
@@ -77,7 +77,7 @@ Series::Series(const Polynomial& p, const Polynomial& q, const Polynomial& r, Op
   Segment segment;
   segment.terms.harmonic = options.harmonic;
   segment.tolerance = 0x1p-8;
-  finite_ = end != 0 && end <= kFarTerm;
+  finite_ = end != 0 && end <= mpz_of(kFarTerm);
   if (finite_) {
     log2_settled_ = log2_of(end);
   } else {
@@ -88,7 +88,7 @@ Series::Series(const Polynomial& p, const Polynomial& q, const Polynomial& r, Op
     if (limit == lead) throw InputError("the series diverges, or converges too slowly: R / Q tends to 1");
     const Polynomial margin = pow(mpz_class(lead + limit) * q, 2) - pow(mpz_class(2 * lead) * r, 2);
     for (const mpz_class& k : turning_points(margin)) log2_settled_ = log2_of(k);
-    if (const auto turns = turning_points(q * q - r * r); !turns.empty() && turns.back() >= kFarTerm)
+    if (const auto turns = turning_points(q * q - r * r); !turns.empty() && turns.back() >= mpz_of(kFarTerm))
       refuse_length();
     // The sum of (1 + j)^d x^j is at most d! / (1 - x)^(d + 1), and d! <= d^d.
     const double log2_gap = log2_of(lead - limit) - log2_of(2 * lead);
@@ -99,7 +99,7 @@ Series::Series(const Polynomial& p, const Polynomial& q, const Polynomial& r, Op
 
   segment.q_factors = linear_factors_of(q);
   segment.r_factors = linear_factors_of(r);
-  for (const u64 last : segment_ends(p, q, r, finite_ ? end.get_ui() : kFarTerm)) {
+  for (const u64 last : segment_ends(p, q, r, finite_ ? low_limb(end) : kFarTerm)) {
     segment.first = std::exchange(segment.last, last);
     settle_signs(segment, p, q, r);
     segments_.push_back(segment);

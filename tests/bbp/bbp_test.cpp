@@ -28,7 +28,7 @@ struct Integer {
 std::string machin_digits(u64 places) {
   Integer sum;
   Integer term;
-  for (const auto& [weight, x] : {std::pair{16, 5UL}, std::pair{-4, 239UL}}) {
+  for (const auto& [weight, x] : {std::pair{16, 5U}, std::pair{-4, 239U}}) {
     Integer power;
     mpz_set_si(power.z, weight);
     mpz_mul_2exp(power.z, power.z, 4 * places + 128);

@@ -74,7 +74,7 @@ TEST_CASE("Random expressions have MPFR's digits", "[device][formula]") {
   for (int trial = 0; trial < trials(60); ++trial) {
     // The root keeps it off a boundary, where MPFR could not say.
     const Expression x = random_expression(numbers, static_cast<int>(numbers.between(1, 3)));
-    const Reference value = Reference::of(mpfr_sub, x.value, Reference::of(mpfr_sqrt_ui, 1009UL));
+    const Reference value = Reference::of(mpfr_sub, x.value, Reference::of(mpfr_sqrt_ui, 1009U));
     const Job job{.digits = numbers.size(3000), .base = trial % 4 == 0 ? 16 : 10};
     CAPTURE(x.text, job.digits, job.base);
     const ConstantRun outcome(Constant::of_expression(x.text + " - sqrt(1009)"), job);
@@ -88,17 +88,17 @@ TEST_CASE("The built-ins have MPFR's digits, by two different formulas", "[devic
     mpfr_init2(low, 2500);
     mpfr_set_q(low, mpq_class(argument).get_mpq_t(), MPFR_RNDN);
     function(low, low, MPFR_RNDN);
-    Expression result{fmt::format("{}({})", name, argument), Reference::of(mpfr_add_ui, &low[0], 0UL)};
+    Expression result{fmt::format("{}({})", name, argument), Reference::of(mpfr_add_ui, &low[0], 0U)};
     mpfr_clear(low);
     return result;
   };
   const Reference one(1);
-  const Reference mean = Reference::of(mpfr_agm, one, Reference::of(mpfr_sqrt_ui, 2UL));
+  const Reference mean = Reference::of(mpfr_agm, one, Reference::of(mpfr_sqrt_ui, 2U));
   std::vector<Expression> cases{
       {"E", Reference::of(mpfr_exp, one)},
       {"euler", Reference::of(mpfr_const_euler)},
       {"Catalan", Reference::of(mpfr_const_catalan)},
-      {"2*phi - 1", Reference::of(mpfr_sqrt_ui, 5UL)},
+      {"2*phi - 1", Reference::of(mpfr_sqrt_ui, 5U)},
       {"lemniscate / 2", Reference::of(mpfr_div, Reference::of(mpfr_const_pi), mean)},
       of_rational("zeta", mpfr_zeta, "3"),
       of_rational("zeta", mpfr_zeta, "5")};

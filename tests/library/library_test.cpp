@@ -201,10 +201,10 @@ std::string digits_of_pi(u64 places, int base, const PiOptions& options) {
 
 TEST_CASE("the library gives pi's digits, to several threads at once", "[device]") {
   auto decimal = std::async(std::launch::async, digits_of_pi, 100'000, 10, PiOptions{here()});
-  auto far = std::async(std::launch::async, [] { return bbp_digits(49'991, 10, {here()}); });
+  auto distant = std::async(std::launch::async, [] { return bbp_digits(49'991, 10, {here()}); });
   const std::string hex = digits_of_pi(50'000, 16, {here()});
   CHECK(hex.starts_with("243f6a8885a308d3"));
-  CHECK(hex.substr(49'990) == far.get());
+  CHECK(hex.substr(49'990) == distant.get());
   CHECK(decimal.get().substr(99'990) == "5493624646");
 
   CHECK_THROWS_AS(digits_of_pi(0, 10, {here()}), InputError);

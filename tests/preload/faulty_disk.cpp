@@ -32,9 +32,9 @@ namespace {
 bool matches(const char* variable, const std::string& line) {
   const char* pattern = std::getenv(variable);
   const char* spared = std::getenv("DISK_AFTER");
-  static std::atomic<long> matched = 0;
+  static std::atomic<long long> matched = 0;
   return pattern != nullptr && fnmatch(pattern, line.c_str(), 0) == 0 &&
-         ++matched > (spared != nullptr ? std::atol(spared) : 0);
+         ++matched > (spared != nullptr ? std::atoll(spared) : 0);
 }
 
 std::string path_of(int descriptor) {

@@ -13,7 +13,7 @@ struct TermByTerm {
   // Random series have settled by term 2000.
   TermByTerm(const Polynomial& p, const Polynomial& q, const Polynomial& r, double bits, bool with_weights) {
     Reference scale(1), harmonic(0);
-    for (long k = 1; k < 2000 || scale.log2() > -bits; ++k) {
+    for (int k = 1; k < 2000 || scale.log2() > -bits; ++k) {
       scale = Reference::of(mpfr_div_z, scale, q(k).get_mpz_t());
       const Reference term = Reference::of(mpfr_mul_z, scale, p(k).get_mpz_t());
       plain = Reference::of(mpfr_add, plain, term);
@@ -38,9 +38,10 @@ auto alone(Calculator& calculator, Sum sum, const Series& series, u64 size) {
 
 TEST_CASE("Sign changes and linear factors are found exactly", "[series]") {
   const Polynomial k = Polynomial::variable();
-  const mpz_class far("100000000000000000000000");
-  const Polynomial f = -12 * pow(k - 7, 2) * (2 * k - 21) * (k * k + 1) * k * (k - far) * pow(6 * k + 5, 3);
-  CHECK((sign_changes(f, 1) == std::vector<mpz_class>{7, 8, 11, far, far + 1}));
+  const mpz_class distant("100000000000000000000000");
+  const Polynomial f =
+      -12 * pow(k - 7, 2) * (2 * k - 21) * (k * k + 1) * k * (k - distant) * pow(6 * k + 5, 3);
+  CHECK((sign_changes(f, 1) == std::vector<mpz_class>{7, 8, 11, distant, distant + 1}));
   std::vector<mpz_class> slopes = linear_factor_slopes(f);
   std::ranges::sort(slopes);
   CHECK((slopes == std::vector<mpz_class>{1, 1, 1, 1, 2, 6, 6, 6}));
@@ -64,7 +65,7 @@ TEST_CASE("A random series' sum is within its error bound, and that is small", "
 TEST_CASE("So are the sums with harmonic weights", "[device][series]") {
   Calculator calculator(GENERATE(from_range(best_and_worst())));
   const Polynomial k = Polynomial::variable();
-  for (const long n : {1, 2, 37, 400}) {
+  for (const int n : {1, 2, 37, 400}) {
     CAPTURE(n);
     const u64 size = 40;
     const HarmonicSums sums =

@@ -9,7 +9,7 @@ Reference::Reference(Calculator& calculator, const Real& x) : Reference() {
 }
 
 double Reference::log2() const {
-  long exponent = 0;
+  mp_exp_t exponent = 0;
   const double fraction = mpfr_get_d_2exp(&exponent, value_, MPFR_RNDN);
   return std::log2(std::abs(fraction)) + static_cast<double>(exponent);
 }

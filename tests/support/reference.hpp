@@ -14,7 +14,7 @@ namespace pidigits::test {
 
 class Reference {
  public:
-  static constexpr long kBits = 24'000;
+  static constexpr mpfr_prec_t kBits = 24'000;
 
   Reference() { mpfr_init2(value_, kBits); }
   explicit Reference(const mpq_class& x) : Reference() { mpfr_set_q(value_, x.get_mpq_t(), MPFR_RNDN); }

@@ -71,7 +71,7 @@ std::string picture_of(const std::vector<double>& cells, u64 width) {
   for (const double temperature : cells) {
     const double warmth = 2 * temperature / kHot;
     for (const double level : {warmth, std::min(warmth, 2 - warmth), 2 - warmth}) {
-      file += static_cast<char>(std::lround(255 * std::min(level, 1.0)));
+      file += static_cast<char>(std::llround(255 * std::min(level, 1.0)));
     }
   }
   return file;

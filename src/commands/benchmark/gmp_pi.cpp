@@ -1,8 +1,6 @@
 // pi = 426880 sqrt(10005) Q / T by binary splitting. It shares no code with the engine.
 #include "commands/benchmark/gmp_pi.hpp"
 
-#include <gmpxx.h>  // only its inline part, so there is no libgmpxx to link
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -26,12 +24,14 @@ struct Sum {
 };
 
 Sum term(u64 k) {
-  Sum sum{6 * k - 5, k * k, 0};
-  sum.p *= 2 * k - 1;
-  sum.p *= 1 - 6 * static_cast<i64>(k);
-  sum.q *= k;
-  sum.q *= kOddFactor;
-  sum.t = sum.p * (13591409 + 545140134 * k);
+  static const mpz_class odd_factor = mpz_of(kOddFactor);
+  Sum sum{gmp_count(6 * k - 5), odd_factor * gmp_count(k), mpz_of(13591409 + 545140134 * k)};
+  sum.p *= gmp_count(2 * k - 1);
+  sum.p *= gmp_count(6 * k - 1);
+  sum.p = -sum.p;
+  sum.q *= gmp_count(k);
+  sum.q *= gmp_count(k);
+  sum.t *= sum.p;
   return sum;
 }
 
@@ -46,7 +46,7 @@ void multiply_for_merge(Sum& left, Sum& right, bool needs_p, u64 product) {
 }
 
 Sum finish_merge(Sum left, Sum right) {
-  left.t <<= kTwosPerTerm * right.terms;
+  left.t <<= gmp_count(kTwosPerTerm * right.terms);
   left.t += right.t;
   left.p = std::move(right.p);
   left.terms += right.terms;
@@ -86,16 +86,16 @@ Sum sum_series(u64 terms, int threads) {
 
 // floor(2^bits Q / T) to within 2, from operands cut to that precision.
 mpz_class ratio(u64 terms, u64 bits, Sum sum) {
-  sum.q <<= kTwosPerTerm * terms;
+  sum.q <<= gmp_count(kTwosPerTerm * terms);
   sum.t += sum.q * 13591409;  // the term k = 0
   const u64 length = mpz_sizeinbase(sum.q.get_mpz_t(), 2);
-  const u64 excess = length - std::min(length, bits);
-  return ((sum.q >> excess) << bits) / (sum.t >> excess);
+  const auto excess = gmp_count(length - std::min(length, bits));
+  return ((sum.q >> excess) << gmp_count(bits)) / (sum.t >> excess);
 }
 
-mpz_class power(u64 base, u64 exponent) {
+mpz_class power(u32 base, u64 exponent) {
   mpz_class result;
-  mpz_ui_pow_ui(result.get_mpz_t(), base, exponent);
+  mpz_ui_pow_ui(result.get_mpz_t(), base, gmp_count(exponent));
   return result;
 }
 
@@ -108,12 +108,12 @@ struct DigitField {
 void halve(const DigitField& whole, DigitField& high, DigitField& low) {
   low.length = whole.length / 2;  // 10^n = 5^n 2^n, and the twos cost only shifts
   high.length = whole.length - low.length;
-  high.value = whole.value >> low.length;
-  low.value = whole.value - (high.value << low.length);
+  high.value = whole.value >> gmp_count(low.length);
+  low.value = whole.value - (high.value << gmp_count(low.length));
   mpz_class remainder;
   mpz_tdiv_qr(high.value.get_mpz_t(), remainder.get_mpz_t(), high.value.get_mpz_t(),
               power(5, low.length).get_mpz_t());
-  low.value += remainder << low.length;
+  low.value += remainder << gmp_count(low.length);
 }
 
 // Halves the number until each thread has a part, which GMP converts.
@@ -144,9 +144,9 @@ std::string gmp_pi(u64 digits, int threads) {
   mpz_class root;
   parallel_for(threads, 2, [&](u64 task, int /*worker*/) {
     if (task == 0) quotient = ratio(terms, bits, std::move(sum));
-    if (task == 1) root = sqrt(power(5, 2 * places) * 10005 << 2 * places) * 426880;
+    if (task == 1) root = sqrt(power(5, 2 * places) * 10005 << gmp_count(2 * places)) * 426880;
   });
-  std::string text = convert({quotient * root >> bits, 1 + places}, threads);
+  std::string text = convert({quotient * root >> gmp_count(bits), 1 + places}, threads);
   text.resize(1 + digits);
   text.erase(0, 1);
   return text;

@@ -3,12 +3,13 @@
 
 #include <string>
 
+#include "kernels/limbs/gmp_words.hpp"
 #include "platform/portable.hpp"
 
 namespace pidigits::bench {
 
-// GMP's integers end at 2^37 bits, and the series' are over twice as long as the result.
-inline constexpr u64 kMaxGmpDigits = 10'000'000'000;
+// The series' integers are over twice as long as the result, which has 3.3 bits a digit.
+inline constexpr u64 kMaxGmpDigits = std::min<u64>(10'000'000'000, kMaxGmpBits / 13);
 
 // Decimal places 1 to `digits`. The series, the closing steps and the conversion all use the threads.
 std::string gmp_pi(u64 digits, int threads);

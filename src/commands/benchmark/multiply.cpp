@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <random>
 
 #include "bigint/calculator.hpp"
@@ -16,18 +17,18 @@
 namespace pidigits::bench {
 namespace {
 
-constexpr u64 kMaxBits = u64{1} << 35;  // GMP's integers end just short of 2^37 bits
+constexpr u64 kMaxBits = std::bit_floor(kMaxGmpBits) / 2;  // of each operand
 constexpr u64 kHostBytesPerBit = 3;     // the operands, both products, and GMP's transforms
 constexpr u64 kHostBytesPerOwnBit = 1;  // without GMP's product
 constexpr double kGmpBitsPerSecond = 1e8;
 
 mpz_class random_number(u64 bits, u64 seed) {
   mpz_class x;
-  const auto size = static_cast<mp_size_t>(ceil_div(bits, 64));
+  const auto size = gmp_size(ceil_div(bits, 64));
   std::generate_n(mpz_limbs_write(x.get_mpz_t(), size), size, std::mt19937_64(seed));
   mpz_limbs_finish(x.get_mpz_t(), size);
-  mpz_tdiv_r_2exp(x.get_mpz_t(), x.get_mpz_t(), bits);
-  mpz_setbit(x.get_mpz_t(), bits - 1);
+  mpz_tdiv_r_2exp(x.get_mpz_t(), x.get_mpz_t(), gmp_count(bits));
+  mpz_setbit(x.get_mpz_t(), gmp_count(bits - 1));
   return x;
 }
 
@@ -47,7 +48,7 @@ PlannedProduct plan_product(const DeviceInfo& device, const Settings& settings, 
   return {dry_run.planned_settings(), dry_run.totals().seconds};
 }
 
-Residue residue_by_gmp(const mpz_class& x) { return Residue(mpz_fdiv_ui(x.get_mpz_t(), Residue::kPrime)); }
+Residue residue_by_gmp(const mpz_class& x) { return Residue(mod_limb(x.get_mpz_t(), Residue::kPrime)); }
 
 }  // namespace
 

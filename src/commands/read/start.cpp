@@ -22,7 +22,7 @@ NumberStart start_of(const Constant* constant, int base, PlaceRange places) {
     return proven_start(constant, base, places);
   } catch (const BoundaryError&) {
     // A step away from zero, far smaller than the last place, gets off the boundary and keeps its digits.
-    const mpq_class step(1, mpz_class(1) << static_cast<mp_bitcnt_t>(4 * places.last + 8));
+    const mpq_class step(1, mpz_class(1) << gmp_count(4 * places.last + 8));
     const Constant above = linear_map(*constant, 1, step);
     NumberStart start = proven_start(&above, base, places);
     if (!start.integer_part.starts_with('-')) return start;

@@ -88,7 +88,7 @@ double plan_by_dry_run(const Calculator& calculator, const DigitFile& file, u64 
 
 // x modulo 16^count, as that many digits.
 std::string hex_text(mpz_class x, u64 count) {
-  mpz_fdiv_r_2exp(x.get_mpz_t(), x.get_mpz_t(), 4 * count);
+  mpz_fdiv_r_2exp(x.get_mpz_t(), x.get_mpz_t(), gmp_count(4 * count));
   std::string text(count + 2, '\0');
   mpz_get_str(text.data(), 16, x.get_mpz_t());
   text.resize(text.find('\0'));
@@ -108,7 +108,7 @@ Difference first_difference(PlaceRange window, std::string_view expected, std::s
 
 // Whether x - y, modulo 16^count, is at most `limit`.
 bool exceeds_by_at_most(const mpz_class& x, const mpz_class& y, u64 count, const mpz_class& limit) {
-  return gmp_result(mpz_fdiv_r_2exp, mpz_class(x - y), 4 * count) <= limit;
+  return gmp_result(mpz_fdiv_r_2exp, mpz_class(x - y), gmp_count(4 * count)) <= limit;
 }
 
 }  // namespace
