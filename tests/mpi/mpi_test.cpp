@@ -11,10 +11,11 @@
 namespace pidigits::test {
 namespace {
 
-// Ranks talk through shared memory, and to mpirun on the loopback interface.
+// Ranks talk through shared memory, and to mpirun on the loopback interface. Where they outnumber the
+// cores, Open MPI would yield at each poll, and on a busy machine each message would wait for a time slice.
 constexpr std::string_view kMpirun =
     "timeout --foreground 120 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
-    "--mca btl self,vader --mca oob_tcp_if_include lo";
+    "--mca btl self,vader --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 0";
 
 std::string on_ranks(int ranks, const std::string& arguments) {
   return fmt::format("{} -n {} pidigits-mpi {} --device {}", kMpirun, ranks, arguments,
@@ -98,10 +99,11 @@ TEST_CASE("ranks pool their memory, and share the work of every phase", "[mpi]")
     CHECK(rank["work"].get<double>() > 0.3 * ranks[0]["work"].get<double>());
 }
 
-// Of its 13 MiB the program itself takes 9, and one number of this job has 4.4.
+// Of its 17 MiB the program itself takes 9, and one number of this job has 8.3. A smaller job would need more
+// ranks, and their polling costs more than the digits do.
 TEST_CASE("no rank needs the room for a whole number", "[mpi][cpu]") {
-  const std::string job = "1.1e7 --constant 'sqrt(2)'";
-  const Outcome outcome = shell(on_ranks(32, job + " --threads 1 --host-memory 13MiB"));
+  const std::string job = "2.1e7 --constant 'sqrt(2)'";
+  const Outcome outcome = shell(on_ranks(12, job + " --threads 1 --host-memory 17MiB"));
   CAPTURE(outcome.err);
   CHECK(outcome.status == 0);
   CHECK((outcome.out == output_of("pidigits " + job)));
