@@ -98,7 +98,7 @@ TEST_CASE("A product may be halved into hundreds of parts, and its dry run count
           "[device][multiply]") {
   constexpr u64 kSize = 9000;
   Numbers numbers(33);
-  for (int trial = 0; trial < 24; ++trial) {
+  for (int trial = 0; trial < trials(24); ++trial) {
     const bool is_square = trial % 4 == 3;
     const u64 y_size = is_square ? kSize : numbers.between(kSize / 3, kSize);
     const mpz_class x = numbers.number(kSize, trial % 2 == 0 ? Pattern::all_ones : numbers.pattern());

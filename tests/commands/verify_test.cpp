@@ -102,7 +102,7 @@ TEST_CASE("random damage in a random layout is found at its place", "[device]") 
 }
 
 TEST_CASE("under random wrappings, a planted wrong digit is never correct") {
-  for (u64 seed = 0; seed < 200; ++seed) {
+  for (int seed = 0; seed < test::trials(200); ++seed) {
     test::Random random(seed);
     const int base = seed % 3 == 0 ? 16 : 10;
     const std::string good = pi(600 + random() % 600, base);

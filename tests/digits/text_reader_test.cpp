@@ -247,7 +247,7 @@ TEST_CASE("under any wrapping, no digit is skipped and none is made up") {
 
 TEST_CASE("a few rows with bare labels are read or refused, and never misread") {
   int read_whole = 0;
-  for (u64 seed = 0; seed < 600; ++seed) {
+  for (int seed = 0; seed < test::trials(600); ++seed) {
     test::Random random(seed);
     const std::size_t width = std::array{8, 10, 50}[random() % 3];
     const std::string digits = random_digits(width + random() % (2 * width), 10, random);
@@ -266,7 +266,7 @@ TEST_CASE("a few rows with bare labels are read or refused, and never misread") 
       continue;
     }
   }
-  CHECK(read_whole > 100);  // refusing them all would be no pass
+  CHECK(read_whole > test::trials(100));  // refusing them all would be no pass
 }
 
 TEST_CASE("numbered rows may be split over files, with a short last part") {

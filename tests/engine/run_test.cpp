@@ -61,7 +61,7 @@ TEST_CASE("Every output is a prefix of a longer one", "[device][engine]") {
   const int base = GENERATE(10, 16);
   const std::string longest = FinishedRun({.digits = 20'000, .base = base}).digits;
   Numbers numbers(31);
-  for (u64 trial = 1; trial <= 80; ++trial) {
+  for (u64 trial = 1; trial <= 30U + trials(50); ++trial) {
     const u64 digits = trial <= 20 ? trial : trial <= 30 ? 738 + trial : numbers.size(20'000);
     CAPTURE(base, digits);
     REQUIRE((FinishedRun({.digits = digits, .base = base}).digits == longest.substr(0, digits)));

@@ -102,7 +102,7 @@ TEST_CASE("An identity holds only where its parts are defined", "[formula]") {
 TEST_CASE("Whatever is found to be rational has MPFR's value", "[formula]") {
   Numbers numbers(12);
   int found = 0;
-  for (int trial = 0; trial < 300; ++trial) {
+  for (int trial = 0; trial < trials(300); ++trial) {
     const auto [text, value] = random_identity(numbers, static_cast<int>(numbers.between(2, 4)));
     CAPTURE(text);
     try {
@@ -114,7 +114,7 @@ TEST_CASE("Whatever is found to be rational has MPFR's value", "[formula]") {
       REQUIRE(std::string(error.what()).ends_with("division by zero"));
     }
   }
-  CHECK(found > 30);
+  CHECK(found > trials(30));
 }
 
 }  // namespace pidigits::test

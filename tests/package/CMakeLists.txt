@@ -11,3 +11,16 @@ endif()
 
 add_executable(lucas_lehmer ${pidigits_SOURCE_DIR}/examples/lucas_lehmer/lucas_lehmer.cpp)
 target_link_libraries(lucas_lehmer PRIVATE pidigits::pidigits)
+
+# The build with tests is sanitized, which is slow to compile. It is made with -Og but for the hot loops.
+if(TESTS_WANTED)
+  foreach(layer kernels bigint checkpoint digits)
+    target_compile_options(pidigits_${layer} PRIVATE -O1)
+  endforeach()
+  # The tests' own code does without the checks at every use of an object.
+  target_compile_options(pidigits-tests PRIVATE -fno-sanitize=null,alignment,vptr)
+  # fmt comes from its shared library, instead of being compiled into every layer.
+  find_package(fmt REQUIRED)
+  target_link_libraries(pidigits_platform PUBLIC fmt::fmt)
+  target_compile_options(pidigits_platform PUBLIC -UFMT_HEADER_ONLY)
+endif()
