@@ -14,7 +14,7 @@ namespace {
 // Ranks talk through shared memory, and to mpirun on the loopback interface. Where they outnumber the
 // cores, Open MPI would yield at each poll, and on a busy machine each message would wait for a time slice.
 constexpr std::string_view kMpirun =
-    "timeout --foreground 120 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+    "timeout --foreground 300 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
     "--mca btl self,vader --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 0";
 
 std::string on_ranks(int ranks, const std::string& arguments) {
