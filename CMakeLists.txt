@@ -55,7 +55,8 @@ pidigits_layer(cli src/cli pidigits_output CLI11::CLI11)
 
 target_include_directories(pidigits_platform PUBLIC . src include)
 target_include_directories(pidigits_kernels SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
-target_include_directories(pidigits_bigint SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+target_include_directories(pidigits_kernels SYSTEM PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_BINARY_DIR}/embedded>)
+target_include_directories(pidigits_platform SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_include_directories(pidigits_commands SYSTEM PRIVATE ${NETTLE_INCLUDE_DIR})
 target_compile_definitions(pidigits_platform PUBLIC
   PIDIGITS_HAS_CUDA=$<BOOL:${PIDIGITS_CUDA}> PIDIGITS_HAS_OPENCL=$<BOOL:${PIDIGITS_OPENCL}>)
@@ -73,7 +74,6 @@ if(PIDIGITS_CUDA)
 endif()
 if(PIDIGITS_OPENCL)
   target_include_directories(pidigits_platform SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
-  target_include_directories(pidigits_kernels SYSTEM PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_BINARY_DIR}/embedded>)
 endif()
 
 add_executable(pidigits src/cli/main.cpp)

@@ -4,6 +4,7 @@
 
 #include "bigint/external/external_backend.hpp"
 #include "bigint/multiply/planner.hpp"
+#include "bigint/self_test.hpp"
 #include "platform/host.hpp"
 #include "platform/threads.hpp"
 
@@ -13,10 +14,9 @@ namespace {
 constexpr double kWorkBetweenWaits = 1 << 30;  // some milliseconds of a GPU
 
 std::unique_ptr<Backend> make_backend(const CalculatorSettings& settings) {
-  if constexpr (kHasCuda) {
-    if (settings.device.kind == DeviceKind::cuda) return make_cuda_backend(settings.device.index);
-  }
-  return make_cpu_backend(settings.threads);
+  if (settings.device.kind == DeviceKind::cpu) return make_cpu_backend(settings.threads);
+  require_sound_device(settings.device);
+  return make_gpu_backend(settings.device);
 }
 
 // Each once. No multiplier can reach them, so they get copies on the device.
@@ -48,8 +48,11 @@ CalculatorSettings CalculatorSettings::of(const DeviceInfo& device, MultiplierCh
     bytes = std::min(bytes, space - (threads - 1) * per_thread);
   }
   const BackendTraits traits = BackendTraits::of(device, threads);
-  CalculatorSettings settings{
-      device.device, threads, traits, choose_multiplier(device, multiplier, threads), {Tier{}}};
+  CalculatorSettings settings{device.device,
+                              threads,
+                              traits,
+                              choose_multiplier(device, multiplier, threads),
+                              {Tier{.max_buffer = device.max_buffer}}};
   settings.tiers.front().bytes = bytes - std::min(bytes, settings.fixed_bytes());
   return settings;
 }
@@ -71,7 +74,7 @@ Calculator::Calculator(const CalculatorSettings& settings, Mode mode, const Stor
       kernel_(is_dry_run() ? nullptr : settings.multiplier->load(*backend_)),
       memory_(settings.tiers, settings.pooling,
               backend_->make_storage(settings.tiers.front().planned.value_or(0)),
-              [this](u64 bytes) { return backend_->map_host_memory(bytes); }) {}
+              [this](u64 bytes) { return backend_->map_host_memory(bytes, MappedMemory::Use::kernels); }) {}
 
 ExternalBackend* Calculator::external_backend() {
   return static_cast<ExternalBackend*>(external_backend_.get());

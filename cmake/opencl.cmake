@@ -1,9 +1,19 @@
+# OpenCL compiles the kernels when the program runs, so their files become a list of string literals.
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.cl kernels/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_sources})
+set(literals "")
+foreach(source IN LISTS kernel_sources)
+  file(READ ${PROJECT_SOURCE_DIR}/${source} text)
+  string(APPEND literals "{\"${source}\", R\"opencl(${text})opencl\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/kernel_sources.inc CONTENT "@literals@" @ONLY)
+
 # Turns OpenCL on where its headers are. The library itself is opened at run time, so nothing links to it.
 find_path(OPENCL_INCLUDE_DIR CL/cl.h)
 if(OPENCL_INCLUDE_DIR)
   set(opencl_found ON)
 endif()
-option(PIDIGITS_OPENCL "Build bbp and the baselines for OpenCL" ${opencl_found})
+option(PIDIGITS_OPENCL "Build for GPUs through OpenCL" ${opencl_found})
 if(NOT PIDIGITS_OPENCL)
   message(STATUS "pidigits: building without OpenCL")
   return()
@@ -11,11 +21,3 @@ endif()
 if(NOT OPENCL_INCLUDE_DIR)
   message(FATAL_ERROR "PIDIGITS_OPENCL needs CL/cl.h (the package opencl-c-headers)")
 endif()
-
-# Each OpenCL source becomes a string literal: #include "kernels/bbp/head.cl.inc".
-file(GLOB_RECURSE opencl_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} kernels/*.cl kernels/*.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${opencl_sources})
-foreach(source IN LISTS opencl_sources)
-  file(READ ${PROJECT_SOURCE_DIR}/${source} text)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${source}.inc CONTENT "R\"opencl(@text@)opencl\"\n" @ONLY)
-endforeach()

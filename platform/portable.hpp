@@ -11,9 +11,11 @@
 
 #ifdef __CUDA_ARCH__
 #define UNROLL _Pragma("unroll")
+#define UNROLL_TWICE _Pragma("unroll 2")
 #define NO_UNROLL _Pragma("unroll 1")
 #else
 #define UNROLL
+#define UNROLL_TWICE
 #define NO_UNROLL
 #endif
 

@@ -12,7 +12,7 @@ constexpr int kNvmlTemperatureOfGpu = 0;
 constexpr int kNvmlClockOfMultiprocessors = 1;
 
 // As nvidia-smi -L prints it: "GPU", then groups of 8, 4, 4, 4 and 12 hex digits.
-std::string nvml_name(const cuda::CardUuid& uuid) {
+std::string nvml_name(const CardUuid& uuid) {
   std::string name = "GPU";
   for (std::size_t i = 0; i < uuid.size(); ++i) {
     if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) name += '-';
@@ -23,14 +23,12 @@ std::string nvml_name(const cuda::CardUuid& uuid) {
 
 }  // namespace
 
-Sensors Sensors::of([[maybe_unused]] Device device) {
-  if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) return Sensors(cuda::card_uuid(device.index));
-  }
+Sensors Sensors::of(Device device) {
+  if (const std::optional<CardUuid> card = card_uuid(device)) return Sensors(*card);
   return {};
 }
 
-Sensors::Sensors(const cuda::CardUuid& card, const char* library) : nvml_(library) {
+Sensors::Sensors(const CardUuid& card, const char* library) : nvml_(library) {
   if (!nvml_.call("nvmlDeviceGetHandleByUUID", nvml_name(card).c_str(), &card_)) card_ = nullptr;
 }
 

@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "platform/cuda/cards.hpp"
 #include "platform/device.hpp"
 #include "platform/nvml.hpp"
 
@@ -18,12 +17,12 @@ struct SensorReadings {
 
 class Sensors {
  public:
-  // Those of an open device. Only a CUDA card has any.
+  // Those of an open device. Only an NVIDIA card has any.
   static Sensors of(Device device);
 
   Sensors() = default;
   // NVML numbers the cards differently from CUDA, and ignores CUDA_VISIBLE_DEVICES, so it takes the UUID.
-  explicit Sensors(const cuda::CardUuid& card, const char* library = Nvml::kLibrary);
+  explicit Sensors(const CardUuid& card, const char* library = Nvml::kLibrary);
 
   SensorReadings read() const;
 

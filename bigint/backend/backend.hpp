@@ -11,9 +11,9 @@
 #include "bigint/memory/storage.hpp"
 #include "kernels/limbs/digit_leaf.hpp"
 #include "kernels/limbs/limb_divisor.hpp"
-#include "kernels/remainders/column_sum.hpp"
 #include "kernels/remainders/operations.hpp"
 #include "kernels/series/leaf.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits {
 
@@ -28,7 +28,7 @@ class Backend {
   // Memory that this device can work on. It must not outlive the back end.
   virtual std::unique_ptr<Storage> make_storage(u64 planned_bytes) = 0;
   // Likewise, for a card's host tier, and for the pieces of an external one.
-  virtual MappedMemory map_host_memory(u64 bytes) = 0;
+  virtual MappedMemory map_host_memory(u64 bytes, MappedMemory::Use use) = 0;
 
   // `scratch` has the size that the back end's traits state.
   virtual void combine(const Combination& sum, const Limbs& scratch) = 0;
@@ -62,9 +62,9 @@ class Backend {
 std::unique_ptr<Backend> make_cpu_backend(int threads);
 std::span<cpu_ntt::Workspace> workspaces_of(const Backend& cpu_backend);
 
-// It owns a stream on that card.
-std::unique_ptr<Backend> make_cuda_backend(int card);
-const cuda::Stream& stream_of(const Backend& cuda_backend);
+// It owns a queue on that GPU.
+std::unique_ptr<Backend> make_gpu_backend(Device device);
+gpu::Queue& queue_of(const Backend& gpu_backend);
 
 // It computes nothing, and answers with arbitrary values.
 std::unique_ptr<Backend> make_dry_run_backend();

@@ -21,7 +21,7 @@ class CpuBackend final : public Backend {
   std::unique_ptr<Storage> make_storage(u64 planned_bytes) override {
     return make_host_storage(planned_bytes, threads_);
   }
-  MappedMemory map_host_memory(u64 bytes) override {
+  MappedMemory map_host_memory(u64 bytes, MappedMemory::Use /*use*/) override {
     const auto pages = std::make_shared<Pages>(bytes);
     return {static_cast<std::byte*>(pages->data()), static_cast<std::byte*>(pages->data()), pages};
   }

@@ -12,7 +12,7 @@ constexpr u64 kHostAddress = u64{1} << 56;
 class DryRunBackend final : public Backend {
  public:
   std::unique_ptr<Storage> make_storage(u64 /*planned_bytes*/) override { return make_dry_run_storage(); }
-  MappedMemory map_host_memory(u64 /*bytes*/) override {
+  MappedMemory map_host_memory(u64 /*bytes*/, MappedMemory::Use /*use*/) override {
     return {nullptr, std::bit_cast<std::byte*>(kHostAddress), nullptr};
   }
   void combine(const Combination& /*sum*/, const Limbs& /*scratch*/) override {}

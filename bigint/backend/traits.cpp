@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "kernels/limbs/column.hpp"
+#include "kernels/limbs/gpu.hpp"
 #include "kernels/ntt/cpu/kernels.hpp"
 
 namespace pidigits {
@@ -20,7 +20,7 @@ BackendTraits cpu_traits(int threads) {
 }
 
 BackendTraits gpu_traits(const DeviceInfo& card) {
-  const double slowness = slowness_of(card);
+  const double slowness = card.slowness();
   return {.fixed_bytes = 4 << 20,
           .max_batch_limbs = u64{1} << 25,
           .combination_scratch = carry_scratch,
@@ -30,8 +30,6 @@ BackendTraits gpu_traits(const DeviceInfo& card) {
 }
 
 }  // namespace
-
-double slowness_of(const DeviceInfo& card) { return 132.0 / std::max(card.multiprocessors, 1); }
 
 BackendTraits BackendTraits::of(const DeviceInfo& device, int threads) {
   return device.device.kind == DeviceKind::cpu ? cpu_traits(threads) : gpu_traits(device);

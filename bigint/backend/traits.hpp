@@ -28,7 +28,4 @@ struct BackendTraits {
   static BackendTraits of(const DeviceInfo& device, int threads);
 };
 
-// A card's time over an H100's, judged by its multiprocessors.
-double slowness_of(const DeviceInfo& card);
-
 }  // namespace pidigits

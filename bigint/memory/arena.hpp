@@ -15,7 +15,9 @@ class Arena {
  public:
   static constexpr u64 kAlignment = 32;
 
-  explicit Arena(u64 capacity) : capacity_(capacity / kAlignment * kAlignment) {}
+  // No buffer crosses a multiple of `max_buffer`, since OpenCL may back a block with several allocations.
+  explicit Arena(u64 capacity, u64 max_buffer = UINT64_MAX)
+      : capacity_(capacity / kAlignment * kAlignment), max_buffer_(max_buffer) {}
 
   // The offset of a new buffer, if there is room for one that leaves the last `reserve` limbs alone.
   std::optional<u64> take(u64 size, u64 reserve = 0);
@@ -38,9 +40,13 @@ class Arena {
   u64 peak() const { return peak_; }
 
  private:
-  u64 room_between(u64 start, u64 end) const { return std::min(end, capacity_) - std::min(start, capacity_); }
+  // Calls visit(offset, size) for each stretch that a buffer could take, from the lowest up, until it returns
+  // true.
+  template <class Visit>
+  void visit_gaps(const Visit& visit) const;
 
   u64 capacity_;
+  u64 max_buffer_;
   u64 peak_ = 0;
   std::map<u64, u64> taken_;  // from each buffer's offset to its end
 };

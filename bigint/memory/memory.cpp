@@ -35,12 +35,16 @@ Memory::Memory(std::vector<Tier> tiers, const Pooling& pooling, std::unique_ptr<
       start = reinterpret_cast<u64*>(blocks_.emplace_back(map_host(allocated_bytes(tier))).for_device);
     }
     starts_.push_back(start);
-    arenas_.emplace_back(tier.bytes / sizeof(u64));
+    arenas_.emplace_back(tier.bytes / sizeof(u64), tier.max_buffer / sizeof(u64));
   }
 }
 
 // A level of binary splitting takes 20 times its Q, and the sums that wait above it half as much again.
-u64 Memory::batch_limit() const { return std::bit_floor(tiers_[kDevice].bytes / sizeof(u64) / 60 + 1); }
+// Its largest buffer takes 15 times.
+u64 Memory::batch_limit() const {
+  const Tier& device = tiers_[kDevice];
+  return std::bit_floor(std::min(device.bytes / 60, device.max_buffer / 15) / sizeof(u64) + 1);
+}
 
 Buffer Memory::allocate(u64 size, u64 count) {
   const u64 total = size * count;

@@ -4,19 +4,9 @@
 
 #include <memory>
 
-#include "platform/portable.hpp"
+#include "platform/gpu_queue.hpp"
 
 namespace pidigits {
-
-namespace cuda {
-class Stream;
-}
-
-// Host memory that a device's kernels can reach too, perhaps at another address.
-struct MappedMemory {
-  std::byte *for_host, *for_device;
-  std::shared_ptr<void> owner;
-};
 
 class Storage {
  public:
@@ -29,8 +19,8 @@ class Storage {
 
 // `planned_bytes` is 0 without a plan.
 std::unique_ptr<Storage> make_host_storage(u64 planned_bytes, int threads);
-// The stream must outlive the storage.
-std::unique_ptr<Storage> make_cuda_storage(const cuda::Stream& stream, u64 planned_bytes);
+// The queue must outlive the storage.
+std::unique_ptr<Storage> make_gpu_storage(gpu::Queue& queue, u64 planned_bytes);
 // Addresses that tell buffers apart, and must never be followed.
 std::unique_ptr<Storage> make_dry_run_storage();
 

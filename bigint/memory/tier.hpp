@@ -22,6 +22,8 @@ struct Tier {
   // The peak that a dry run found, which is allocated once. Without it, the device's buffers are allocated
   // one by one, and another tier is allocated whole.
   std::optional<u64> planned = {};
+  // The most that one number may take: see DeviceInfo::max_buffer.
+  u64 max_buffer = UINT64_MAX;
 
   bool is_external() const { return piece_bytes != 0; }
 };

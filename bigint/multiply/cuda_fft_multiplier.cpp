@@ -3,9 +3,9 @@
 #include "bigint/multiply/fft_plan.hpp"
 #include "bigint/multiply/gpu_multipliers.hpp"
 #include "kernels/fft/kernels.hpp"
-#include "kernels/limbs/cuda.hpp"
+#include "kernels/limbs/gpu.hpp"
 #include "platform/cuda/cufft.hpp"
-#include "platform/cuda/runtime.hpp"
+#include "platform/cuda/queue.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -13,7 +13,7 @@ namespace {
 
 class GpuFft {
  public:
-  explicit GpuFft(const cuda::Stream& stream) : stream_(stream) {}
+  explicit GpuFft(gpu::Queue& queue) : queue_(queue) { forget_doubts(); }
 
   void multiply(Products products, u64* /*carries*/, const Limbs& spectra, const Spectrum& /*kept*/) {
     for (int retries = 0;; ++retries) {
@@ -21,12 +21,17 @@ class GpuFft {
       if (!plan.possible)
         throw CheckError("the round-off check failed: no word is narrow enough for a product");
       // Only operands made for the purpose need a second retry, for which there may be no room.
-      const auto more = plan.size() > spectra.size ? stream_.allocate<u64>(plan.size()) : nullptr;
+      const auto more = plan.size() > spectra.size ? gpu::allocate<u64>(queue_, plan.size()) : nullptr;
       if (attempt(products, plan, more ? Limbs{more.get(), plan.size()} : spectra)) return;
     }
   }
 
  private:
+  void forget_doubts() {
+    const int none = 0;
+    queue_.upload(doubtful_.get(), &none, sizeof none);
+  }
+
   bool attempt(Products products, const FftPlan& plan, Limbs memory) {
     const Schedule& schedule = plan.schedule;
     fft::PointWork work{products.front().out.count, static_cast<int>(schedule.steps.size()), {}, {}};
@@ -40,16 +45,17 @@ class GpuFft {
     };
 
     for (std::size_t slot = 0; slot < schedule.operands.size(); ++slot) {
-      fft::pack(stream_, plan.shape, schedule.operands[slot], work.slots[slot]);
+      fft::pack(queue_, plan.shape, schedule.operands[slot], work.slots[slot]);
       transform(work.slots[slot], CUFFT_FORWARD);
     }
-    fft::multiply_points(stream_, plan.shape, work);
-    stream_.zero(doubtful_.get(), sizeof(int));
+    fft::multiply_points(queue_, plan.shape, work);
     for (std::size_t i = 0; i < products.size(); ++i) {
       transform(work.slots[schedule.results[i]], CUFFT_INVERSE);
       unpack(plan.shape, work.slots[schedule.results[i]], products[i], memory.data);
     }
-    return stream_.read(doubtful_.get()) == 0;
+    if (gpu::download(queue_, doubtful_.get(), 1).front() == 0) return true;
+    forget_doubts();
+    return false;
   }
 
   // Signed words can leave a negative carry, so the limbs below a window are computed too.
@@ -57,24 +63,23 @@ class GpuFft {
     const u64 size = product.first + product.out.size;
     Limbs low{nullptr, size, product.out.count, static_cast<i64>(size)};
     low.data = work_area + carry_scratch(low);
-    const Window window{product.first == 0 ? product.out : low, 0, reinterpret_cast<u128*>(work_area),
-                        kLongSegmentLimbs};
-    fft::unpack(stream_, shape, spectra, window, doubtful_.get());
-    cuda::settle_carries(stream_, window);
-    if (product.first != 0) cuda::combine(stream_, {product.out, {low.from(product.first)}}, work_area);
+    const Window window = window_of(product.first == 0 ? product.out : low, 0, work_area, kLongSegmentLimbs);
+    fft::unpack(queue_, shape, spectra, window, doubtful_.get());
+    gpu::settle_carries(queue_, window);
+    if (product.first != 0) gpu::combine(queue_, {product.out, {low.from(product.first)}}, work_area);
   }
 
-  const cuda::Stream& stream_;
-  cuda::Cufft cufft_{stream_};
-  cuda::DeviceArray<int> doubtful_ = stream_.allocate<int>(1);
+  gpu::Queue& queue_;
+  cuda::Cufft cufft_{cuda::stream_of(queue_)};
+  gpu::Array<int> doubtful_ = gpu::allocate<int>(queue_, 1);
 };
 
 }  // namespace
 
 u64 cufft_work_bytes(int card, u64 points) { return cuda::Cufft::work_bytes(card, points); }
 
-TransformKernel load_cufft(const cuda::Stream& stream) {
-  return std::bind_front(&GpuFft::multiply, std::make_shared<GpuFft>(stream));
+TransformKernel load_cufft(gpu::Queue& queue) {
+  return std::bind_front(&GpuFft::multiply, std::make_shared<GpuFft>(queue));
 }
 
 }  // namespace pidigits

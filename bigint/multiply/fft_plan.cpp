@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include "kernels/limbs/gpu.hpp"
+
 namespace pidigits {
 namespace {
 

@@ -1,12 +1,10 @@
 #include "bigint/multiply/gpu_multipliers.hpp"
 
 #include "bigint/backend/backend.hpp"
-#include "bigint/backend/traits.hpp"
 #include "bigint/multiply/fft_plan.hpp"
 #include "bigint/multiply/ntt_plan.hpp"
-#include "kernels/limbs/cuda.hpp"
-#include "kernels/limbs/schoolbook.hpp"
-#include "platform/error.hpp"
+#include "kernels/limbs/byte_matrices.h"
+#include "kernels/limbs/gpu.hpp"
 
 namespace pidigits {
 namespace {
@@ -20,8 +18,8 @@ struct GpuMethod {
   std::string_view name;
   u64 host_bytes;  // the output ring and its piece of the file, and the code of kernels and libraries
   std::function<std::optional<Estimate>(Products)> estimate;  // of the spectra alone, on an H100
-  TransformKernel (*load)(const cuda::Stream&);
-  u64 (*spectrum_size)(const Product&) = nullptr;
+  TransformKernel (*load)(gpu::Queue&);
+  std::function<u64(const Product&)> spectrum_size = nullptr;
 };
 
 u64 carries_scratch(Products products) {
@@ -31,8 +29,9 @@ u64 carries_scratch(Products products) {
 }
 
 // Of a multiprocessor's tensor cores against an H100's, from the cards' published rates. Some Turing cards
-// have none, and run their instructions slowly.
+// have none, and run their instructions slowly. Other vendors' cards multiply limb by limb.
 double tensor_slowness_of(const DeviceInfo& card) {
+  if (!card.has_warps()) return 6;
   const int generation = card.capability / 10;
   return generation == 7 ? 8 : generation == 9 || generation == 10 ? 1 : 2.4;
 }
@@ -66,9 +65,7 @@ double schoolbook_seconds(Products products, double tensor_slowness) {
 class GpuMultiplier final : public Multiplier {
  public:
   GpuMultiplier(GpuMethod method, const DeviceInfo& card)
-      : method_(std::move(method)),
-        slowness_(slowness_of(card)),
-        tensor_slowness_(tensor_slowness_of(card)) {}
+      : method_(std::move(method)), slowness_(card.slowness()), tensor_slowness_(tensor_slowness_of(card)) {}
 
   std::string_view name() const override { return method_.name; }
   u64 host_bytes() const override { return method_.host_bytes; }
@@ -86,18 +83,14 @@ class GpuMultiplier final : public Multiplier {
                                                                             : method_.spectrum_size(product);
   }
 
-  Kernel load([[maybe_unused]] Backend& backend) const override {
-    if constexpr (kHasCuda) {
-      const cuda::Stream& stream = stream_of(backend);
-      return [this, &stream, by_transform = method_.load(stream)](Products products, const Limbs& scratch,
-                                                                  const Spectrum& kept) {
-        if (!is_schoolbook(products)) {
-          return by_transform(products, scratch.data, scratch.from(carries_scratch(products)), kept);
-        }
-        for (const Product& product : products) cuda::multiply_by_schoolbook(stream, product, scratch.data);
-      };
-    }
-    throw ResourceError("this program was built without CUDA");
+  Kernel load(Backend& backend) const override {
+    gpu::Queue& queue = queue_of(backend);
+    return [this, &queue, by_transform = method_.load(queue)](Products products, const Limbs& scratch,
+                                                              const Spectrum& kept) {
+      if (!is_schoolbook(products))
+        return by_transform(products, scratch.data, scratch.from(carries_scratch(products)), kept);
+      for (const Product& product : products) gpu::multiply_by_schoolbook(queue, product, scratch.data);
+    };
   }
 
  private:
@@ -119,8 +112,8 @@ class GpuMultiplier final : public Multiplier {
 }  // namespace
 
 std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card) {
-  GpuMethod method{"ntt", 128 << 20, estimate_ntt, nullptr, ntt_spectrum_size};
-  if constexpr (kHasCuda) method.load = load_gpu_ntt;
+  const GpuMethod method{"ntt", 128 << 20, std::bind_front(estimate_ntt, card.has_warps()), load_gpu_ntt,
+                         std::bind_front(ntt_spectrum_size, card.has_warps())};
   return std::make_shared<GpuMultiplier>(method, card);
 }
 

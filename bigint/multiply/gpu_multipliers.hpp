@@ -1,9 +1,9 @@
-// The two multipliers of a CUDA card: the exact transform, and cuFFT. Both multiply limb by limb where an
-// operand is short. Their estimates need no CUDA.
+// The two multipliers of a GPU: the exact transform, and under CUDA also cuFFT. Both multiply limb by limb
+// where an operand is short. Their estimates need no GPU.
 #pragma once
 
-#include "bigint/memory/storage.hpp"
 #include "bigint/multiply/multiplier.hpp"
+#include "platform/gpu_queue.hpp"
 
 namespace pidigits {
 
@@ -15,8 +15,8 @@ std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card);
 using TransformKernel =
     std::function<void(Products products, u64* carries, const Limbs& spectra, const Spectrum& kept)>;
 
-TransformKernel load_gpu_ntt(const cuda::Stream& stream);
-TransformKernel load_cufft(const cuda::Stream& stream);
+TransformKernel load_gpu_ntt(gpu::Queue& queue);
+TransformKernel load_cufft(gpu::Queue& queue);
 u64 cufft_work_bytes(int card, u64 points);
 
 }  // namespace pidigits

@@ -10,8 +10,8 @@ namespace pidigits {
 std::shared_ptr<const Multiplier> choose_multiplier(const DeviceInfo& device, MultiplierChoice choice,
                                                     int threads) {
   if (device.device.kind != DeviceKind::cpu) {
-    return choice == MultiplierChoice::cufft ? make_cufft_multiplier(device)
-                                             : make_gpu_ntt_multiplier(device);
+    const bool takes_cufft = choice == MultiplierChoice::cufft && device.device.kind == DeviceKind::cuda;
+    return takes_cufft ? make_cufft_multiplier(device) : make_gpu_ntt_multiplier(device);
   }
   const auto kernels = cpu_ntt::usable_kernels();
   if (choice == MultiplierChoice::gmp || kernels.empty()) return std::make_shared<GmpMultiplier>(threads);

@@ -2,9 +2,9 @@
 
 namespace pidigits {
 
-NttPlan::NttPlan(std::span<const Product> products, bool keeps_y)
+NttPlan::NttPlan(std::span<const Product> products, bool has_warps, bool keeps_y)
     : schedule(products, keeps_y),
-      shape(ntt::Shape::holding(std::max(cyclic_length(products), ntt::kMinLength))),
+      shape(ntt::Shape::holding(std::max(cyclic_length(products), ntt::kMinLength), has_warps)),
       possible(shape.length() <= ntt::kMaxLength && column_terms(products) <= ntt::kMaxColumnTerms) {}
 
 u64 NttPlan::slot_size(std::size_t slot) const {
@@ -21,7 +21,7 @@ u64 NttPlan::spectra_size() const {
 double NttPlan::seconds() const {
   const bool rows_alone = shape.column_stages() == 0;
   const double in_rows = rows_alone ? 10 + 0.8 * shape.stages : 13.1 - 0.8 * shape.early_stages;
-  const double middle = shape.middle_stages() == 0 ? 0 : 13.8;
+  const double middle = shape.middle_stages == 0 ? 0 : 13.8;
   const int more_stages = shape.outer_stages() - ntt::kMinOuterStages;
   const double forward = in_rows + (rows_alone ? 0 : middle + (more_stages == 3 ? 12.5 : 9));
   const double inverse = in_rows + (rows_alone ? 12.5 : middle + 17 + 0.6 * more_stages * more_stages);
@@ -33,14 +33,14 @@ double NttPlan::seconds() const {
   return 1e-12 * transforms * static_cast<double>(shape.length());
 }
 
-std::optional<Estimate> estimate_ntt(Products products) {
-  const NttPlan plan(products);
+std::optional<Estimate> estimate_ntt(bool has_warps, Products products) {
+  const NttPlan plan(products, has_warps);
   if (!plan.possible) return std::nullopt;
   return Estimate{plan.spectra_size(), plan.seconds()};
 }
 
-u64 ntt_spectrum_size(const Product& product) {
-  const NttPlan plan({&product, 1});
+u64 ntt_spectrum_size(bool has_warps, const Product& product) {
+  const NttPlan plan({&product, 1}, has_warps);
   return plan.shape.column_stages() == 0 ? 0 : plan.slot_size(0);
 }
 

@@ -10,7 +10,8 @@
 namespace pidigits {
 
 struct NttPlan {
-  explicit NttPlan(std::span<const Product> products, bool keeps_y = false);
+  // See gpu::Queue::has_warps.
+  NttPlan(std::span<const Product> products, bool has_warps, bool keeps_y = false);
 
   // The limbs that one slot's spectra take, and that all of them do.
   u64 slot_size(std::size_t slot) const;
@@ -25,9 +26,9 @@ struct NttPlan {
 };
 
 // Of the spectra alone, on an H100. None for products that no transform holds.
-std::optional<Estimate> estimate_ntt(Products products);
+std::optional<Estimate> estimate_ntt(bool has_warps, Products products);
 
 // A kept operand has been through the passes over columns. A transform without them has nothing to keep.
-u64 ntt_spectrum_size(const Product& product);
+u64 ntt_spectrum_size(bool has_warps, const Product& product);
 
 }  // namespace pidigits

@@ -9,7 +9,6 @@
 
 #include <vector>
 
-#include "kernels/remainders/column_sum.hpp"
 #include "kernels/remainders/operations.hpp"
 
 namespace pidigits {
@@ -43,7 +42,7 @@ class RemainderTables {
   u32 residue_factor_;
 };
 
-// Sets the primes of the sum, with their cofactors and their product.
-void set_primes(remainders::ColumnSum& sum, int first_prime, int primes);
+// Sets the primes of a sum of columns, with their cofactors and their product.
+void set_primes(ntt::ColumnPlan& plan, int first_prime, int primes);
 
 }  // namespace pidigits

@@ -112,17 +112,15 @@ class LongProduct {
   Matrix upload_matrix(const RemainderTables::Weights& weights) {
     const std::size_t rows = weights.size();
     const std::size_t columns = weights.front().size();
-    std::vector<Matrix::Band> bands(ceil_div(rows, Matrix::kBandRows) * columns);
+    std::vector<ntt::Band> bands(ceil_div(rows, ntt::kBandRows) * columns);
     for (std::size_t row = 0; row < rows; ++row) {
       for (std::size_t column = 0; column < columns; ++column) {
-        bands[row / Matrix::kBandRows * columns + column].weights[row % Matrix::kBandRows] =
-            weights[row][column];
+        bands[row / ntt::kBandRows * columns + column].weights[row % ntt::kBandRows] = weights[row][column];
       }
     }
     const Limbs room = tables_.from(twists().size);
     upload(room, bands);
-    return {reinterpret_cast<const Matrix::Band*>(room.data), static_cast<int>(rows),
-            static_cast<int>(columns)};
+    return {reinterpret_cast<const ntt::Band*>(room.data), static_cast<int>(rows), static_cast<int>(columns)};
   }
 
   void evaluate(int prime, const RemainderTables& tables, std::size_t slot, const Limbs& x) {
@@ -182,14 +180,13 @@ class LongProduct {
     remainders::ColumnSum sum{};
     sum.out = result.out;
     sum.limb_below = tables_.top(index + 1).data;
-    sum.bits = plan_.bits;
-    sum.reciprocal = UINT64_MAX / plan_.bits + 1;
-    sum.bits_below = bits_below;
-    sum.columns = columns;
-    if (plan_.primes_at_once < ntt::kPrimes)
-      sum.fractions = reinterpret_cast<unsigned char*>(result.fractions.data);
-    set_primes(sum, prime - waiting, waiting + 1);
-    for (int i = 0; i <= waiting; ++i) sum.primes[i].residues = result.residues[i] + skipped;
+    sum.plan.bits = plan_.bits;
+    sum.plan.reciprocal = UINT64_MAX / plan_.bits + 1;
+    sum.plan.bits_below = bits_below;
+    sum.plan.columns = columns;
+    if (plan_.primes_at_once < ntt::kPrimes) sum.fractions = reinterpret_cast<u8*>(result.fractions.data);
+    set_primes(sum.plan, prime - waiting, waiting + 1);
+    for (int i = 0; i <= waiting; ++i) sum.residues[i] = result.residues[i] + skipped;
     backend_.add_columns(sum, carries_);
   }
 

@@ -1,19 +1,15 @@
-// The baselines' arithmetic, in what C++, CUDA and OpenCL C have in common. Every device runs these very
-// lines.
-#ifdef __OPENCL_VERSION__
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define HOST_DEVICE
-typedef uint u32;
-typedef ulong u64;
-#else
+// The baselines' arithmetic. Every device runs these very lines.
 #pragma once
 
+#include "kernels/runtime/dialect.h"
+
+#ifdef __OPENCL_C_VERSION__
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#else
 #include <cmath>
-
-#include "platform/portable.hpp"
-
-namespace pidigits::baselines {
 #endif
+
+NAMESPACE(pidigits::baselines)
 
 // Each of these combines many items into one number.
 enum Reduction { kSine, kArctan, kWallis, kMonteCarlo };
@@ -75,6 +71,8 @@ HOST_DEVICE double mean_of(double north, double south, double west, double east)
   return 0.25 * ((north + south) + (west + east));
 }
 
-#ifndef __OPENCL_VERSION__
-}  // namespace pidigits::baselines
-#endif
+// The cells of a GPU's block. A warp reads one stretch of a row.
+CONSTANT(u32, kTileRows, 8);
+CONSTANT(u32, kTileColumns, 32);
+
+END_NAMESPACE

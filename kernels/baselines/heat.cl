@@ -1,36 +1,54 @@
-// heat.cu in OpenCL C, after formulas.h. Devices differ in their largest work-group, so the host shapes the
-// tile.
-kernel void heat_step(global const double* from, global double* to, ulong side, uint columns,
-                      uint tiles_across, local double* tile) {
-  const uint rows = get_local_size(0) / columns;
-  const uint x = (uint)get_local_id(0) % columns + 1;
-  const uint y = (uint)get_local_id(0) / columns + 1;
-  const ulong column = (uint)get_group_id(0) % tiles_across * columns + x;
-  const ulong row = (uint)get_group_id(0) / tiles_across * rows + y;
-  const ulong width = side + 2, at = row * width + column;
-  const uint pitch = columns + 2, me = y * pitch + x;
+// A stencil: every cell becomes the mean of its four neighbours. A step reads one plate and writes another,
+// since blocks run in no known order, and only the end of a launch makes them all wait.
+#include "kernels/baselines/formulas.h"
+#include "kernels/limbs/view.h"
+
+NAMESPACE(pidigits::baselines)
+
+// A block copies its tile and the ring of cells around it to shared memory. Each cell is then fetched about
+// once and used four times.
+KERNEL(kTileRows* kTileColumns)
+heat_step(const u32 first_block, POINTER(const double, from), POINTER(double, to), const u64 side,
+          const u32 tiles_across) {
+  SHARED double tile[kTileRows + 2][kTileColumns + 2];
+  LOCATE(from);
+  LOCATE(to);
+  const u64 width = side + 2;
+  const u32 x = thread_in_block() % kTileColumns + 1;
+  const u32 y = thread_in_block() / kTileColumns + 1;
+  const u64 column = block_index(first_block) % tiles_across * kTileColumns + x;
+  const u64 row = block_index(first_block) / tiles_across * kTileRows + y;
+  const u64 at = row * width + column;
   const bool inside = row <= side && column <= side;
   if (inside) {
-    tile[me] = from[at];
-    if (y == 1) tile[me - pitch] = from[at - width];
-    if (x == 1) tile[me - 1] = from[at - 1];
-    if (y == rows || row == side) tile[me + pitch] = from[at + width];
-    if (x == columns || column == side) tile[me + 1] = from[at + 1];
+    tile[y][x] = from[at];
+    if (y == 1) tile[y - 1][x] = from[at - width];
+    if (x == 1) tile[y][x - 1] = from[at - 1];
+    if (y == kTileRows || row == side) tile[y + 1][x] = from[at + width];
+    if (x == kTileColumns || column == side) tile[y][x + 1] = from[at + 1];
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (inside) to[at] = mean_of(tile[me - pitch], tile[me + pitch], tile[me - 1], tile[me + 1]);
+  block_barrier();  // every thread must get here, those outside the plate too
+  if (inside) to[at] = mean_of(tile[y - 1][x], tile[y + 1][x], tile[y][x - 1], tile[y][x + 1]);
 }
 
-// One work-item a column, so that neighbours read neighbouring cells. The host finds the largest of the
-// columns.
-kernel void column_changes(global const double* before, global const double* after, ulong side,
-                           global double* changes) {
-  const ulong column = get_global_id(0), width = side + 2;
-  if (column >= side) return;
+// Each of `threads` threads takes every so-manyth cell, and the host finds the largest of the blocks'
+// results.
+KERNEL(kBlock)
+largest_change(const u32 first_block, POINTER(const double, before), POINTER(const double, after),
+               const u64 cells, const u64 threads, POINTER(double, results)) {
+  SHARED double changes[kBlock];
+  LOCATE(before);
+  LOCATE(after);
+  LOCATE(results);
   double change = 0;
-  for (ulong row = 1; row <= side; ++row) {
-    const ulong at = row * width + column + 1;
+  for (u64 at = thread_index(first_block); at < cells; at += threads)
     change = fmax(change, fabs(after[at] - before[at]));
-  }
-  changes[column] = change;
+  changes[thread_in_block()] = change;
+  block_barrier();
+  if (thread_in_block() != 0) return;
+  NO_UNROLL
+  for (u32 i = 1; i < kBlock; ++i) change = fmax(change, changes[i]);
+  results[block_index(first_block)] = change;
 }
+
+END_NAMESPACE

@@ -6,6 +6,7 @@
 
 #include "kernels/baselines/formulas.h"
 #include "platform/device.hpp"
+#include "platform/gpu_queue.hpp"
 
 namespace pidigits::baselines {
 
@@ -47,18 +48,12 @@ Reduced reduce(Device device, Reduction reduction, u64 size, u64 seed);
 // Takes rounds of Jacobi steps until the plate has settled.
 Seconds relax(Device device, Plate plate, const Settled& settled);
 
-// What the devices implement.
+// What they call on the CPU, and under CUDA.
 
 Seconds cpu_add(std::span<float> array, float addend);
 Reduced cpu_reduce(Reduction reduction, u64 size, u64 seed);
 Seconds cpu_relax(Plate plate, const Settled& settled);
 
-Seconds cuda_add(int card, std::span<float> array, float addend);
-Reduced cuda_reduce(int card, Reduction reduction, u64 size, u64 seed);
-Seconds cuda_relax(int card, Plate plate, const Settled& settled);
-
-Seconds opencl_add(int index, std::span<float> array, float addend);
-Reduced opencl_reduce(int index, Reduction reduction, u64 size, u64 seed);
-Seconds opencl_relax(int index, Plate plate, const Settled& settled);
+Reduced cuda_reduce(gpu::Queue& queue, Reduction reduction, u64 size, u64 seed);
 
 }  // namespace pidigits::baselines

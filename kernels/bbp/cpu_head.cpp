@@ -1,7 +1,7 @@
 // The head of Bellard's series on the CPU's cores and vector units.
 #include "kernels/bbp/float_adder.hpp"
 #include "kernels/bbp/head.hpp"
-#include "kernels/bbp/montgomery_adder.hpp"
+#include "kernels/bbp/montgomery.h"
 #include "platform/parallel.hpp"
 #include "platform/threads.hpp"
 #include "platform/vector_unit.hpp"
@@ -14,9 +14,16 @@ constexpr u64 kMinTerms = 1024;
 
 using SliceFunction = Sum (*)(u64 skipped, Terms terms);
 
-template <class Adder>
+template <int Limbs, int Bits>
+[[gnu::flatten]] Sum sum_in_words(u64 skipped, Terms terms) {
+  Sum sum{};
+  for (u64 k = terms.begin; k < terms.end; ++k) add_term_in_words(Bits, sum.limb, Limbs, skipped, k);
+  return sum;
+}
+
+template <int Limbs>
 Sum sum_singly(u64 skipped, Terms terms) {
-  Adder adder;
+  FloatAdder<Limbs> adder;
   for (u64 k = terms.begin; k < terms.end; ++k) adder.add(skipped, k);
   return adder.sum().template widened<kWideLimbs>();
 }
@@ -25,7 +32,7 @@ template <int Limbs, int Lanes>
 Sum sum_in_lanes(u64 skipped, Terms terms) {
   FloatAdder<Limbs, Lanes> adder;
   for (; terms.size() >= Lanes; terms.begin += Lanes) adder.add(skipped, terms.begin);
-  return adder.sum().template widened<kWideLimbs>() + sum_singly<FloatAdder<Limbs>>(skipped, terms);
+  return adder.sum().template widened<kWideLimbs>() + sum_singly<Limbs>(skipped, terms);
 }
 
 #ifdef __x86_64__
@@ -42,8 +49,8 @@ template <int Limbs>
 
 template <int Limbs>
 SliceFunction slice_function(Arithmetic arithmetic) {
-  if (arithmetic == Arithmetic::words32) return sum_singly<MontgomeryAdder<Limbs, u32>>;
-  if (arithmetic == Arithmetic::words64) return sum_singly<MontgomeryAdder<Limbs, u64>>;
+  if (arithmetic == Arithmetic::words32) return sum_in_words<Limbs, 32>;
+  if (arithmetic == Arithmetic::words64) return sum_in_words<Limbs, 64>;
 #ifdef __x86_64__
   if (widest_vector_unit() == VectorUnit::avx512) return sum_with_avx512<Limbs>;
   if (widest_vector_unit() == VectorUnit::avx2) return sum_with_avx2<Limbs>;

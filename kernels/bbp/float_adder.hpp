@@ -75,7 +75,7 @@ class FloatAdder {
   // processor seven independent chains.
   static HOST_DEVICE void raise(Residues& r, u64 skipped, u64 k) {
     // The exponent's leading bits need no squaring: 2^31 / m, and 2^63 / m from m = 2^14 on, suit `reduce`.
-    const int spare = bit_length(exponent(skipped, k)) - (k < 4096 ? 5 : 6);
+    const int spare = top_bit(static_cast<u64>(exponent(skipped, k))) + 1 - (k < 4096 ? 5 : 6);
     const int squarings = spare > 0 ? spare : 0;
     u64 bits[Lanes];  // those still to come, from the top
     double start[Lanes];

@@ -1,7 +1,7 @@
 // Fixed-point numbers modulo 1.
 #pragma once
 
-#include "platform/portable.hpp"
+#include "kernels/bbp/bellard.h"
 
 namespace pidigits::bbp {
 
@@ -14,12 +14,7 @@ struct Fraction {
 
   // Adds `other`, or its two's complement.
   HOST_DEVICE Fraction& add(const Fraction& other, bool negated) {
-    u128 carry = negated ? 1 : 0;
-    UNROLL for (int i = Limbs - 1; i >= 0; --i) {
-      carry += u128{limb[i]} + (negated ? ~other.limb[i] : other.limb[i]);
-      limb[i] = static_cast<u64>(carry);
-      carry >>= 64;
-    }
+    add_fraction(limb, other.limb, Limbs, negated);
     return *this;
   }
 

@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "kernels/bbp/float_adder.hpp"
-#include "kernels/bbp/montgomery_adder.hpp"
 #include "platform/profile.hpp"
 
 namespace pidigits::bbp {
@@ -18,12 +17,7 @@ bool has_fast_doubles(Device device) {
 
 std::vector<Sum> slices_on(Device device, int threads, Arithmetic arithmetic, const Windows& windows,
                            Terms terms) {
-  if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) return cuda_slices(device.index, arithmetic, windows, terms);
-  }
-  if constexpr (kHasOpenCl) {
-    if (device.kind == DeviceKind::opencl) return opencl_slices(device.index, arithmetic, windows, terms);
-  }
+  if (device.kind != DeviceKind::cpu) return gpu_slices(device, arithmetic, windows, terms);
   return run_cpu_kernel("cpu_bbp", [&] { return cpu_slices(threads, arithmetic, windows, terms); });
 }
 
@@ -31,8 +25,7 @@ std::vector<Sum> slices_on(Device device, int threads, Arithmetic arithmetic, co
 
 u64 term_limit(Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::doubles) return FloatAdder<kNarrowLimbs>::kTermLimit;
-  if (arithmetic == Arithmetic::words32) return MontgomeryAdder<kNarrowLimbs, u32>::kTermLimit;
-  return MontgomeryAdder<kNarrowLimbs, u64>::kTermLimit;
+  return terms_under(static_cast<int>(arithmetic) - 1);
 }
 
 Arithmetic quickest_arithmetic(Device device, u64 k) {

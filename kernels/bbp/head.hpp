@@ -12,7 +12,8 @@
 
 namespace pidigits::bbp {
 
-enum class Arithmetic { doubles, words32, words64 };
+// By the bits of a number.
+enum class Arithmetic { doubles = 53, words32 = 32, words64 = 64 };
 
 // The arithmetic is exact for the terms below this.
 u64 term_limit(Arithmetic arithmetic);
@@ -37,10 +38,8 @@ inline u64 slices_per_window(u64 workers, const Windows& windows, Terms terms, u
 bool cpu_has_fast_doubles();
 std::vector<Sum> cpu_slices(int threads, Arithmetic arithmetic, const Windows& windows, Terms terms);
 
+// Only CUDA has a kernel for doubles: the cards that OpenCL adds are slow at them, or lack them.
 bool cuda_has_fast_doubles(int card);
-std::vector<Sum> cuda_slices(int card, Arithmetic arithmetic, const Windows& windows, Terms terms);
-
-// Doubles are optional in OpenCL, so 64-bit words stand in for them.
-std::vector<Sum> opencl_slices(int index, Arithmetic arithmetic, const Windows& windows, Terms terms);
+std::vector<Sum> gpu_slices(Device device, Arithmetic arithmetic, const Windows& windows, Terms terms);
 
 }  // namespace pidigits::bbp

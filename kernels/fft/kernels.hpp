@@ -5,7 +5,7 @@
 
 #include "kernels/fft/words.hpp"
 #include "kernels/limbs/steps.hpp"
-#include "platform/cuda/runtime.hpp"
+#include "platform/gpu_queue.hpp"
 
 namespace pidigits::fft {
 
@@ -15,7 +15,7 @@ struct Spectra {
   u64 count = 0;
 };
 
-void pack(const cuda::Stream& stream, const Shape& shape, const Limbs& x, const Spectra& out);
+void pack(gpu::Queue& queue, const Shape& shape, const Limbs& x, const Spectra& out);
 
 struct PointWork {
   u64 count;  // of the batch
@@ -24,11 +24,11 @@ struct PointWork {
   Spectra slots[kMaxSteps + 1];
 };
 
-void multiply_points(const cuda::Stream& stream, const Shape& shape, const PointWork& work);
+void multiply_points(gpu::Queue& queue, const Shape& shape, const PointWork& work);
 
 // Rounds the words and carries within each segment, which must be long. Sets `doubtful` where a word cannot
 // be trusted.
-void unpack(const cuda::Stream& stream, const Shape& shape, const Spectra& spectra, const Window& window,
+void unpack(gpu::Queue& queue, const Shape& shape, const Spectra& spectra, const Window& window,
             int* doubtful);
 
 }  // namespace pidigits::fft

@@ -6,7 +6,7 @@
 // That halves the length of each O(n log n) transform.
 #pragma once
 
-#include "kernels/limbs/column.hpp"
+#include "kernels/limbs/column.h"
 
 namespace pidigits::fft {
 
@@ -27,7 +27,7 @@ HOST_DEVICE u64 word_count(u64 limbs, int bits) { return bits_of(limbs) / bits +
 // grows with the root of the length, and no word waits for another.
 HOST_DEVICE i64 balanced_word(const Limbs& x, u64 item, u64 index, int bits) {
   // The word's bits, with the top bit of the word before below them.
-  const u64 field = Addend{x, 1, 1 - static_cast<i64>(index) * bits}.shifted_limb(item, 0);
+  const u64 field = shifted_limb(x, 1 - static_cast<i64>(index) * bits, item, 0);
   const i64 word = static_cast<i64>(field << (63 - bits)) >> (64 - bits);
   return word + static_cast<i64>(field & 1);
 }
@@ -43,7 +43,7 @@ HOST_DEVICE Column gather_words(u64 place, const Shape& shape, WordAt word) {
        offset += shape.bits) {
     sum += static_cast<u128>(word(index++)) << offset;
   }
-  return Column::of(sum);
+  return column_of(sum);
 }
 
 }  // namespace pidigits::fft

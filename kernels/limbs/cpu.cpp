@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/limbs/gmp_words.hpp"
+#include "kernels/limbs/view.h"
 
 namespace pidigits::cpu {
 namespace {
@@ -22,7 +23,7 @@ const u64* shifted_run(const Addend& addend, u64 item, u64 start, u64 length, Ru
   if (end <= 0 || source >= size) {
     std::fill_n(copy.begin(), length, 0);
   } else if (source < 0 || end > size) {
-    for (u64 i = 0; i < length; ++i) copy[i] = addend.shifted_limb(item, start + i);
+    for (u64 i = 0; i < length; ++i) copy[i] = shifted_limb(addend.x, addend.shift, item, start + i);
   } else {
     const u64* limbs = addend.x.item(item) + source;
     if (offset == 0) return limbs;
@@ -31,7 +32,7 @@ const u64* shifted_run(const Addend& addend, u64 item, u64 start, u64 length, Ru
   return copy.data();
 }
 
-// The sum of the columns of Combination::column, from `start` on, as limbs and a carry.
+// The sum from limb `start` on, as limbs and a carry. No column is negative, since -x = ~x + 1.
 u128 combine_stretch(const Combination& sum, u64 item, u64 start, u64 length) {
   const auto complement = [](i64 factor) { return factor < 0 ? ~u64{0} : 0; };
   const u64 a_flip = complement(sum.a.factor);
@@ -61,7 +62,7 @@ u128 combine_stretch(const Combination& sum, u64 item, u64 start, u64 length) {
   return carry;
 }
 
-// What write_leaf_digits gives. A core multiplies by a whole limb as fast as by half of one, so in base 10 a
+// What digit_leaves.cl gives. A core multiplies by a whole limb as fast as by half of one, so in base 10 a
 // step pushes out two limbs of text.
 template <u32 kBase>
 void write_leaf(const Limbs& text, const Limbs& x) {
@@ -73,20 +74,20 @@ void write_leaf(const Limbs& text, const Limbs& x) {
   if constexpr (kBase == 10) {
     for (; place + 2 <= text.size; place += 2) {
       const u64 digits = times(kUnit * kUnit);
-      text.data[place] = text_of_limb<kBase>(digits / kUnit);
-      text.data[place + 1] = text_of_limb<kBase>(digits % kUnit);
+      text.data[place] = text_of_limb(kBase, digits / kUnit);
+      text.data[place + 1] = text_of_limb(kBase, digits % kUnit);
     }
   }
-  for (; place < text.size; ++place) text.data[place] = text_of_limb<kBase>(times(kUnit));
+  for (; place < text.size; ++place) text.data[place] = text_of_limb(kBase, times(kUnit));
 }
 
 template <int kBase>
 DigitTally tally_stretch(const Limbs& text) {
   DigitTally tally;
   for (u64 place = 0; place < text.size; ++place) {
-    const TextLimb digits(text.data[place], kBase);
+    const TextLimb digits = read_text_limb(text.data[place], kBase);
     tally.hash = tally.hash * Residue(text_limb_base(kBase)) + Residue(digits.value);
-    for (int digit = 0; digit < kBase; ++digit) tally.counts[digit] += digits.count(digit);
+    for (int digit = 0; digit < kBase; ++digit) tally.counts[digit] += count_of(digits, digit);
   }
   return tally;
 }

@@ -22,8 +22,8 @@ struct Limbs {
 
   bool operator==(const Limbs&) const = default;
 
-  HOST_DEVICE u64* item(u64 index) const { return data + static_cast<i64>(index) * stride; }
-  HOST_DEVICE u64 limb(u64 index, u64 place) const { return place < size ? item(index)[place] : 0; }
+  u64* item(u64 index) const { return data + static_cast<i64>(index) * stride; }
+  u64 limb(u64 index, u64 place) const { return place < size ? item(index)[place] : 0; }
 
   // Parts of each number: x mod B^limbs, floor(x / B^limbs), and the leading limbs.
   Limbs low(u64 limbs) const { return {data, std::min(size, limbs), count, stride}; }
@@ -46,15 +46,6 @@ struct Addend {
   Limbs x{};
   i64 factor = 1;
   i64 shift = 0;
-
-  // A limb of floor(x 2^shift).
-  HOST_DEVICE u64 shifted_limb(u64 index, u64 place) const {
-    const i64 bit = bits_of(place) - shift;
-    const auto source = static_cast<u64>(bit >> 6);  // a negative place wraps, and so reads as zero
-    const int offset = static_cast<int>(bit & 63);
-    const u64 low = x.limb(index, source);
-    return offset == 0 ? low : low >> offset | x.limb(index, source + 1) << (kLimbBits - offset);
-  }
 };
 
 // out = (a + b + constant) mod B^out.size, so a negative sum appears as its two's complement. This copies,
@@ -67,19 +58,6 @@ struct Combination {
   i64 constant = 0;
 
   bool only_moves() const { return a.factor == 1 && b.factor == 1 && b.x.size == 0 && constant == 0; }
-
-  // The sum is that of column(place) B^place. Columns are never negative, since -x = ~x + 1.
-  HOST_DEVICE u128 column(u64 index, u64 place) const {
-    const u64 sign = constant < 0 ? ~u64{0} : 0;
-    return share(a, index, place) + share(b, index, place) + (place == 0 ? static_cast<u64>(constant) : sign);
-  }
-
- private:
-  HOST_DEVICE static u128 share(const Addend& addend, u64 index, u64 place) {
-    const u64 limb = addend.shifted_limb(index, place);
-    if (addend.factor >= 0) return u128{limb} * static_cast<u64>(addend.factor);
-    return (u128{~limb} + (place == 0)) * static_cast<u64>(-addend.factor);
-  }
 };
 
 // out = x and y, x or y, or x xor y, for single numbers. `out` may be either.
@@ -89,7 +67,7 @@ struct BitOperation {
   Limbs out, x, y;
   Kind kind;
 
-  HOST_DEVICE u64 limb(u64 place) const {
+  u64 limb(u64 place) const {
     const u64 a = x.limb(0, place);
     const u64 b = y.limb(0, place);
     return kind == Kind::both ? a & b : kind == Kind::either ? a | b : a ^ b;
@@ -100,7 +78,7 @@ struct Term {
   Limbs x{};
   Limbs y{};
 
-  HOST_DEVICE u64 size() const { return x.size == 0 || y.size == 0 ? 0 : x.size + y.size; }
+  u64 size() const { return x.size == 0 || y.size == 0 ? 0 : x.size + y.size; }
   u64 shorter() const { return std::min(x.size, y.size); }
 };
 

@@ -6,18 +6,15 @@
 // Those passes wait for memory while the rows wait for arithmetic, so they take over up to four of the nine.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
-#include "kernels/ntt/field.hpp"
+#include "kernels/ntt/layout.h"
 
 namespace pidigits::ntt {
 
-inline constexpr int kMinLeaf = 5;
-inline constexpr int kMaxLeaf = 8;
-inline constexpr int kRowStages = 9;
-inline constexpr int kMaxPassStages = 8;
-inline constexpr int kMaxSkippedStages = 4;  // by a row: those of its first round
-inline constexpr int kMinOuterStages = 1 + kMaxSkippedStages;
+inline constexpr int kMaxSkippedStages = 4;                    // by a row: those of its first round
+inline constexpr int kMinOuterStages = 1 + kMaxSkippedStages;  // on a card with warps
 inline constexpr u64 kMinLength = kMinLeaf << (kRowStages - kMaxSkippedStages);
 inline constexpr u64 kMaxLength = u64{kMaxLeaf} << kMaxStages;
 
@@ -25,25 +22,27 @@ struct Shape {
   int leaf;
   int stages;
   int early_stages = 0;  // of a row's nine, those that run on columns
+  int middle_stages = 0;
 
-  // The shortest of at least so many points.
-  static Shape holding(u64 points) {
+  // The shortest of at least so many points. The outer pass carries 32 adjacent columns together, and with
+  // eight stages that takes the large blocks of a card with warps.
+  static Shape holding(u64 points, bool has_warps = true) {
     const int stages = std::max(static_cast<int>(std::bit_width(points - 1)) - 3, 1);
     Shape shape{std::max(static_cast<int>(ceil_div(points, u64{1} << stages)), kMinLeaf), stages};
+    // The outer pass also packs and carries, while the middle one only waits for memory. So the middle one
+    // takes all the stages that it can.
+    if (shape.column_stages() > kMaxPassStages - (has_warps ? 0 : 1)) shape.middle_stages = kMaxPassStages;
     constexpr int kCheapOuterStages = 6;  // more cost what the rows would save
     if (shape.column_stages() != 0)
       shape.early_stages = std::clamp(kCheapOuterStages - shape.outer_stages(), 0, kMaxSkippedStages);
     return shape;
   }
 
-  HOST_DEVICE u64 length() const { return static_cast<u64>(leaf) << stages; }
-  HOST_DEVICE u32 row_length() const { return leaf << kRowStages; }
-  HOST_DEVICE int column_stages() const { return std::max(stages - kRowStages, 0); }
-  HOST_DEVICE int pass_stages() const { return column_stages() + early_stages; }
-  // The outer pass also packs and carries, while the middle one only waits for memory. So the middle one
-  // takes all the stages that it can.
-  int middle_stages() const { return column_stages() <= kMaxPassStages ? 0 : kMaxPassStages; }
-  int outer_stages() const { return pass_stages() - middle_stages(); }
+  u64 length() const { return static_cast<u64>(leaf) << stages; }
+  u32 row_length() const { return leaf << kRowStages; }
+  int column_stages() const { return std::max(stages - kRowStages, 0); }
+  int pass_stages() const { return column_stages() + early_stages; }
+  int outer_stages() const { return pass_stages() - middle_stages; }
 
   // The points that one prime has for a batch. Short transforms lie several to a row.
   u64 batch_points(u64 count) const { return round_up(count * length(), row_length()); }
@@ -54,8 +53,6 @@ struct Spectra {
   u32* points = nullptr;
   u64 pitch = 0;  // from one prime to the next
   u64 count = 0;
-
-  HOST_DEVICE u32* of_prime(int prime) const { return points + prime * pitch; }
 };
 
 }  // namespace pidigits::ntt

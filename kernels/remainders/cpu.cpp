@@ -27,7 +27,7 @@ const cpu_ntt::Prime& word_prime(int index) {
 }
 
 // The GPU's products divide by R, and so its constants are multiples of R. Those of doubles are plain.
-u32 over_r(ntt::Field f, u32 x) { return f.reduce(f.divide_by_r(x)); }
+u32 over_r(ntt::Field f, u32 x) { return reduce(f, divide_by_r(f, x)); }
 
 // One block's part of a tile.
 void load_places(const cpu_ntt::Kernels& kernels, const remainders::Evaluation& evaluation, u64 place,
@@ -85,8 +85,10 @@ class BlockTransform {
     const ntt::Twist& twist = products.twists[block];
     for (int stage = 0; stage < products.stages; ++stage) {
       const int entry = cpu_ntt::kMaxStages - products.stages + stage;
-      twist_.powers[0][entry] = cpu_ntt::centred(over_r(f_, twist.forward_times_r[stage]), f_.p);
-      twist_.powers[1][entry] = cpu_ntt::centred(over_r(f_, twist.inverse_times_r[stage]), f_.p);
+      twist_.powers[0][entry] =
+          cpu_ntt::centred(over_r(f_, twist.factors_times_r[ntt::kForward][stage]), f_.p);
+      twist_.powers[1][entry] =
+          cpu_ntt::centred(over_r(f_, twist.factors_times_r[ntt::kInverse][stage]), f_.p);
     }
   }
 
@@ -211,12 +213,12 @@ void interpolate(int threads, const remainders::Interpolation& interpolation,
 void add_columns(int threads, const ColumnSum& sum) {
   fill_with_carries(threads, sum.out.data, sum.out.size, [&](u64 start, u64 length) {
     u128 carry = 0;
-    for (const u64 end = start + length; start < end; start += ColumnSum::kRunLimbs) {
-      const u64 run_end = std::min(start + ColumnSum::kRunLimbs, end);
-      ColumnSum::Shares shares;
-      for (u32 i = 0; i < ColumnSum::kRunColumns; ++i) sum.store_share(start, run_end, i, shares);
+    for (const u64 end = start + length; start < end; start += ntt::kRunLimbs) {
+      const u64 run_end = std::min(start + ntt::kRunLimbs, end);
+      u32 shares[ntt::kRunColumns * ntt::kSharePitch];
+      for (u32 i = 0; i < ntt::kRunColumns; ++i) store_share(&sum, start, run_end, i, shares);
       for (u32 i = 0; i < run_end - start; ++i, carry >>= kLimbBits) {
-        carry += sum.limb_sum(start, i, shares);
+        carry += limb_sum(&sum, start, i, shares);
         sum.out.data[start + i] = static_cast<u64>(carry);
       }
     }

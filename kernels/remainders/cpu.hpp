@@ -5,7 +5,6 @@
 #pragma once
 
 #include "kernels/ntt/cpu/kernels.hpp"
-#include "kernels/remainders/column_sum.hpp"
 #include "kernels/remainders/operations.hpp"
 
 namespace pidigits::cpu {

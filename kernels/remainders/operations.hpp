@@ -1,11 +1,13 @@
-// The first three steps of a product by remainders, which bigint/multiply/remainders.hpp describes. Each
-// works modulo one of the five primes of ../ntt/field.hpp, on `blocks` that lie one after another.
+// The four steps of a product by remainders, which bigint/multiply/remainders.hpp describes. Each
+// works modulo one of the five primes of ../ntt/field.h, on `blocks` that lie one after another.
 #pragma once
 
 #include "kernels/limbs/limbs.hpp"
 #include "kernels/limbs/steps.hpp"
-#include "kernels/ntt/roots.hpp"
+#include "kernels/ntt/roots.h"
 #include "kernels/ntt/shape.hpp"
+#include "kernels/remainders/column_sum.h"
+#include "kernels/remainders/matrix.h"
 
 namespace pidigits::remainders {
 
@@ -18,20 +20,12 @@ inline constexpr u64 kLengthUnit = 256;
 
 // Takes the i-th coefficients of `columns` blocks to those of `rows` blocks, and divides them by R.
 struct Matrix {
-  static constexpr int kBandRows = 4;
-  struct alignas(16) Band {
-    u32 weights[kBandRows];
-  };
-
-  const Band* bands;  // the first rows' part of every column, then that of the next rows
+  const ntt::Band* bands;  // the first rows' part of every column, then that of the next rows
   int rows, columns;
 
   u32 weight(int row, int column) const {
-    return bands[row / kBandRows * columns + column].weights[row % kBandRows];
+    return bands[row / ntt::kBandRows * columns + column].weights[row % ntt::kBandRows];
   }
-
-  // sum + x weight, below p R again. x is below 2p.
-  HOST_DEVICE static u64 add(Field f, u64 sum, u32 x, u32 weight) { return f.lower(sum + u64{x} * weight); }
 };
 
 // Step 1: from a number, cut into coefficients of `bits` bits, to its remainders.
@@ -45,15 +39,9 @@ struct Evaluation {
   u32* out;
   u64 in_pitch = length, out_pitch = length;  // from one block to the next
 
-  HOST_DEVICE u64 coefficient(u64 place) const {
-    // Without a branch, so that a thread's reads overlap. A negative place wraps, and so reads as zero.
-    const i64 bit = (first + static_cast<i64>(place)) * bits;
-    const u64 low = x.limb(0, bit >> 6) >> (bit & 63);
-    const u64 high = x.limb(0, (bit >> 6) + 1) << 1 << (63 - (bit & 63));
-    return (low | high) & ~u64{0} >> (kLimbBits - bits);
-  }
-  HOST_DEVICE u32 read(Field f, u64 place) const { return f.from_limb(coefficient(place)); }
-  HOST_DEVICE void write(Field /*f*/, u64 place, u32 value) const { out[place] = value; }
+  u64 coefficient(u64 place) const { return ntt::coefficient_of(x, bits, first + static_cast<i64>(place)); }
+  u32 read(Field f, u64 place) const { return from_limb(f, coefficient(place)); }
+  void write(Field /*f*/, u64 place, u32 value) const { out[place] = value; }
 };
 
 // Step 2: the products within each block, in place.
@@ -65,7 +53,7 @@ struct BlockProducts {
   int operands;              // they fill the first slots
   int step_count;
   Step steps[kMaxSteps];
-  u32* slots[kMaxSteps + 1];  // none beyond the last
+  u32* slots[kMaxSteps + 1];  // in one allocation; none beyond the last
   double work = 0;            // see work_of: ranks that share the blocks account for it
 };
 
@@ -78,8 +66,12 @@ struct Interpolation {
   u32* out;
   u64 in_pitch = length, out_pitch = length;
 
-  HOST_DEVICE u32 read(Field /*f*/, u64 place) const { return in[place]; }
-  HOST_DEVICE void write(Field f, u64 place, u32 value) const { out[place] = f.reduce(value); }
+  u32 read(Field /*f*/, u64 place) const { return in[place]; }
+  void write(Field f, u64 place, u32 value) const { out[place] = reduce(f, value); }
 };
+
+// Step 4: from the residues to the limbs, for columns of at most so many bits.
+using ntt::ColumnSum;
+inline constexpr double kMaxColumnBits = 153.87;
 
 }  // namespace pidigits::remainders

@@ -15,8 +15,8 @@ const ntt::RootTables& root_tables(int threads) {
     auto filled = std::make_unique<ntt::RootTables>();
     parallel_for(threads, ntt::kLowRoots, [&](u64 entry, int /*worker*/) {
       for (int prime = 0; prime < ntt::kPrimes; ++prime) {
-        filled->forward[prime].fill(ntt::field(prime), Direction::forward, entry);
-        filled->inverse[prime].fill(ntt::field(prime), Direction::inverse, entry);
+        fill_root_entry(filled.get(), ntt::kForward, prime, entry);
+        fill_root_entry(filled.get(), ntt::kInverse, prime, entry);
       }
     });
     return filled.release();
@@ -33,8 +33,8 @@ struct ScalarTransform {
 
   // Nodes are counted through all blocks.
   ntt::Twiddle root(Direction direction, int stage, u64 node) const {
-    return products.twists[node >> stage].root(roots, products.prime, direction, stage,
-                                               node % (u64{1} << stage));
+    return twisted_root(&roots, direction, products.prime, node % (u64{1} << stage),
+                        products.twists + (node >> stage), stage);
   }
 
   template <Direction kDirection>
@@ -46,19 +46,19 @@ struct ScalarTransform {
       const ntt::Twiddle w = root(kDirection, stage, node);
       u32* x = points + node * half + run * kLeaf;
       for (int i = 0; i < kLeaf; ++i) {
-        kDirection == Direction::forward ? ntt::split<false>(f, x[i], x[half + i], w)
-                                         : ntt::join<false>(f, x[i], x[half + i], w);
+        kDirection == ntt::kForward ? split(f, x + i, x + half + i, w, false)
+                                    : join(f, x + i, x + half + i, w, false);
       }
     });
   }
 
   void run_steps(u64 leaf) const {
-    const ntt::Twiddle w = root(Direction::forward, products.stages - 1, leaf / 2);
+    const ntt::Twiddle w = root(ntt::kForward, products.stages - 1, leaf / 2);
     std::array<u32, kLeaf> x{}, held{}, sum{};
     for (const Step& step : std::span(products.steps, products.step_count)) {
-      for (int i = 0; i < kLeaf; ++i) x[i] = f.reduce(products.slots[step.operand][leaf * kLeaf + i]);
+      for (int i = 0; i < kLeaf; ++i) x[i] = reduce(f, products.slots[step.operand][leaf * kLeaf + i]);
       if (step.hold) held = x;
-      if (step.multiply) ntt::add_leaf_product<kLeaf>(f, sum.data(), held.data(), x.data(), w, leaf % 2 != 0);
+      if (step.multiply) add_leaf_product(f, kLeaf, sum.data(), held.data(), x.data(), w, leaf % 2 != 0);
       if (step.result >= 0)
         std::ranges::copy(std::exchange(sum, {}), products.slots[step.result] + leaf * kLeaf);
     }
@@ -70,14 +70,13 @@ struct ScalarTransform {
 void scalar_multiply_blocks(int threads, const BlockProducts& products) {
   const ScalarTransform transform{threads, products};
   for (u32* operand : std::span(products.slots, products.operands)) {
-    for (int stage = 0; stage < products.stages; ++stage)
-      transform.run_stage<Direction::forward>(operand, stage);
+    for (int stage = 0; stage < products.stages; ++stage) transform.run_stage<ntt::kForward>(operand, stage);
   }
   cpu::for_each_item(threads, transform.leaves, kLeaf * kLeaf,
                      [&](u64 leaf, int /*worker*/) { transform.run_steps(leaf); });
   for (const Step& step : std::span(products.steps, products.step_count)) {
     for (int stage = products.stages; step.result >= 0 && stage-- > 0;)
-      transform.run_stage<Direction::inverse>(products.slots[step.result], stage);
+      transform.run_stage<ntt::kInverse>(products.slots[step.result], stage);
   }
 }
 

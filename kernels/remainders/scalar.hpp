@@ -19,8 +19,8 @@ void scalar_apply_matrix(int threads, const Operation& operation) {
     for (int row = 0; row < matrix.rows; ++row) {
       u64 sum = 0;
       for (int column = 0; column < matrix.columns; ++column)
-        sum = Matrix::add(f, sum, x[column], matrix.weight(row, column));
-      operation.write(f, row * operation.out_pitch + place, f.divide_by_r(sum));
+        sum = add_weighted(f, sum, x[column], matrix.weight(row, column));
+      operation.write(f, row * operation.out_pitch + place, divide_by_r(f, sum));
     }
   });
 }

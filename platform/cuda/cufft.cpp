@@ -38,7 +38,7 @@ const Library& library() {
   return opened;
 }
 
-void check(cufftResult status, const char* doing) {
+void check_fft(cufftResult status, const char* doing) {
   if (status == CUFFT_SUCCESS) return;
   const std::string message = fmt::format("cuFFT failed while {}: error {}", doing, static_cast<int>(status));
   if (status == CUFFT_ALLOC_FAILED) throw ResourceError(message + " (out of memory)");
@@ -56,13 +56,13 @@ Cufft::~Cufft() {
 const Cufft::Plan& Cufft::plan(u64 length, u64 count) {
   if (const auto found = plans_.find({length, count}); found != plans_.end()) return found->second;
   Plan made;
-  check(library().create(&made.handle), "creating a plan");
+  check_fft(library().create(&made.handle), "creating a plan");
   try {
     auto points = static_cast<long long>(length);
-    check(library().set_allocation(made.handle, 0), "preparing a plan");
-    check(library().make_plan(made.handle, 1, &points, nullptr, 1, points, nullptr, 1, points, CUFFT_Z2Z,
-                              static_cast<long long>(count), &made.work_bytes),
-          "planning a transform");
+    check_fft(library().set_allocation(made.handle, 0), "preparing a plan");
+    check_fft(library().make_plan(made.handle, 1, &points, nullptr, 1, points, nullptr, 1, points, CUFFT_Z2Z,
+                                  static_cast<long long>(count), &made.work_bytes),
+              "planning a transform");
     return plans_[{length, count}] = made;
   } catch (...) {
     static_cast<void>(library().destroy(made.handle));
@@ -78,15 +78,15 @@ u64 Cufft::work_bytes(int card, u64 length) {
   static std::map<std::pair<int, u64>, u64> answers;
   const std::scoped_lock lock(asking);
   if (const auto found = answers.find({card, length}); found != answers.end()) return found->second;
-  cuda::check(cudaSetDevice(card), "selecting a card");
+  check(cudaSetDevice(card), "selecting a card");
   cufftHandle handle = 0;
-  check(library().create(&handle), "creating a plan");
+  check_fft(library().create(&handle), "creating a plan");
   auto points = static_cast<long long>(length);
   std::size_t bytes = 0;
   const cufftResult status =
       library().get_size(handle, 1, &points, nullptr, 1, points, nullptr, 1, points, CUFFT_Z2Z, 1, &bytes);
   static_cast<void>(library().destroy(handle));
-  check(status, "sizing a work area");
+  check_fft(status, "sizing a work area");
   return answers[{card, length}] = bytes;
 }
 
@@ -103,9 +103,9 @@ void Cufft::transform(double2* points, u64 length, u64 count, int direction, std
                     made.work_bytes, count, length));
   }
   run_kernel(stream_, "cufft", [&](cudaStream_t stream) {
-    check(library().set_stream(made.handle, stream), "choosing a stream");
-    check(library().set_work_area(made.handle, work_area.data()), "taking a work area");
-    check(library().execute(made.handle, points, points, direction), "transforming");
+    check_fft(library().set_stream(made.handle, stream), "choosing a stream");
+    check_fft(library().set_work_area(made.handle, work_area.data()), "taking a work area");
+    check_fft(library().execute(made.handle, points, points, direction), "transforming");
   });
 }
 

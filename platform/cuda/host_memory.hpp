@@ -1,11 +1,8 @@
 // Host memory that the card works with.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string_view>
-
 #include "platform/cuda/runtime.hpp"
+#include "platform/gpu_queue.hpp"
 #include "platform/pages.hpp"
 
 namespace pidigits::cuda {
@@ -14,11 +11,9 @@ namespace pidigits::cuda {
 // substitute: its pages would move to a card that is full.
 class HostMemory {
  public:
-  enum class Use { copies, kernels };
-
   // Throws ResourceError, or PinningError where kernels are to use ordinary memory and this system does not
   // let them.
-  HostMemory(const Stream& stream, u64 bytes, Use use);
+  HostMemory(const Stream& stream, u64 bytes, MappedMemory::Use use);
   HostMemory(const HostMemory&) = delete;
   HostMemory& operator=(const HostMemory&) = delete;
   ~HostMemory();
@@ -31,22 +26,6 @@ class HostMemory {
   void* memory_;  // as its users address it
   bool pinned_ = false;
   cudaStream_t stream_;
-};
-
-// Streams device memory to the host through two small buffers: one is filled while the other is used.
-// Pinning, or even touching, a gigabyte of host memory would cost more than the copy.
-class Ring {
- public:
-  explicit Ring(const Stream& stream) : stream_(stream) {}
-
-  void download(const void* from, u64 bytes, const std::function<void(std::string_view)>& take);
-
- private:
-  void reserve_for(u64 bytes);
-
-  const Stream& stream_;
-  u64 piece_bytes_ = 0;
-  std::optional<HostMemory> pieces_;
 };
 
 }  // namespace pidigits::cuda

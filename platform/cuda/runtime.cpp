@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "platform/cuda/run_kernel.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits::cuda {
@@ -38,36 +37,11 @@ cudaStream_t Stream::select() const {
   return handle_.get();
 }
 
-void Stream::synchronize() const { check(cudaStreamSynchronize(select()), "running kernels"); }
-
 void* Stream::allocate_bytes(std::size_t bytes) const {
   select();
   void* memory = nullptr;
   check(cudaMalloc(&memory, bytes), "allocating device memory");
   return memory;
-}
-
-// Where the card can read the source directly, the copy may not even have begun when the call returns.
-void Stream::upload(void* to, const void* from, std::size_t bytes) const {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, select()), "copying to the device");
-  synchronize();
-}
-
-void Stream::download(void* to, const void* from, std::size_t bytes) const {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, select()), "copying from the device");
-  synchronize();
-}
-
-void Stream::copy(void* to, const void* from, std::size_t bytes) const {
-  run_kernel(*this, "copy", [&](cudaStream_t handle) {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, handle), "copying a number");
-  });
-}
-
-void Stream::zero(void* memory, std::size_t bytes) const {
-  run_kernel(*this, "zero", [&](cudaStream_t handle) {
-    check(cudaMemsetAsync(memory, 0, bytes, handle), "clearing device memory");
-  });
 }
 
 Event::Event(const Stream& stream) {

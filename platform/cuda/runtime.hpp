@@ -42,25 +42,9 @@ class Stream {
   // Makes the card this thread's current one, and gives the handle for the call that follows.
   cudaStream_t select() const;
 
-  void synchronize() const;
-
   template <class T>
   DeviceArray<T> allocate(std::size_t count) const {
     return DeviceArray<T>(static_cast<T*>(allocate_bytes(count * sizeof(T))));
-  }
-
-  // Both wait for the copy, so the host's side is free or ready on return. The device's may be a HostMemory.
-  void upload(void* to, const void* from, std::size_t bytes) const;
-  void download(void* to, const void* from, std::size_t bytes) const;
-  // These two only queue the work.
-  void copy(void* to, const void* from, std::size_t bytes) const;
-  void zero(void* memory, std::size_t bytes) const;
-
-  template <class T>
-  T read(const T* on_device) const {
-    T value{};
-    download(&value, on_device, sizeof value);
-    return value;
   }
 
  private:

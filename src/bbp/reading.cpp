@@ -16,7 +16,7 @@ std::string hex(const Sum& sum, u64 offset, u64 places) {
 
 }  // namespace
 
-u64 readable_places(int limbs, u64 error) { return (64 * limbs - bit_length(error) - kGuardBits) / 4; }
+u64 readable_places(int limbs, u64 error) { return (64 * limbs - (top_bit(error) + 1) - kGuardBits) / 4; }
 
 std::string read_digits(const Estimate& estimate, u64 places, const std::function<char()>& following_digit) {
   Sum error{};

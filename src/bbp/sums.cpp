@@ -38,7 +38,7 @@ Sum sum_tail(u64 skipped, int limbs, Terms terms) {
   for (u64 k = std::max(terms.begin, head_terms(skipped)); k < end; ++k) {
     for (int j = 0; j < kQuotients; ++j) {
       const Quotient q = quotient(j);
-      sum.add(power_over(exponent(skipped, k) + q.shift, q.denominator(k), limbs),
+      sum.add(power_over(exponent(skipped, k) + q.shift, denominator(q, k), limbs),
               q.negative != (k % 2 == 1));
     }
   }

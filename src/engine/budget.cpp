@@ -40,12 +40,15 @@ u64 device_budget(const Job& job, const DeviceInfo& device) {
   return std::min(within(joint_budget(job), free, max, ranks), is_cpu ? free_address_space() : UINT64_MAX);
 }
 
-// Pinned memory cannot be reclaimed, so the system keeps a tenth of what is free.
+// Pinned memory cannot be reclaimed, so the system keeps a tenth of what is free. A processor behind OpenCL
+// takes its own memory from the host's.
 MemoryBudget budget_of(const Job& job, const DeviceInfo& device) {
   if (device.device.kind == DeviceKind::cpu || device.integrated)
     return {device_budget(job, device), 0, true};
   const DeviceInfo host = describe_host();
-  const u64 free = host.free_memory / 10 * 9;
+  const u64 free =
+      (host.free_memory - (device.is_processor ? std::min(device.free_memory, host.free_memory) : 0)) / 10 *
+      9;
   const u64 limit = within(job.host_memory, free, max_host_budget(free, host.memory), sharing(job).host);
   const u64 fixed = choose_multiplier(device, job.multiplier, 1)->host_bytes();
   return {device_budget(job, device), std::min(limit - std::min(limit, fixed), job.max_pinned)};

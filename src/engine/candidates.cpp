@@ -13,8 +13,7 @@ namespace {
 
 using Candidates = std::vector<CalculatorSettings>;
 
-// For a byte to cross an H100's bus, to cross one rank's link at 10 GB/s, and to reach one disk at 2 GB/s.
-constexpr double kBusByteSeconds = 0.021e-9;
+// For a byte to cross one rank's link at 10 GB/s, and to reach one disk at 2 GB/s.
 constexpr double kLinkByteSeconds = 0.1e-9;
 constexpr double kDiskByteSeconds = 0.5e-9;
 
@@ -73,10 +72,12 @@ Candidates on_device_alone(const Job& job, const DeviceInfo& device, bool search
 }
 
 // For one process. A card's host needs a reserve only before a disk.
-Candidates with_reserves(CalculatorSettings settings, u64 host_bytes) {
+Candidates with_reserves(CalculatorSettings settings, const DeviceInfo& device, u64 host_bytes) {
   std::vector<Tier>& tiers = settings.tiers;
   if (host_bytes != 0)
-    tiers.insert(tiers.begin() + 1, {.bytes = host_bytes, .byte_seconds = kBusByteSeconds});
+    tiers.insert(
+        tiers.begin() + 1,
+        {.bytes = host_bytes, .byte_seconds = device.bus_byte_seconds, .max_buffer = device.max_buffer});
   if (tiers.size() == 1) return {};
   Candidates all;
   for (const double share : kReserves) {
@@ -123,7 +124,8 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
   if (last == LastTier::device) return on_device_alone(job, device, searching);
   if (last == LastTier::host) {
     const MemoryBudget budget = budget_of(job, device);
-    return with_reserves(settings_for(job, device, job.threads, budget.device, searching), budget.host);
+    return with_reserves(settings_for(job, device, job.threads, budget.device, searching), device,
+                         budget.host);
   }
   if (last == LastTier::pool ? ranks == 1 : job.swap == nullptr) return {};
 
@@ -133,15 +135,16 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
   Tier& external = settings.tiers.emplace_back(
       last == LastTier::disk ? disk_tier(job)
                              : Tier{.byte_seconds = kLinkByteSeconds / static_cast<double>(ranks)});
+  const u64 for_pieces = budget.is_one_memory ? budget.device : std::min(budget.host, budget.device);
   external.piece_bytes =
-      piece_bytes_for(job, budget.is_one_memory ? budget.device : std::min(budget.host, budget.device));
+      std::min(piece_bytes_for(job, for_pieces), std::bit_floor(device.max_buffer / 2) + kPieceSlackBytes);
   // The pieces and the disk's checksums lie in the host's memory.
   const u64 overhead = kPieceBuffers * external.piece_bytes + SwapStore::host_bytes(external.bytes);
   u64& host = budget.is_one_memory ? budget.device : budget.host;
   if (overhead > std::min(host, job.max_pinned)) return {};
   host -= overhead;
   settings.tiers.front().bytes = less(budget.device, settings.fixed_bytes());
-  return ranks == 1 ? with_reserves(settings, budget.host) : with_pools(job, settings, budget);
+  return ranks == 1 ? with_reserves(settings, device, budget.host) : with_pools(job, settings, budget);
 }
 
 }  // namespace pidigits

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bigint/external/swap_store.hpp"
+#include "bigint/self_test.hpp"
 #include "checkpoint/folder.hpp"
 #include "engine/boundary.hpp"
 #include "engine/compute.hpp"
@@ -145,7 +146,7 @@ bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const Prog
 Report open_report(const Job& job) {
   validate(job);
   Report report;
-  report.device = job.team != nullptr ? job.team->start(job, OpenCl::refused)
+  report.device = job.team != nullptr ? job.team->start(job)
                                       : open_fastest_device(job.device, core_seconds(job), job.threads);
   return report;
 }
@@ -231,6 +232,7 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
            const PlanListener& planned, const DigitSink& integer_sink, const HexSinks& hex_sinks) {
   Stopwatch stopwatch;
   Report report = open_report(job);
+  require_sound_device(report.device.device);
   report.seconds.startup = stopwatch.lap();
 
   Job widened = job;

@@ -13,7 +13,7 @@ class Team : public SeriesTeam {
  public:
   // Has every rank open a device, and returns this one's. The job's multiplier, threads and budgets hold for
   // each rank.
-  virtual DeviceInfo start(const Job& job, OpenCl opencl) = 0;
+  virtual DeviceInfo start(const Job& job) = 0;
 
   // The ranks that use this one's device, and its host's memory.
   struct Sharing {

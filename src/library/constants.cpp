@@ -48,8 +48,8 @@ void pi_digits(u64 places, int base, const DigitSink& sink, const PiOptions& opt
 
 std::string bbp_digits(u64 from, u64 count, const PiOptions& options) {
   require_bbp_range(from, count);
-  const DeviceInfo device = open_fastest_device(parse_device(options.device), bbp_core_seconds(from, count),
-                                                options.threads, OpenCl::allowed);
+  const DeviceInfo device =
+      open_fastest_device(parse_device(options.device), bbp_core_seconds(from, count), options.threads);
   return bbp_digits(device.device, options.threads, from, count, options.progress);
 }
 

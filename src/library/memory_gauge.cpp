@@ -2,6 +2,7 @@
 
 #include "platform/cuda/cards.hpp"
 #include "platform/host.hpp"
+#include "platform/opencl/devices.hpp"
 
 namespace pidigits::library {
 namespace {
@@ -15,6 +16,9 @@ constexpr int kLifetime = 100;
 u64 allocatable_bytes(Device device) {
   if constexpr (kHasCuda) {
     if (device.kind == DeviceKind::cuda) return cuda::allocatable_bytes(device.index);
+  }
+  if constexpr (kHasOpenCl) {
+    if (device.kind == DeviceKind::opencl) return opencl::describe_device(device.index).free_memory;
   }
   return allocatable_host_bytes();
 }

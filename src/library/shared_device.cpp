@@ -24,26 +24,23 @@ std::map<std::string, SharedDevice*>& open_devices() {
 }  // namespace
 
 SharedDevice& SharedDevice::named(std::string_view name) {
-  const auto find_or_open = [](DeviceChoice choice) -> SharedDevice& {
+  const auto find_or_open = [](std::string_view wanted) -> SharedDevice& {
     [[maybe_unused]] static const bool handlers =
         call_around_fork({before_fork, [] { after_fork(false); }, [] { after_fork(true); }});
     const std::scoped_lock lock(opening);
     auto& open = open_devices();
-    const std::string key = choice ? device_id(*choice) : "auto";
+    const std::string key(wanted);
     if (const auto found = open.find(key); found != open.end()) return *found->second;
-    const DeviceInfo info = open_fastest_device(choice, kEndlessWork, 0);
+    const DeviceInfo info = open_fastest_device(parse_device(wanted), kEndlessWork, 0);
     const std::string id = device_id(info.device);
     if (!open.contains(id)) open.emplace(id, new SharedDevice(info));
     return *(open[key] = open[id]);
   };
   if (name == "cpu") {
-    static SharedDevice& cpu = find_or_open(Device{});
+    static SharedDevice& cpu = find_or_open(name);
     return cpu;
   }
-  const DeviceChoice choice = parse_device(name);
-  if (choice && choice->kind == DeviceKind::opencl)
-    throw InputError("an Integer lives on cpu or cuda, not on opencl");
-  return find_or_open(choice);
+  return find_or_open(name);
 }
 
 SharedDevice::SharedDevice(const DeviceInfo& info)

@@ -6,17 +6,18 @@
 #include <optional>
 #include <span>
 
-#include "platform/cuda/cards.hpp"
+#include "platform/device.hpp"
 
 namespace pidigits::mpi {
 
 // Where a rank computes.
 struct Placement {
-  std::optional<cuda::CardUuid> card;
+  std::optional<CardUuid> card;
   int ranks_on_machine = 1;
 };
 
-// Counts the placement itself. A rank without a card shares its machine's memory with all who are there.
+// Counts the placement itself. A rank without a card, or with one that has no UUID, shares its machine's
+// memory with all who are there.
 inline int ranks_on_device(const Placement& placement, std::span<const Placement> all) {
   if (!placement.card) return placement.ranks_on_machine;
   return static_cast<int>(std::ranges::count(all, placement.card, &Placement::card));

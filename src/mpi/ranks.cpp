@@ -7,24 +7,11 @@
 #include "bigint/radix/digits.hpp"
 #include "mpi/pool.hpp"
 #include "mpi/transfer.hpp"
-#include "platform/cuda/cards.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
 
 namespace pidigits::mpi {
 namespace {
-
-int card_count() {
-  if constexpr (kHasCuda) return cuda::card_count();
-  return 0;
-}
-
-std::optional<cuda::CardUuid> uuid_of(Device device) {
-  if constexpr (kHasCuda) {
-    if (device.kind == DeviceKind::cuda) return cuda::card_uuid(device.index);
-  }
-  return std::nullopt;
-}
 
 // A rank with one memory for both purposes offers half for each, where the others have two.
 MemoryBudget smallest_budget(const std::vector<MemoryBudget>& budgets) {
@@ -59,7 +46,6 @@ struct RankFigures {
 struct Ranks::Order {
   enum class Kind { dismiss, start, series, bbp, pool, report } kind = Kind::dismiss;
   Job job = {};
-  OpenCl opencl = OpenCl::refused;
   TermRange range = {};
   SumLimbs in_pool = {};
   PoolPlan pool = {};
@@ -87,7 +73,7 @@ void Ranks::execute(const Order& order, int from) {
     case Order::Kind::dismiss:
       return;
     case Order::Kind::start:
-      world_.send(from, Tag::ready, open_own_device(order.job, order.opencl));
+      world_.send(from, Tag::ready, open_own_device(order.job));
       sharing_.device = world_.receive<int>(from, Tag::ready);
       device_ = open_device(device_.device);
       return world_.send(from, Tag::ready, budget_of(job_, device_));
@@ -115,10 +101,10 @@ void Ranks::order_all(const Order& order) const {
 
 void Ranks::dismiss() const { order_all({}); }
 
-DeviceInfo Ranks::start(const Job& job, OpenCl opencl) {
-  order_all({.kind = Order::Kind::start, .job = job, .opencl = opencl});
+DeviceInfo Ranks::start(const Job& job) {
+  order_all({.kind = Order::Kind::start, .job = job});
   // Rank 0 gathers the placements itself: inside a collective call it would not hear that a rank has failed.
-  std::vector<Placement> placements{open_own_device(job, opencl)};
+  std::vector<Placement> placements{open_own_device(job)};
   for (int rank = 1; rank < size(); ++rank) placements.push_back(world_.receive<Placement>(rank, Tag::ready));
   sharing_.device = ranks_on_device(placements.front(), placements);
   for (int rank = 1; rank < size(); ++rank) {
@@ -131,19 +117,22 @@ DeviceInfo Ranks::start(const Job& job, OpenCl opencl) {
   return device_;
 }
 
-Placement Ranks::open_own_device(const Job& job, OpenCl opencl) {
+Placement Ranks::open_own_device(const Job& job) {
   job_ = job;
   job_.checkpoints = nullptr;
   job_.constant = nullptr;
   job_.swap = nullptr;
   job_.team = this;
   sharing_.host = world_.local_size();
+  // "auto" takes no integrated card, which the ranks of its machine would have to share.
   Device device = job.device.value_or(Device{});
-  if (const int cards = !job.device || device.any_card ? card_count() : 0; cards != 0) {
-    device = {DeviceKind::cuda, world_.local_rank() % cards};
+  if (!job.device || device.named != Device::Named::by_index) {
+    const std::vector<Device> cards = cards_named(job.device.value_or(*parse_device("gpu")));
+    if (!cards.empty()) device = cards[world_.local_rank() % cards.size()];
   }
-  device_ = open_fastest_device(device, 0, job.threads, opencl);
-  return {uuid_of(device_.device), world_.local_size()};
+  device_ = open_device(device);
+  if (!job.device && device.kind == DeviceKind::opencl && device_.integrated) device_ = describe_host();
+  return {card_uuid(device_.device), world_.local_size()};
 }
 
 std::unique_ptr<ExternalStore> Ranks::open_pool(const PoolPlan& plan, std::unique_ptr<ExternalStore> disk) {

@@ -20,7 +20,7 @@ class Ranks final : public Team {
   int size() const override { return world_.size(); }
   Sharing sharing() const override { return sharing_; }
   void poll() override { world_.poll(); }
-  DeviceInfo start(const Job& job, OpenCl opencl) override;
+  DeviceInfo start(const Job& job) override;
   MemoryBudget min_budget() const override { return min_budget_; }
   std::unique_ptr<ExternalStore> open_pool(const PoolPlan& plan,
                                            std::unique_ptr<ExternalStore> disk) override;
@@ -38,7 +38,7 @@ class Ranks final : public Team {
   void order_all(const Order& order) const;
   void serve_pool(const PoolPlan& plan);
   void count_work_of(Calculator& calculator);
-  Placement open_own_device(const Job& job, OpenCl opencl);
+  Placement open_own_device(const Job& job);
   void sum_for(int parent, const TermRange& range);
   std::vector<bbp::Sum> own_bbp_sums(const bbp::Windows& windows, bbp::Terms terms) const;
 

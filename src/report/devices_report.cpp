@@ -6,21 +6,12 @@
 #include "report/units.hpp"
 
 namespace pidigits {
-namespace {
-
-// 0 on a device that the engine does not run on.
-u64 digits_that_fit(const DeviceInfo& info) {
-  const DeviceKind kind = info.device.kind;
-  return kind == DeviceKind::cpu || kind == DeviceKind::cuda ? max_digits(Job{}, info) : 0;
-}
-
-}  // namespace
 
 std::string devices_table(const std::vector<DeviceInfo>& devices) {
   constexpr std::string_view kLine = "{:<9} {:>9} {:>9} {:>16}  {}\n";
   std::string text = fmt::format(kLine, "id", "memory", "free", "most digits", "name");
   for (const DeviceInfo& info : devices) {
-    const u64 digits = digits_that_fit(info);
+    const u64 digits = max_digits(Job{}, info);
     text += fmt::format(kLine, device_id(info.device), size_text(info.memory), size_text(info.free_memory),
                         digits == 0 ? "-" : count_text(digits), info.name);
   }
@@ -34,7 +25,7 @@ Json devices_json(const std::vector<DeviceInfo>& devices) {
     rows.push_back(Json::object({{"id", device_id(info.device)},
                                  {"name", info.name},
                                  {"memory", info.memory},
-                                 {"max_digits", digits_that_fit(info)}}));
+                                 {"max_digits", max_digits(Job{}, info)}}));
   }
   return Json::object({{"devices", rows}});
 }

@@ -103,9 +103,9 @@ PackedPolynomial Polynomial::packed() const {
   u64 width = 1;
   for (const mpz_class& coefficient : coefficients_)
     width = std::max(width, bit_length(coefficient) / kLimbBits + 1);
-  if (width * coefficients_.size() > PackedPolynomial::kMaxLimbs)
+  if (width * coefficients_.size() > kMaxPolynomialLimbs)
     throw InputError("the series' coefficients are too long");
-  PackedPolynomial packed{std::max(degree(), 0), static_cast<int>(width)};
+  PackedPolynomial packed{std::max(degree(), 0), static_cast<int>(width), {}};
   const mpz_class mask = (mpz_class(1) << gmp_count(width * kLimbBits)) - 1;
   for (int i = 0; i <= degree(); ++i) {
     const mpz_class bits = coefficients_[i] & mask;

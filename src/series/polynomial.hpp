@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/limbs/gmp_words.hpp"
-#include "kernels/series/terms.hpp"
+#include "kernels/series/leaf.hpp"
 
 namespace pidigits {
 

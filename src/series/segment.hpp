@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "kernels/series/terms.hpp"
+#include "kernels/series/leaf.hpp"
 
 namespace pidigits {
 
@@ -21,7 +21,7 @@ struct LinearFactors {
 // Plain data, so that it can be sent to another process. q and r are monotonic here, and their logarithms are
 // convex or concave.
 struct Segment {
-  SeriesTerms terms;
+  SeriesTerms terms{};
   u64 first = 1, last = 1;
   bool growing = false;          // whether r >= q throughout; otherwise r <= q
   bool lengthening = true;       // whether neither q nor r falls
@@ -29,7 +29,7 @@ struct Segment {
   double tolerance = 0;          // in bits a term, for the bounds on products
   LinearFactors q_factors{}, r_factors{};
 
-  bool alternates() const { return terms.signs != Signs::positive; }
+  bool alternates() const { return terms.signs != kAllPositive; }
   bool has_constant_r() const { return terms.r.degree == 0; }
 };
 

@@ -59,9 +59,9 @@ void settle_signs(Segment& segment, const Polynomial& p, const Polynomial& q, co
   segment.lengthening = !falls(q) && !falls(r);
   segment.starts_negative = sign_of(p) != sign_of(q);
   const bool first_outweighs = sign_of(p * q.shifted(1) + r * p.shifted(1)) == sign_of(p) * sign_of(q);
-  segment.terms.signs = sign_of(r) == sign_of(q) ? Signs::positive
-                        : first_outweighs        ? Signs::first_positive
-                                                 : Signs::last_positive;
+  segment.terms.signs = sign_of(r) == sign_of(q) ? kAllPositive
+                        : first_outweighs        ? kFirstPositive
+                                                 : kLastPositive;
 }
 
 }  // namespace
@@ -133,7 +133,7 @@ std::vector<Segment> Series::segments_before(u64 last) const {
     if (segment.first >= last) break;
     segment.last = std::min(segment.last, last + (last - segment.first) % 2);
     if (const u64 count = segment.last - segment.first;
-        segment.terms.signs == Signs::last_positive && count % 2 != 0 && count > 1) {
+        segment.terms.signs == kLastPositive && count % 2 != 0 && count > 1) {
       before.push_back(segment);
       segment.first = --before.back().last;
     }

@@ -72,9 +72,9 @@ double log2_of_limbs(const u64* limbs, int size) {
 }  // namespace
 
 double log2_at(const PackedPolynomial& f, u64 k) {
-  u64 value[PackedPolynomial::kMaxLimbs + kMaxDegree + 1];
+  u64 value[kMaxPolynomialLimbs + kMaxDegree + 1];
   const int size = f.width + f.degree * static_cast<int>(std::bit_width(k)) / kLimbBits + 1 + (f.degree != 0);
-  f.evaluate(value, size, k);
+  evaluate_polynomial(&f, value, size, k, 0);
   return log2_of_limbs(value, size);
 }
 

@@ -1,5 +1,5 @@
 // Binary splitting of any range of a segment's terms (Haible and Papanikolaou, "Fast multiprecision
-// evaluation of series of rational numbers"). kernels/series/terms.hpp defines R, Q and T. Two neighbouring
+// evaluation of series of rational numbers"). kernels/series/leaf.hpp defines R, Q and T. Two neighbouring
 // ranges merge as
 //   R = R1 R2,   Q = Q1 Q2,   T = T1 Q2 + R1 T2,
 // so sums of n bits cost O(M(n) log n), where M(n) is the cost of a product.

@@ -29,7 +29,7 @@ PartSums sum_part(const SeriesContext& context, const SeriesPlan& plan, const Se
   sums.r = sums.r.widened(log2_r_error);
   const bool odd = (segment.last - segment.first) % 2 != 0;
   sums.r.negative = segment.alternates() && odd;
-  sums.t.negative = segment.starts_negative != (segment.terms.signs == Signs::last_positive && !odd);
+  sums.t.negative = segment.starts_negative != (segment.terms.signs == kLastPositive && !odd);
   return sums;
 }
 

@@ -54,7 +54,7 @@ Sum gmp_sum(u64 skipped, Terms terms) {
   Sum sum{};
   for (u64 k = terms.begin; k < terms.end; ++k) {
     for (int j = 0; j < kQuotients; ++j) {
-      const Integer modulus(quotient(j).denominator(k));
+      const Integer modulus(denominator(quotient(j), k));
       Integer x(2);
       mpz_powm_ui(x.z, x.z, exponent(skipped, k) + quotient(j).shift, modulus.z);
       mpz_mul_2exp(x.z, x.z, u64{64} * kWideLimbs);
@@ -86,7 +86,7 @@ Sum from_hex(const std::string& digits) {
 
 }  // namespace
 
-TEST_CASE("BBP agrees with Machin's formula on any range", "[bbp][device][opencl]") {
+TEST_CASE("BBP agrees with Machin's formula on any range", "[bbp][device]") {
   std::vector<std::pair<u64, u64>> ranges = {{1, 1}, {2, 1}, {3, 16}, {13, 14}, {20'159, 16}, {1, 21'000}};
   for (const u64 count : {38, 39, 40, 41, 182, 183, 184, 185})
     ranges.emplace_back(100, count);  // a window's end
@@ -100,18 +100,18 @@ TEST_CASE("BBP agrees with Machin's formula on any range", "[bbp][device][opencl
   }
 }
 
-TEST_CASE("BBP finds published digits, also before runs of f and 0", "[bbp][device][opencl][long]") {
+TEST_CASE("BBP finds published digits, also before runs of f and 0", "[bbp][device][long]") {
   CHECK(bbp_digits(test::device(), 0, 1'000'000, 16) == "26c65e52cb459350");
   CHECK(bbp_digits(test::device(), 0, 2'443'001, 22) == "7f63da81d2a26e76ffffff");
   CHECK(bbp_digits(test::device(), 0, 15'303'798, 16) == "165a1d8fba25495f");
 }
 
-TEST_CASE("BBP reaches far places and long ranges on a GPU", "[bbp][cuda]") {
+TEST_CASE("BBP reaches far places and long ranges on a GPU", "[bbp][.][card]") {
   CHECK(bbp_digits(test::device(), 0, 1'000'000'000, 16) == "85895585a0428b56");
   CHECK(bbp_digits(test::device(), 0, 1, 1'000'015).substr(999'999) == "26c65e52cb459350");  // two batches
 }
 
-TEST_CASE("Each arithmetic agrees with GMP up to its largest denominators", "[bbp][device][opencl]") {
+TEST_CASE("Each arithmetic agrees with GMP up to its largest denominators", "[bbp][device]") {
   const Arithmetic arithmetic = GENERATE(Arithmetic::doubles, Arithmetic::words32, Arithmetic::words64);
   const int limbs = GENERATE(kNarrowLimbs, kWideLimbs);
   const u64 farthest = 4 * (kBbpFarthestPlace + kBbpMostDigits);
@@ -132,8 +132,7 @@ TEST_CASE("Each arithmetic agrees with GMP up to its largest denominators", "[bb
   }
 }
 
-TEST_CASE("A partial sum changes its arithmetic where the denominators outgrow one",
-          "[bbp][device][opencl]") {
+TEST_CASE("A partial sum changes its arithmetic where the denominators outgrow one", "[bbp][device]") {
   const u64 limit = term_limit(GENERATE(Arithmetic::doubles, Arithmetic::words32));
   const Terms terms{limit - 50, limit + 50};
   const Windows window{.first_skipped = 4 * kBbpFarthestPlace};
@@ -141,7 +140,7 @@ TEST_CASE("A partial sum changes its arithmetic where the denominators outgrow o
   CHECK(is_within(sum, gmp_sum(window.first_skipped, terms), window.limbs, kQuotients * terms.size()));
 }
 
-TEST_CASE("Partial sums from any cuts and devices keep the error bound", "[bbp][device][opencl]") {
+TEST_CASE("Partial sums from any cuts and devices keep the error bound", "[bbp][device]") {
   const Windows windows{40'000, 1'004, 5, GENERATE(kNarrowLimbs, kWideLimbs)};
   const u64 terms = term_count(windows);
   std::vector<Sum> sums(windows.count);
@@ -184,8 +183,7 @@ TEST_CASE("Neighbouring windows expose a faulty sum", "[bbp]") {
   CHECK_FALSE(continues(window("243f6a88"), 4, window("6a8a85a3")));
 }
 
-TEST_CASE("BBP reports its progress and can be cancelled at the farthest place",
-          "[bbp][device][opencl][long]") {
+TEST_CASE("BBP reports its progress and can be cancelled at the farthest place", "[bbp][device][long]") {
   std::vector<double> heard;
   bbp_digits(test::device(), 0, 1'000, 20'000, [&](double done) { heard.push_back(done); });
   CHECK(heard.size() > 1);

@@ -91,7 +91,7 @@ TEST_CASE("a limb's reciprocal divides as the processor does") {
         mpz_get_ui(numbers.number(1, numbers.pattern()).get_mpz_t()) >> numbers.between(0, 63), 1);
     const u64 high = round % 2 == 0 ? d - 1 : numbers.between(0, d - 1);
     const u128 x = u128{high} << kLimbBits | mpz_get_ui(numbers.number(1, numbers.pattern()).get_mpz_t());
-    const auto [quotient, remainder] = LimbDivisor(d).divide(x);
+    const auto [quotient, remainder] = divide_wide(x, limb_divisor(d));
     REQUIRE(std::pair(quotient, remainder) == std::pair<u64, u64>(x / d, x % d));
   }
 }

@@ -81,10 +81,12 @@ TEST_CASE("Any window of a sum of products in many parts agrees with GMP", "[dev
   }
 }
 
-TEST_CASE("The exact multiplier is right on both sides of every length", "[cuda][multiply]") {
+TEST_CASE("The exact multiplier is right on both sides of every length", "[.][gpu][multiply]") {
   Calculator calculator(settings(MultiplierChoice::ntt));
   Numbers numbers(5);
-  for (u64 length = 40; length <= ntt::kMaxLength; length = ntt::Shape::holding(length + 1).length()) {
+  // The shorter range reaches every kernel, the middle pass too.
+  const u64 longest = is_card() ? ntt::kMaxLength : 5 << 17;
+  for (u64 length = 40; length <= longest; length = ntt::Shape::holding(length + 1).length()) {
     for (const u64 size : {length, length + 1}) {
       CAPTURE(size);
       REQUIRE(all_ones_product_is_right(calculator, size / 2, size - size / 2));
@@ -135,7 +137,7 @@ TEST_CASE("cuFFT's products survive words that repeat just under half range", "[
   }
 }
 
-TEST_CASE("Columns at the primes' bound, and products past 2^32 bits, are exact", "[cuda][multiply]") {
+TEST_CASE("Columns at the primes' bound, and products past 2^32 bits, are exact", "[.][card][multiply]") {
   Calculator calculator(settings(MultiplierChoice::ntt));
   for (const u64 size : {ntt::kMaxColumnTerms, ntt::kMaxColumnTerms + 1}) {
     // One transform holds the middle of the square, B^2size - 2 B^size + 1, with its longest column.

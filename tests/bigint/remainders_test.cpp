@@ -127,10 +127,10 @@ TEST_CASE("A product may be halved into hundreds of parts, and its dry run count
   }
 }
 
-TEST_CASE("Products by remainders are right at every length of a block", "[cuda][multiply]") {
+TEST_CASE("Products by remainders are right at every length of a block", "[.][gpu][multiply]") {
   Calculator calculator(settings());
   Numbers numbers(34);
-  for (int stages = ntt::kRowStages; stages <= ntt::kMaxStages; ++stages) {
+  for (int stages = ntt::kRowStages; stages <= (is_card() ? ntt::kMaxStages : 14); ++stages) {
     const u64 size = u64{remainders::kLeaf} << stages;
     const Buffer x = long_random_number(calculator, numbers, size),
                  y = long_random_number(calculator, numbers, size);
@@ -149,7 +149,7 @@ TEST_CASE("Products by remainders are right at every length of a block", "[cuda]
 }
 
 // All-ones operands have the largest columns, and these sizes are the last at each width of coefficient.
-TEST_CASE("Products up to and past 2^37 bits are exact", "[cuda][multiply]") {
+TEST_CASE("Products up to and past 2^37 bits are exact", "[.][card][multiply]") {
   constexpr u64 kLongest = (u64{1} << 30) + 1'000'000;
   Calculator calculator(settings(MultiplierChoice::ntt));
   const u64 longest_here = calculator.settings().tiers.front().bytes / (8 * sizeof(u64));

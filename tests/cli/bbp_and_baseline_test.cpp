@@ -15,7 +15,7 @@ bool holds(const std::string& text, const std::string& part) { return text.find(
 
 }  // namespace
 
-TEST_CASE("bbp prints digits, leading zeros included", "[cli][device][opencl]") {
+TEST_CASE("bbp prints digits, leading zeros included", "[cli][device]") {
   const test::Scratch folder;
   const test::Outcome first = folder.shell(on_device("bbp --from 1"));
   CHECK(first.out == "243f6a8885a308d3\n");
@@ -28,7 +28,7 @@ TEST_CASE("bbp prints digits, leading zeros included", "[cli][device][opencl]") 
   CHECK(holds(folder.shell(on_device("bench bbp --sizes 1 --json")).out, R"("agrees": true)"));
 }
 
-TEST_CASE("baseline reports three times, repeats a seed and draws the plate", "[cli][device][opencl]") {
+TEST_CASE("baseline reports three times, repeats a seed and draws the plate", "[cli][device]") {
   const test::Scratch folder;
   const std::string json = folder.shell(on_device("baseline array --size 1001 --json")).out;
   for (const char* part : {R"("passed": true)", "upload", "kernel", "download", "gigabytes_per_second"}) {
@@ -47,12 +47,12 @@ TEST_CASE("baseline reports three times, repeats a seed and draws the plate", "[
         "P6\n3 3\n255\n" + cold + cold + cold + hot + "\xff\x80\x80" + hot + hot + hot + hot);
 }
 
-TEST_CASE("devices lists the device under test", "[cli][device][opencl][long]") {
+TEST_CASE("devices lists the device under test", "[cli][device][long]") {
   CHECK(holds(test::shell("pidigits devices --json").out,
               fmt::format(R"("id": "{}")", device_id(test::device()))));
 }
 
-TEST_CASE("baseline alone passes every problem and ends with the engine", "[cli][cuda]") {
+TEST_CASE("baseline alone passes every problem and ends with the engine", "[cli][.][card]") {
   const test::Outcome outcome =
       test::shell(on_device("baseline") + " | awk 'NR > 2 { printf $1 \":\" $NF \" \" }'");
   CHECK(outcome.out == "sine:yes arctan:yes wallis:yes monte-carlo:yes array:yes heat:yes engine:yes ");
@@ -73,7 +73,7 @@ TEST_CASE("bbp and baseline refuse what they cannot do, on standard error alone"
       {"pidigits baseline heat --image missing/plate.ppm", 4, "missing"},
       {"pidigits baseline heat --image - --json", 2, "standard output"},
       {"OCL_ICD_VENDORS=. pidigits bbp --from 1 --device opencl", 3, "OpenCL"},
-      {"pidigits --digits 5 --device opencl", 2, "OpenCL runs only"},
+      {"OCL_ICD_VENDORS=. CUDA_VISIBLE_DEVICES= pidigits --digits 5 --device gpu", 3, "no GPU"},
   }));
   CAPTURE(command);
   const test::Outcome outcome = test::shell(command);

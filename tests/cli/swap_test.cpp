@@ -12,8 +12,9 @@ namespace {
 
 std::string swapping(const std::string& job) {
   return job + " --swap swap --report report.json " +
-         (device().kind == DeviceKind::cpu ? "--device cpu --threads 2 --host-memory 12.5MiB"
-                                           : "--device cuda --device-memory 24MiB --host-memory 152MiB");
+         (device().kind == DeviceKind::cpu
+              ? "--device cpu --threads 2 --host-memory 12.5MiB"
+              : "--device " + device_id(device()) + " --device-memory 24MiB --host-memory 152MiB");
 }
 
 // A card needs more memory to work in. With the very least, its pieces would be shorter than a disk's blocks.

@@ -20,7 +20,7 @@ TEST_CASE("Philox gives its authors' known answer", "[baselines]") {
   CHECK(std::vector{x, y, z, w} == std::vector<u32>{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8});
 }
 
-TEST_CASE("Reductions match a plain loop at sizes around a block", "[baselines][device][opencl]") {
+TEST_CASE("Reductions match a plain loop at sizes around a block", "[baselines][device]") {
   const u64 size = GENERATE(1, 2, 3, 255, 256, 257, 4097, 600'001);
   const u64 seed = 0x123456789abcdef;
   CAPTURE(size);
@@ -48,13 +48,13 @@ TEST_CASE("Reductions match a plain loop at sizes around a block", "[baselines][
   }
 }
 
-TEST_CASE("Wallis's product keeps the factors that round to 1", "[baselines][device][opencl]") {
+TEST_CASE("Wallis's product keeps the factors that round to 1", "[baselines][device]") {
   const Result result = wallis(opened_device(), {.size = 100'000'000});
   CHECK(std::abs(result.error - std::numbers::pi / 4e8) < 1e-12);
   CHECK(result.correct_digits == 8);
 }
 
-TEST_CASE("Reductions count past 2^32", "[baselines][cuda]") {
+TEST_CASE("Reductions count past 2^32", "[baselines][.][card]") {
   for (const auto solve : {sine, arctan, wallis, monte_carlo})
     CHECK(solve(opened_device(), {.size = 10'000'000'019}).passed);
 }
@@ -72,7 +72,7 @@ TEST_CASE("No item is lost or doubled between OpenCL's launches", "[baselines][o
   CHECK(arctan(opened_device(), {.size = (u64{1} << 27) + 3}).passed);
 }
 
-TEST_CASE("Every element of an array is reached once, and none beyond it", "[baselines][device][opencl]") {
+TEST_CASE("Every element of an array is reached once, and none beyond it", "[baselines][device]") {
   const u64 size = GENERATE(1, 3, 4, 5, 1023, 1024, 1025, 1'000'003);
   std::vector<float> elements(size + 1, 1);
   add(test::device(), {elements.data(), size}, 2);
@@ -86,7 +86,7 @@ TEST_CASE("Every element of an array is reached once, and none beyond it", "[bas
 }
 
 TEST_CASE("The plate agrees with the CPU's and nears the exact one, at sides around a tile",
-          "[baselines][device][opencl]") {
+          "[baselines][device]") {
   const u64 side = GENERATE(1, 2, 3, 7, 8, 9, 31, 32, 33, 41);
   CAPTURE(side);
   const Result result = heat(opened_device(), {.size = side, .tolerance = 1e-6});
@@ -104,7 +104,7 @@ TEST_CASE("The plate settles at the smallest tolerance that is accepted", "[base
   }
 }
 
-TEST_CASE("Sizes of zero or beyond reach are refused", "[baselines][device][opencl]") {
+TEST_CASE("Sizes of zero or beyond reach are refused", "[baselines][device]") {
   for (const auto solve : {sine, arctan, wallis, monte_carlo, array, heat}) {
     CHECK_THROWS_AS(solve(opened_device(), {.size = 0}), InputError);
   }

@@ -3,7 +3,8 @@
 #include "commands/benchmark/multiply.hpp"
 #include "commands/benchmark/pi.hpp"
 #include "engine/run.hpp"
-#include "support/test.hpp"
+#include "report/report.hpp"
+#include "support/numbers.hpp"
 
 namespace pidigits::bench {
 namespace {
@@ -66,13 +67,12 @@ TEST_CASE("each benchmark times both engines and compares them", "[device]") {
 
 TEST_CASE("without GMP a benchmark still checks its result, by the chosen multiplier", "[device]") {
   const DeviceInfo device = open_device(test::device());
-  const bool on_cpu = device.device.kind == DeviceKind::cpu;
-  const Settings settings{
-      .runs = 2, .multiplier = on_cpu ? MultiplierChoice::gmp : MultiplierChoice::cufft, .with_gmp = false};
+  const MultiplierChoice chosen = test::multipliers().back();
+  const Settings settings{.runs = 2, .multiplier = chosen, .with_gmp = false};
   for (const auto rows_of : {pi_rows, multiply_rows}) {
     const std::vector<Row> rows = rows_of(device, settings, 30'001);
     REQUIRE(rows.size() == 1);
-    CHECK(rows[0].multiplier == (on_cpu ? "gmp" : "cufft"));
+    CHECK(rows[0].multiplier == multiplier_name(chosen));
     CHECK(rows[0].timing.runs == 2);
     CHECK(rows[0].agrees);
   }

@@ -43,7 +43,7 @@ TEST_CASE("a sound device passes rounds of several sizes and multipliers", "[dev
     digits += job.digits;
   }
   CHECK(sizes == std::set<u64>{6000, 20'000, 30'000});
-  CHECK(multipliers.size() == (test::device().kind == DeviceKind::cpu ? 1 : 2));
+  CHECK(multipliers.size() == (test::device().kind == DeviceKind::cuda ? 2 : 1));
 
   const Watched watched = watch(jobs, 2 * jobs.size());
   CHECK(watched.events == std::vector<std::string>{});

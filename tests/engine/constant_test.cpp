@@ -55,7 +55,7 @@ TEST_CASE("A formula takes the memory of its dry run, however tight", "[device][
   const Constant constant =
       Constant::of_expression(GENERATE("euler", "gamma(2/7)", "agm(e, 1e9) ^ (1/3 - pi)", "22/7"));
   CAPTURE(constant.name);
-  const u64 digits = device().kind == DeviceKind::cpu ? 20'000 : 1'000'000;
+  const u64 digits = is_card() ? 1'000'000 : device().kind == DeviceKind::cpu ? 20'000 : 100'000;
   const Job job{.digits = digits, .guard_digits = 10'000, .constant = &constant, .round = true};
   CalculatorSettings budget = settings(MultiplierChoice::automatic, 8 * digits + 100'000, 2);
   budget.tiers.push_back({.bytes = 100 * digits, .byte_seconds = 0.021e-9});

@@ -129,7 +129,7 @@ TEST_CASE("Progress rises to 1, and its listener can cancel", "[device][engine]"
 TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][engine]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   const auto algorithm = GENERATE(Algorithm::chudnovsky, Algorithm::brent_salamin);
-  const u64 digits = device().kind == DeviceKind::cpu ? 100'000 : 5'000'000;
+  const u64 digits = is_card() ? 5'000'000 : device().kind == DeviceKind::cpu ? 100'000 : 500'000;
   const Job job{.digits = digits, .algorithm = algorithm, .multiplier = multiplier};
   const std::string uncut = FinishedRun(job).digits;
   for (const u64 bytes_per_digit : {1, 2, 4}) {

@@ -4,9 +4,10 @@
 #include "bigint/multiply/fft_plan.hpp"
 #include "bigint/multiply/ntt_plan.hpp"
 #include "kernels/fft/words.hpp"
-#include "kernels/ntt/crt.hpp"
-#include "kernels/ntt/layout.hpp"
-#include "kernels/ntt/roots.hpp"
+#include "kernels/limbs/text.h"
+#include "kernels/ntt/crt.h"
+#include "kernels/ntt/layout.h"
+#include "kernels/ntt/roots.h"
 #include "support/numbers.hpp"
 
 namespace pidigits::test {
@@ -20,9 +21,9 @@ Points plain_transform(Field f, Points x, int stages, u32 node) {
   for (int stage = 0; stage < stages; ++stage) {
     const u64 half = x.size() >> (stage + 1);
     for (u32 block = 0; block < 1U << stage; ++block) {
-      const u32 w = root(f, Direction::forward, (node << stage) + block);
+      const u32 w = root(f, kForward, (node << stage) + block);
       for (u64 i = 2 * half * block; i < 2 * half * block + half; ++i) {
-        const u64 high = f.multiply(x[i + half], w);
+        const u64 high = multiply_mod(f, x[i + half], w);
         x[i + half] = (u64{x[i]} + f.p - high) % f.p;
         x[i] = (x[i] + high) % f.p;
       }
@@ -42,139 +43,120 @@ Points reduced(Field f, Points x) {
   return x;
 }
 
-const Roots& roots_of_first_prime(Direction direction) {
+const RootTables& roots_of_first_prime() {
   static const auto tables = [] {
-    auto made = std::make_unique<Roots[]>(2);
+    auto made = std::make_unique<RootTables>();
     for (u32 entry = 0; entry < kLowRoots; ++entry) {
-      made[0].fill(field(0), Direction::forward, entry);
-      made[1].fill(field(0), Direction::inverse, entry);
+      for (const Direction direction : {kForward, kInverse}) fill_root_entry(made.get(), direction, 0, entry);
     }
     return made;
   }();
-  return tables[direction == Direction::forward ? 0 : 1];
+  return *tables;
 }
 
-template <int kLeaf>
-Points row_transform(Field f, const Points& row, u32 block, int skipped) {
-  using Layout = RowLayout<kLeaf>;
+Points row_transform(Field f, int leaf, const Points& row, u32 block, int skipped) {
+  const u32 part = PART(leaf);
   Twiddle heap[1 << kRowStages] = {};
-  for (u32 node = 1; node < std::size(heap); ++node) {
-    const auto depth = static_cast<int>(std::bit_width(node)) - 1;
-    heap[node] = roots_of_first_prime(Direction::forward).at(f, root_of_node(node, depth, block, skipped));
-  }
-  Points parts(kRadix * Layout::kPartPitch);
-  Points pairs(kRadix * Layout::kPairsPitch);
+  for (u32 node = 1; node < std::size(heap); ++node)
+    heap[node] = root_at(&roots_of_first_prime(), kForward, 0, root_of_node(node, block, skipped));
+  Points parts(kRadix * PART_PITCH(leaf));
+  Points pairs(kRadix * PAIRS_PITCH(leaf));
   Points out;
   u32 x[kRadix];
-  for (u32 thread = 0; thread < Layout::kPart; ++thread) {
-    for (int i = 0; i < kRadix; ++i) x[i] = row[thread + i * Layout::kPart];
-    butterflies<Direction::forward, 4>(f, x, heap, 1, skipped);
-    for (int i = 0; i < kRadix; ++i) parts.at(Layout::after_first(thread, i)) = x[i];
+  for (u32 thread = 0; thread < part; ++thread) {
+    for (int i = 0; i < kRadix; ++i) x[i] = row[thread + i * part];
+    butterflies(f, kForward, first_round(skipped), x, heap);
+    for (int i = 0; i < kRadix; ++i) parts.at(after_first(leaf, thread, i)) = x[i];
   }
-  for (u32 thread = 0; thread < Layout::kPart; ++thread) {
-    for (int i = 0; i < kRadix; ++i) x[i] = parts.at(Layout::before_second(thread, i));
-    butterflies<Direction::forward, 4>(f, x, heap, Layout::second_node(thread));
-    for (int i = 0; i < kRadix; ++i) pairs.at(Layout::after_second(thread, i)) = x[i];
+  for (u32 thread = 0; thread < part; ++thread) {
+    for (int i = 0; i < kRadix; ++i) x[i] = parts.at(before_second(leaf, thread, i));
+    butterflies(f, kForward, second_round(leaf, thread), x, heap);
+    for (int i = 0; i < kRadix; ++i) pairs.at(after_second(leaf, thread, i)) = x[i];
   }
   for (u32 thread = 0; thread < kRowThreads; ++thread) {
-    u32 pair[Layout::kPair];
-    REQUIRE(Layout::before_third(thread) * sizeof(u32) % Layout::kVectorBytes == 0);
-    std::copy_n(&pairs.at(Layout::before_third(thread)), Layout::kPair, pair);
-    butterflies<Direction::forward, 1>(f, pair, heap, Layout::third_node(thread));
-    out.insert(out.end(), std::begin(pair), std::end(pair));
+    const u32 vector_words = leaf % 2 == 0 ? 4 : 2;
+    REQUIRE(before_third(leaf, thread) % vector_words == 0);
+    std::copy_n(&pairs.at(before_third(leaf, thread)), PAIR(leaf), x);
+    butterflies(f, kForward, third_round(leaf, thread), x, heap);
+    out.insert(out.end(), x, x + PAIR(leaf));
   }
   return out;
 }
 
-template <int kLeaf>
-void try_rows(Numbers& numbers) {
-  using Layout = RowLayout<kLeaf>;
-  CAPTURE(kLeaf);
+void try_rows(Numbers& numbers, int leaf) {
+  CAPTURE(leaf);
   const Field f = field(0);
-  const Points row = random_points(numbers, f, kLeaf << kRowStages);
+  const Points row = random_points(numbers, f, leaf << kRowStages);
   const u32 last_block = (1 << (kMaxStages - kRowStages)) - 1;
-  REQUIRE((reduced(f, row_transform<kLeaf>(f, row, last_block, 0)) ==
+  REQUIRE((reduced(f, row_transform(f, leaf, row, last_block, 0)) ==
            plain_transform(f, row, kRowStages, last_block)));
   for (int skipped = 0; skipped <= kMaxSkippedStages; ++skipped) {
-    const Points found = reduced(f, row_transform<kLeaf>(f, row, 0, skipped));
+    const Points found = reduced(f, row_transform(f, leaf, row, 0, skipped));
     const auto length = std::ssize(row) >> skipped;
     const Points expected = plain_transform(f, {row.end() - length, row.end()}, kRowStages - skipped, 0);
     REQUIRE(std::equal(expected.begin(), expected.end(), found.end() - length));
   }
-  for (u32 warp = 0; warp < Layout::kPart; warp += 32) {
+  for (int warp = 0; warp < PART(leaf); warp += 32) {
     std::set<u32> read_banks;
     std::set<u32> written_banks;
-    for (u32 thread = warp; thread < warp + 32; ++thread) {
-      read_banks.insert(Layout::before_second(thread, 3) % 32);
-      written_banks.insert(Layout::after_second(thread, 3) % 32);
+    for (int thread = warp; thread < warp + 32; ++thread) {
+      read_banks.insert(before_second(leaf, thread, 3) % 32);
+      written_banks.insert(after_second(leaf, thread, 3) % 32);
     }
     REQUIRE(read_banks.size() + written_banks.size() == 64);
   }
 }
 
-template <int kLeaf>
-void try_leaves(Numbers& numbers) {
+void try_leaves(Numbers& numbers, int leaf) {
   for (int trial = 0; trial < 200; ++trial) {
     const Field f = field(trial % kPrimes);
     const auto points = [&] {
-      return trial < 10 ? Points(kLeaf, f.p - 1) : reduced(f, random_points(numbers, f, kLeaf));
+      return trial < 10 ? Points(leaf, f.p - 1) : reduced(f, random_points(numbers, f, leaf));
     };
     const Points x = points(), y = points();
     Points sum = points(), expected = sum;
     const bool negative = trial % 2 != 0;
     const u32 w = trial < 10 ? 1 : numbers.between(1, f.p - 1);
-    add_leaf_product<kLeaf>(f, sum.data(), x.data(), y.data(), f.twiddle(f.times_r(w)), negative);
-    for (int i = 0; i < kLeaf * kLeaf; ++i) {
-      const int degree = i / kLeaf + i % kLeaf;
-      const u32 scale = f.multiply(f.invert(f.times_r(1)), degree < kLeaf ? 1 : negative ? f.p - w : w);
-      expected[degree % kLeaf] =
-          (expected[degree % kLeaf] + f.multiply(f.multiply(x[i / kLeaf], y[i % kLeaf]), scale)) % f.p;
+    add_leaf_product(f, leaf, sum.data(), x.data(), y.data(), twiddle(f, times_r(f, w)), negative);
+    for (int i = 0; i < leaf * leaf; ++i) {
+      const int degree = i / leaf + i % leaf;
+      const u32 scale = multiply_mod(f, invert_mod(f, times_r(f, 1)),
+                                     degree < leaf ? 1
+                                     : negative    ? f.p - w
+                                                   : w);
+      expected[degree % leaf] =
+          (expected[degree % leaf] + multiply_mod(f, multiply_mod(f, x[i / leaf], y[i % leaf]), scale)) % f.p;
     }
     REQUIRE(sum == expected);
   }
 }
 
-// One round of every thread of a column: `row` says which points it holds.
-template <int kStages, class Row, class Work>
-void column_round(Points& column, Row row, Work work) {
-  using Layout = ColumnLayout<kStages>;
-  for (u32 warp = 0; warp < Layout::kWarps; ++warp) {
-    u32 x[Layout::kPoints];
-    for (int i = 0; i < Layout::kPoints; ++i) x[i] = column[row(warp, i)];
-    work(x, warp);
-    for (int i = 0; i < Layout::kPoints; ++i) column[row(warp, i)] = x[i];
+// Both rounds of every thread of a column.
+void column_transform(Field f, Direction direction, Points& column, int stages, u32 node) {
+  const Twiddle* roots = roots_of_first_prime().of[direction][0].low;
+  for (const bool is_spread : {direction == kForward, direction != kForward}) {
+    const auto row = is_spread ? spread_row : packed_row;
+    for (int rank = 0; rank < COLUMN_THREADS(stages); ++rank) {
+      u32 x[kRadix];
+      for (int i = 0; i < THREAD_POINTS(stages); ++i) x[i] = column[row(stages, rank, i)];
+      butterflies(f, direction,
+                  is_spread ? spread_round(stages, node, node == 0) : packed_round(stages, node, rank), x,
+                  roots);
+      for (int i = 0; i < THREAD_POINTS(stages); ++i) column[row(stages, rank, i)] = x[i];
+    }
   }
 }
 
-template <int kStages, bool kWhole, Direction kDirection>
-void column_transform(Field f, Points& column, u32 node) {
-  using Layout = ColumnLayout<kStages>;
-  const Twiddle* roots = roots_of_first_prime(kDirection).low;
-  const auto first = [&](auto& x, u32) {
-    butterflies<kDirection, Layout::kRoundStages, kWhole>(f, x, roots, node);
-  };
-  if (kDirection == Direction::forward) column_round<kStages>(column, Layout::spread_row, first);
-  if constexpr (Layout::kWarps > 1) {
-    column_round<kStages>(column, Layout::packed_row, [&](auto& x, u32 warp) {
-      butterflies<kDirection, Layout::kRoundStages>(f, x, roots, Layout::second_node(node, warp),
-                                                    Layout::kDoneStages);
-    });
-  }
-  if (kDirection == Direction::inverse) column_round<kStages>(column, Layout::spread_row, first);
-}
-
-template <int kStages, bool kWhole>
-void try_columns(Numbers& numbers) {
-  CAPTURE(kStages, kWhole);
+void try_columns(Numbers& numbers, int stages, u32 node) {
+  CAPTURE(stages, node);
   const Field f = field(0);
-  const u32 node = kWhole ? 0 : 127;
-  const Points before = random_points(numbers, f, 1 << kStages);
+  const Points before = random_points(numbers, f, 1 << stages);
   Points column = before;
-  column_transform<kStages, kWhole, Direction::forward>(f, column, node);
+  column_transform(f, kForward, column, stages, node);
   column = reduced(f, column);
-  REQUIRE(column == plain_transform(f, before, kStages, node));
-  column_transform<kStages, kWhole, Direction::inverse>(f, column, node);
-  for (u64 i = 0; i < column.size(); ++i) REQUIRE(column[i] == f.multiply(before[i], 1 << kStages));
+  REQUIRE(column == plain_transform(f, before, stages, node));
+  column_transform(f, kInverse, column, stages, node);
+  for (u64 i = 0; i < column.size(); ++i) REQUIRE(column[i] == multiply_mod(f, before[i], 1 << stages));
 }
 
 mpz_class value_of(const Column& column) {
@@ -192,27 +174,27 @@ TEST_CASE("The fields are prime, and their roots form the tree", "[ntt]") {
     REQUIRE(f.p * f.inverse == 1);
     for (int trial = 0; trial < 100; ++trial) {
       const u32 block = numbers.size((1 << (kMaxStages - 2)) - 1);
-      const u32 w = root(f, Direction::forward, block);
-      REQUIRE(f.power(root(f, Direction::forward, 2 * block), 2) == w);
-      REQUIRE(f.power(root(f, Direction::forward, 2 * block + 1), 2) == f.p - w);
-      REQUIRE(f.multiply(w, root(f, Direction::inverse, block)) == 1);
+      const u32 w = root(f, kForward, block);
+      REQUIRE(power_mod(f, root(f, kForward, 2 * block), 2) == w);
+      REQUIRE(power_mod(f, root(f, kForward, 2 * block + 1), 2) == f.p - w);
+      REQUIRE(multiply_mod(f, w, root(f, kInverse, block)) == 1);
       const u64 limb = trial < 2 ? 0 - static_cast<u64>(trial) : numbers.between(0, UINT64_MAX - 1);
-      REQUIRE(f.from_limb(limb) < 2 * f.p);
-      REQUIRE(f.times_r(f.from_limb(limb)) == limb % f.p);
+      REQUIRE(from_limb(f, limb) < 2 * f.p);
+      REQUIRE(times_r(f, from_limb(f, limb)) == limb % f.p);
     }
   }
 }
 
 TEST_CASE("Rows, leaves and columns compute the transform's definition", "[ntt]") {
   Numbers numbers(42);
-  [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
-    (try_rows<kMinLeaf + kIndex>(numbers), ...);
-    (try_leaves<kMinLeaf + kIndex>(numbers), ...);
-    (try_columns<1 + kIndex, true>(numbers), ...);
-    (try_columns<kMaxPassStages - kIndex, true>(numbers), ...);
-    (try_columns<kMaxPassStages - kIndex, false>(numbers), ...);
+  for (int leaf = kMinLeaf; leaf <= kMaxLeaf; ++leaf) {
+    try_rows(numbers, leaf);
+    try_leaves(numbers, leaf);
   }
-  (std::make_integer_sequence<int, 4>{});
+  for (int stages = 1; stages <= kMaxPassStages; ++stages) {
+    try_columns(numbers, stages, 0);
+    try_columns(numbers, stages, 127);
+  }
 }
 
 TEST_CASE("The CRT recovers every column up to that of the longest all-ones operands", "[ntt]") {
@@ -223,22 +205,24 @@ TEST_CASE("The CRT recovers every column up to that of the longest all-ones oper
       u32 residues[kPrimes];
       for (int prime = 0; prime < kPrimes; ++prime) {
         const Field f = field(prime);
-        const u32 scale = f.multiply(f.power(2, stages), f.invert(f.power(f.times_r(1), 3)));
-        residues[prime] = f.multiply(mpz_fdiv_ui(column.get_mpz_t(), f.p), scale);
+        const u32 scale =
+            multiply_mod(f, power_mod(f, 2, stages), invert_mod(f, power_mod(f, times_r(f, 1), 3)));
+        residues[prime] = multiply_mod(f, mpz_fdiv_ui(column.get_mpz_t(), f.p), scale);
       }
-      REQUIRE(value_of(Crt(stages).column(residues)) == column);
+      REQUIRE(value_of(column_from_residues(crt_after(stages), residues)) == column);
     }
   }
 }
 
 TEST_CASE("Every length has kernels for its passes, and wastes at most a fifth", "[ntt]") {
+  const bool has_warps = GENERATE(true, false);
   for (u64 points = 11; points <= kMaxLength; points = Shape::holding(points).length() + 1) {
-    const Shape shape = Shape::holding(points);
-    CAPTURE(points);
+    const Shape shape = Shape::holding(points, has_warps);
+    CAPTURE(points, has_warps);
     REQUIRE((shape.length() >= points && 4 * shape.length() < 5 * points));
     REQUIRE(Shape::holding(shape.length()).length() == shape.length());
-    REQUIRE(shape.outer_stages() <= kMaxPassStages);
-    REQUIRE((shape.column_stages() == 0 || shape.outer_stages() >= kMinOuterStages));
+    REQUIRE(shape.outer_stages() <= (has_warps ? kMaxPassStages : kMaxPassStages - 1));
+    REQUIRE((shape.column_stages() == 0 || shape.outer_stages() >= kMinOuterStages - (has_warps ? 0 : 1)));
     REQUIRE((u64{1} << shape.pass_stages()) <= 2 * kLowRoots);
   }
 }
@@ -250,7 +234,7 @@ TEST_CASE("A merge of binary splitting transforms six operands, in six slots", "
   const Product products[] = {{out, {{operand(0), operand(1)}}},
                               {out, {{operand(2), operand(1)}, {operand(3), operand(4)}}},
                               {out, {{operand(5), operand(4)}}}};
-  const NttPlan plan(products);
+  const NttPlan plan(products, true);
   REQUIRE(plan.schedule.steps.size() == 6);
   REQUIRE(plan.schedule.slots.size() == 6);
   REQUIRE(plan.shape.length() == 256);
@@ -294,7 +278,7 @@ TEST_CASE("Every value has its text in a limb") {
   for (u32 trial = 0; trial < 20'000; ++trial) {
     const u32 decimal = trial < 10'000 ? trial * 10'001 : numbers.between(0, text_limb_base(10) - 1);
     const u32 hex = numbers.between(0, UINT32_MAX);
-    const u64 limbs[] = {text_of_limb<10>(decimal), text_of_limb<16>(hex)};
+    const u64 limbs[] = {text_of_limb(10, decimal), text_of_limb(16, hex)};
     const std::string text(reinterpret_cast<const char*>(limbs), sizeof limbs);
     if (text != text_of(mpz_class(decimal), 10, 8) + text_of(mpz_class(hex), 16, 8)) FAIL(text);
   }

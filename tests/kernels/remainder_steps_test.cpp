@@ -50,7 +50,8 @@ constexpr u32 kTwistBase = 12345;
 TwistedProducts random_twisted_products(Numbers& numbers, int prime, int stages, u32 blocks) {
   const ntt::Field f = ntt::field(prime);
   TwistedProducts products{prime, stages, {}, {}};
-  for (u32 block = 0; block < blocks; ++block) products.twists.emplace_back(f, stages, kTwistBase + block);
+  for (u32 block = 0; block < blocks; ++block)
+    products.twists.push_back(twist_of(f, stages, kTwistBase + block));
   for (int slot = 0; slot < 5; ++slot)
     products.slots.push_back(edgy_residues(numbers, u64{blocks} * remainders::kLeaf << stages, 2 * u64{f.p}));
   return products;
@@ -69,13 +70,14 @@ TEST_CASE("The GPU's 31-bit arithmetic multiplies modulo each block's polynomial
     for (int trial = 0; trial < 20; ++trial) {
       const u32 block = trial % 2;
       const u64 place = numbers.between(0, kLength - 1);
-      const u32 wrap = f.power(kTwistBase + block, 1 << kStages);  // x^length
+      const u32 wrap = power_mod(f, kTwistBase + block, 1 << kStages);  // x^length
       const u32* x = products.slots[0].data() + block * kLength;
       const u32* z = products.slots[2].data() + block * kLength;
       u64 sum = 0;
       for (u64 i = 0; i < kLength; ++i)
-        sum += f.multiply(f.multiply(x[i], z[(kLength + place - i) % kLength]), i > place ? wrap : 1);
-      REQUIRE(f.times_r(found[block * kLength + place]) == f.multiply(sum % f.p, 1 << kStages));
+        sum +=
+            multiply_mod(f, multiply_mod(f, x[i], z[(kLength + place - i) % kLength]), i > place ? wrap : 1);
+      REQUIRE(times_r(f, found[block * kLength + place]) == multiply_mod(f, sum % f.p, 1 << kStages));
     }
   }
 }
@@ -105,12 +107,11 @@ TEST_CASE("A matrix of the most blocks is exact, word by word and on every vecto
   const ntt::Field f = ntt::field(0);
   Numbers numbers(38);
   Residues in = edgy_residues(numbers, kColumns * kLength, 2 * u64{f.p});
-  std::vector<Matrix::Band> bands(2 * kColumns);
-  for (Matrix::Band& band : bands)
-    std::ranges::copy(edgy_residues(numbers, Matrix::kBandRows, f.p), band.weights);
+  std::vector<ntt::Band> bands(2 * kColumns);
+  for (ntt::Band& band : bands) std::ranges::copy(edgy_residues(numbers, ntt::kBandRows, f.p), band.weights);
   // Row 0 and the first two places have the largest sums that doubles must hold.
   for (int column = 0; column < kColumns; ++column) {
-    bands[column].weights[0] = f.times_r(f.p / 2);
+    bands[column].weights[0] = times_r(f, f.p / 2);
     in[column * kLength] = f.p / 2;
     in[column * kLength + 1] = f.p + f.p / 2 + 1;
   }
@@ -119,10 +120,10 @@ TEST_CASE("A matrix of the most blocks is exact, word by word and on every vecto
     const u64 row = i / kLength;
     u64 sum = 0;
     for (int column = 0; column < kColumns; ++column) {
-      sum += f.multiply(in[column * kLength + i % kLength],
-                        bands[row / Matrix::kBandRows * kColumns + column].weights[row % Matrix::kBandRows]);
+      sum += multiply_mod(f, in[column * kLength + i % kLength],
+                          bands[row / ntt::kBandRows * kColumns + column].weights[row % ntt::kBandRows]);
     }
-    expected[i] = f.multiply(sum % f.p, f.invert(f.times_r(1)));
+    expected[i] = multiply_mod(f, sum % f.p, invert_mod(f, times_r(f, 1)));
   }
 
   std::vector<const cpu_ntt::Kernels*> all{nullptr};
@@ -140,7 +141,7 @@ TEST_CASE("Every vector unit evaluates as the GPU's arithmetic does, at every wi
   constexpr u64 kLength = remainders::kLengthUnit;
   const ntt::Field f = ntt::field(4);
   Numbers numbers(39);
-  std::vector<remainders::Matrix::Band> bands(kColumns);
+  std::vector<ntt::Band> bands(kColumns);
   for (auto& band : bands) std::ranges::copy(edgy_residues(numbers, kRows, f.p), band.weights);
   std::vector<u64> limbs(601);
   for (u64& limb : limbs) limb = numbers.between(0, 1) == 0 ? UINT64_MAX : numbers.between(0, UINT64_MAX - 1);
@@ -152,7 +153,7 @@ TEST_CASE("Every vector unit evaluates as the GPU's arithmetic does, at every wi
         2,
         {4, kLength, {bands.data(), kRows, kColumns}, {limbs.data(), limbs.size()}, bits, first, out.data()},
         kernels);
-    for (u32& x : out) x = f.reduce(x);
+    for (u32& x : out) x = reduce(f, x);
     return out;
   };
   const Residues expected = remainders_by(nullptr);

@@ -1,5 +1,5 @@
 // The schoolbook's index maps, with loops for the lanes and for the tensor cores' instruction.
-#include "kernels/limbs/schoolbook.hpp"
+#include "kernels/limbs/byte_matrices.h"
 
 #include "support/numbers.hpp"
 
@@ -31,25 +31,25 @@ struct WarpRegisters {
 
 // The sum of one tile's columns, each at its place.
 mpz_class tile_of_product(const Term& term, u64 segment, int tile) {
-  using schoolbook::Operands;
   const u64 place = segment + tile * schoolbook::kTileLimbs;
-  const auto shifts = schoolbook::Shifts::of(term, place);
+  const auto shifts = schoolbook::shifts_of(term.x, term.y, place);
   WarpRegisters warp{};
-  Operands operands{};
-  for (int first = shifts.first; first < shifts.end; first += Operands::kShifts) {
-    const int end = std::min(first + Operands::kShifts, shifts.end);
-    for (int lane = 0; lane < kLanes; ++lane) operands.load(term, 0, segment, {first, end}, lane);
+  schoolbook::Operands operands{};
+  for (int first = shifts.first; first < shifts.end; first += schoolbook::kLoadedShifts) {
+    const int end = std::min(first + schoolbook::kLoadedShifts, shifts.end);
+    for (int lane = 0; lane < kLanes; ++lane)
+      load_operands(&operands, term.x, term.y, 0, segment, {first, end}, lane);
     for (int shift = 0; shift < end - first; shift += schoolbook::kStepLimbs) {
       for (int lane = 0; lane < kLanes; ++lane) {
-        warp.y[lane] = operands.y_fragment(tile, shift, lane);
-        operands.x_fragments(shift, lane, warp.x[lane]);
+        warp.y[lane] = y_fragment(&operands, tile, shift, lane);
+        x_fragments(&operands, shift, lane, warp.x[lane]);
       }
       for (int pair = 0; pair < kBytePairs; ++pair) warp.multiply_add(pair);
     }
   }
   mpz_class sum;
   for (int limb = 0; limb < schoolbook::kTileLimbs; ++limb) {
-    const Column column = schoolbook::column_of(warp.sums[limb % kLanes], limb / kLanes);
+    const Column column = column_of_bytes(warp.sums[limb % kLanes], limb / kLanes);
     sum = sum + shifted(mpz_class(column.low) + shifted(mpz_class(column.middle), kLimbBits),
                         bits_of(place + limb));
   }

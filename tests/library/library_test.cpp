@@ -106,8 +106,8 @@ TEST_CASE("a refusal leaves the operands and the device usable", "[device]") {
   CHECK_THROWS_AS(x %= Integer(), InputError);
   CHECK_THROWS_AS(isqrt(-x), InputError);
   CHECK_THROWS_AS(x.to_string(2), InputError);
-  CHECK_THROWS_AS(x.on("gpu"), InputError);
-  CHECK_THROWS_AS(x.on("opencl"), InputError);
+  CHECK_THROWS_AS(x.on("vulkan"), InputError);
+  CHECK_THROWS_AS(x.on("opencl:999"), ResourceError);
   CHECK_THROWS_AS(x.on("cuda:999"), ResourceError);
   for (const u64 size : {u64{1} << 48, u64{1} << 63, UINT64_MAX}) {
     CHECK_THROWS_AS(x <<= size, ResourceError);
@@ -170,7 +170,7 @@ TEST_CASE("threads share Integers and hand them on", "[device]") {
 
 TEST_CASE("the drop-in product agrees with mpz_mul, in place and on several threads", "[device]") {
   // On a GPU the first product is long enough to be worth its start-up.
-  const u64 longest = device().kind == DeviceKind::cpu ? 20'000 : 1'500'000;
+  const u64 longest = is_card() ? 1'500'000 : 20'000;
   const auto mistakes = [](u64 seed, u64 first_size) {
     Numbers numbers(seed);
     int count = 0;

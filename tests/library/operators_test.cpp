@@ -38,7 +38,7 @@ TEST_CASE("bitwise operators agree with GMP's, on short and long numbers", "[dev
 // On a card each result is only queued, with bounds on its length, when the next operation takes it.
 TEST_CASE("chains of operations agree with GMP's, without a look at the steps", "[device]") {
   Numbers numbers(12);
-  for (int chain = 0; chain < (device().kind == DeviceKind::cpu ? 6 : 150); ++chain) {
+  for (int chain = 0; chain < (is_card() ? 150 : 6); ++chain) {
     const mpz_class m = numbers.number(long_limbs(), numbers.pattern()) + 1;
     const Integer modulus = from_mpz(m.get_mpz_t(), here());
     mpz_class a = short_or_long(numbers);

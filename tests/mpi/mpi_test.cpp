@@ -44,7 +44,7 @@ TEST_CASE("any number of ranks gives the digits of one process, once", "[mpi]") 
 
 TEST_CASE("ranks share a card only where its UUID is the same", "[mpi]") {
   const auto on_card = [](char last) {
-    cuda::CardUuid uuid{};
+    CardUuid uuid{};
     uuid.back() = last;
     return mpi::Placement{uuid, 4};
   };

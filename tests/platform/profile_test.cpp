@@ -42,7 +42,7 @@ TEST_CASE("A long profile counts every launch, and holds only the latest") {
   CHECK(profile.idle_seconds == kLaunches - 1);
 }
 
-TEST_CASE("A device's launches appear in a profile, on the host's clock", "[device][opencl]") {
+TEST_CASE("A device's launches appear in a profile, on the host's clock", "[device]") {
   start_profile();
   const double before = profile_clock_seconds();
   run_cpu_kernel("nothing", [] {});

@@ -8,8 +8,8 @@ namespace pidigits {
 namespace {
 
 // The UUID whose bytes count up from `first` in steps of 0x11.
-cuda::CardUuid uuid_from(int first) {
-  cuda::CardUuid uuid{};
+CardUuid uuid_from(int first) {
+  CardUuid uuid{};
   for (std::size_t i = 0; i < uuid.size(); ++i) uuid[i] = static_cast<char>(first + 0x11 * i);
   return uuid;
 }

@@ -14,7 +14,7 @@ namespace {
 
 mpz_class value_at(const PackedPolynomial& f, u64 k) {
   u64 limbs[kMaxValueLimbs];
-  f.evaluate(limbs, kMaxValueLimbs, k);
+  evaluate_polynomial(&f, limbs, kMaxValueLimbs, k, 0);
   mpz_class value;
   mpz_import(value.get_mpz_t(), kMaxValueLimbs, -1, sizeof(u64), 0, 0, limbs);
   return value;
@@ -114,7 +114,7 @@ TEST_CASE("So is any range within a segment of a random series", "[device][serie
       const u64 first =
           segment.first + numbers.size(std::min(segment.last - segment.first, kMaxTerms / 2)) - 1;
       u64 terms = std::min(numbers.between(1, 400), segment.last - first);
-      if (segment.terms.signs == Signs::last_positive && terms > 1) terms -= terms % 2;
+      if (segment.terms.signs == kLastPositive && terms > 1) terms -= terms % 2;
       try_exact_range(calculator, numbers, segment, first, first + terms);
       if (terms > 8) kinds.emplace(segment.terms.signs, segment.growing);
     }

@@ -15,19 +15,23 @@ namespace clara = Catch::clara;
 namespace {
 
 constexpr int kSkipped = 77;
-pidigits::Device device_under_test;
+pidigits::DeviceInfo device_under_test;
 double trial_multiplier = 1;
 
 }  // namespace
 
-pidigits::Device pidigits::test::device() { return device_under_test; }
+pidigits::Device pidigits::test::device() { return device_under_test.device; }
+
+bool pidigits::test::is_card() { return device().kind != DeviceKind::cpu && !device_under_test.is_processor; }
 
 int pidigits::test::trials(int usual) { return static_cast<int>(std::ceil(usual * trial_multiplier)); }
 
 int main(int argc, char** argv) {
   Catch::Session runner;
   std::string name = "cpu";
-  runner.cli(runner.cli() | clara::Opt(name, "device")["--device"]("where [device] tests run"));
+  bool needs_card = false;
+  runner.cli(runner.cli() | clara::Opt(name, "device")["--device"]("where [device] tests run") |
+             clara::Opt(needs_card)["--card"]("skip all unless that is a real card"));
   if (const int status = runner.applyCommandLine(argc, argv); status != 0) return status;
   if (const char* text = std::getenv("PIDIGITS_TEST_MULTIPLIER")) {
     char* end = nullptr;
@@ -38,7 +42,8 @@ int main(int argc, char** argv) {
     }
   }
   try {
-    device_under_test = pidigits::open_device(pidigits::parse_device(name).value()).device;
+    device_under_test = pidigits::open_device(pidigits::parse_device(name).value());
+    if (needs_card && !pidigits::test::is_card()) throw pidigits::ResourceError(name + " is no card");
   } catch (const pidigits::ResourceError& error) {
     std::cout << "skipped: " << error.what() << '\n';
     return kSkipped;

@@ -32,6 +32,7 @@ mpz_class Numbers::number(u64 size, Pattern pattern, int word_bits) {
 
 std::vector<MultiplierChoice> multipliers() {
   if (device().kind == DeviceKind::cpu) return {MultiplierChoice::ntt, MultiplierChoice::gmp};
+  if (device().kind == DeviceKind::opencl) return {MultiplierChoice::ntt};
   return {MultiplierChoice::ntt, MultiplierChoice::cufft};
 }
 

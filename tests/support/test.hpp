@@ -21,6 +21,9 @@ namespace pidigits::test {
 // The open device that --device named.
 Device device();
 
+// Whether it is a real card, which can take large sizes: neither the CPU nor a processor behind OpenCL.
+bool is_card();
+
 // How many random trials to make: the usual number times PIDIGITS_TEST_MULTIPLIER, rounded up.
 int trials(int usual);
 

@@ -58,7 +58,7 @@ struct BaselineOptions {
 
 // Start-up is not timed, so "auto" is the GPU wherever there is one.
 DeviceInfo open_chosen(const BaselineOptions& options) {
-  return open_fastest_device(options.device, std::numeric_limits<double>::infinity(), 0, OpenCl::allowed);
+  return open_fastest_device(options.device, std::numeric_limits<double>::infinity(), 0);
 }
 
 BaselineRow solve(const Problem& problem, const DeviceInfo& device, Request request) {
@@ -79,12 +79,11 @@ baselines::Result run_engine(Device device) {
           .correct_digits = kEngineDigits};
 }
 
-// The engine has no OpenCL kernels, so it stays on the CPU there.
 BaselineRow engine_row(Device device) {
   const baselines::Result on_cpu = run_engine(Device{});
-  return {.name = device.kind == DeviceKind::opencl ? "engine (CPU)" : "engine",
+  return {.name = "engine",
           .size = kEngineDigits,
-          .result = device.kind == DeviceKind::cuda ? run_engine(device) : on_cpu,
+          .result = device.kind == DeviceKind::cpu ? on_cpu : run_engine(device),
           .cpu_seconds = on_cpu.seconds.total()};
 }
 

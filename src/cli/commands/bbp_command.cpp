@@ -44,9 +44,9 @@ void deliver_digits(const BbpOptions& options, const Job& job, const DigitDestin
     digit_output.emplace(destination, finished, job.team == nullptr ? progress.finisher() : nullptr);
   }
   const DeviceInfo device =
-      job.team != nullptr ? job.team->start(job, OpenCl::allowed)
-                          : open_fastest_device(job.device, bbp_core_seconds(options.from, options.count),
-                                                job.threads, OpenCl::allowed);
+      job.team != nullptr
+          ? job.team->start(job)
+          : open_fastest_device(job.device, bbp_core_seconds(options.from, options.count), job.threads);
   std::string digits;
   const double seconds = bench::seconds_of([&] {
     digits = far_bbp_digits(job, device.device, options.from, options.count,

@@ -35,7 +35,6 @@ struct Suite {
   std::function<std::vector<Row>(const DeviceInfo&, const bench::Settings&, u64 size)> rows;
   // Roughly what one size costs in seconds. It throws where the size is out of reach.
   std::function<double(const DeviceInfo&, const bench::Settings&, u64 size)> estimate;
-  OpenCl opencl = OpenCl::refused;
   bool multiplies = true;  // long numbers, so that it has a choice of multiplier, and GMP to compare with
 };
 
@@ -61,7 +60,6 @@ std::vector<Suite> suites() {
            {10'000'000, 100'000'000, 1'000'000'000},
            bench::bbp_rows,
            bench::bbp_estimate,
-           OpenCl::allowed,
            false}};
 }
 
@@ -91,8 +89,8 @@ Exit run_suite(const Suite& suite, const BenchOptions& options) {
   bench::Settings settings = options.settings;
   settings.with_gmp = !options.no_gmp;
   // Start-up is not timed, so "auto" is the GPU wherever there is one.
-  const DeviceInfo device = open_fastest_device(options.device, std::numeric_limits<double>::infinity(),
-                                                settings.threads, suite.opencl);
+  const DeviceInfo device =
+      open_fastest_device(options.device, std::numeric_limits<double>::infinity(), settings.threads);
   if (suite.multiplies) warn_if_device_lacks(settings.multiplier, device);
   std::vector<u64> sizes = options.sizes;
   if (sizes.empty()) sizes = device.device.kind == DeviceKind::cpu ? suite.cpu_sizes : suite.gpu_sizes;

@@ -12,7 +12,6 @@
 #include "cli/progress.hpp"
 #include "commands/stress/together.hpp"
 #include "output/file_claims.hpp"
-#include "platform/cuda/cards.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
 #include "platform/signals.hpp"
@@ -78,13 +77,12 @@ std::vector<DeviceInfo> devices_to_stress(const StressOptions& options) {
     return {open_fastest_device(options.device, std::numeric_limits<double>::infinity(),
                                 options.settings.threads)};
   }
-  if (options.device) throw InputError("--all-cards tests every CUDA card: leave out --device");
+  if (options.device) throw InputError("--all-cards tests every card: leave out --device");
   // A card that cannot be opened is an error, since leaving it out would pass it untested.
-  std::vector<DeviceInfo> cards{open_device({DeviceKind::cuda, 0})};
-  if constexpr (kHasCuda) {
-    for (int index = 1; index < cuda::card_count(); ++index)
-      cards.push_back(open_device({DeviceKind::cuda, index}));
-  }
+  const Device any = *parse_device("gpu");
+  std::vector<DeviceInfo> cards;
+  for (const Device card : cards_named(any)) cards.push_back(open_device(card));
+  if (cards.empty()) cards.push_back(open_device(any));  // which says why there is none
   return cards;
 }
 

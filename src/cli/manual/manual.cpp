@@ -18,7 +18,7 @@ Argument argument_of(const cli::Option& option) {
   if (option.value.empty()) argument.value = Value::none;
   if (option.value == "FILE") argument.value = Value::file;
   if (option.value == "DIR") argument.value = Value::folder;
-  if (option.value == "DEVICE") argument.words = {"auto", "cpu", "cuda"};
+  if (option.value == "DEVICE") argument.words = {"auto", "cpu", "gpu", "cuda", "opencl"};
   if (option.value.find('|') != std::string::npos) argument.words = split(option.value, '|');
   if (!argument.words.empty()) argument.value = Value::word;
   return argument;

@@ -67,7 +67,8 @@ Option word_option(std::string names, std::string help, std::vector<std::string>
 }
 
 Option device_option(DeviceChoice& device) {
-  return {"--device", "DEVICE", "auto (the default), cpu, cuda, or an id from 'pidigits devices'",
+  return {"--device", "DEVICE",
+          "auto (the default), cpu, gpu, cuda, opencl, or an id from 'pidigits devices'",
           [&device](const std::string& text) { device = parse_device(lower_case(text)); }};
 }
 

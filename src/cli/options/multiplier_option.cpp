@@ -11,7 +11,7 @@ namespace pidigits::cli {
 Option multiplier_option(MultiplierChoice& choice, const std::string& by_default) {
   return choice_option(
       "--multiply",
-      fmt::format("How to multiply; cufft is for a GPU, gmp for the CPU (default: {})", by_default),
+      fmt::format("How to multiply; cufft is for CUDA, gmp for the CPU (default: {})", by_default),
       multiplier_names(), choice);
 }
 

@@ -13,6 +13,11 @@ namespace {
 
 constexpr std::size_t kHelpColumn = 26;
 
+constexpr std::string_view built_for() {
+  if (kHasCuda) return kHasOpenCl ? "CUDA, OpenCL and CPU" : "CUDA and CPU";
+  return kHasOpenCl ? "OpenCL and CPU" : "CPU only";
+}
+
 void declare(CLI::App& app, const Option& option) {
   if (option.value.empty()) {
     const auto set = [&option] { option.take(""); };
@@ -96,7 +101,7 @@ Action parse_arguments(const Command& root, int argc, const char* const* argv) {
   } catch (const CLI::CallForHelp&) {
     return printing(help_text(app, root, app.help()));
   } catch (const CLI::CallForVersion& version) {
-    return printing(fmt::format("{} ({})\n", version.what(), kHasCuda ? "CUDA and CPU" : "CPU only"));
+    return printing(fmt::format("{} ({})\n", version.what(), built_for()));
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{} (see --help)", error.what()));
   }

@@ -18,7 +18,9 @@ inline constexpr u64 kWarmUpItems = u64{1} << 22;
 inline u64 largest_buffer(const DeviceInfo& device, u64 on_host, u64 on_device) {
   if (device.device.kind == DeviceKind::opencl) on_host += on_device;
   const u64 bytes = describe_host().free_memory / on_host;
-  return (device.device.kind == DeviceKind::cpu ? bytes : std::min(bytes, device.free_memory / on_device)) /
+  return (device.device.kind == DeviceKind::cpu
+              ? bytes
+              : std::min({bytes, device.free_memory / on_device, device.max_buffer})) /
          10 * 9;
 }
 

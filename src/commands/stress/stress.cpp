@@ -135,9 +135,10 @@ class StressTest {
 
 std::vector<Job> stress_jobs(const DeviceInfo& device, const StressSettings& settings) {
   const bool on_cpu = device.device.kind == DeviceKind::cpu;
-  const auto multipliers = on_cpu || settings.multiplier != MultiplierChoice::automatic
-                               ? std::vector{settings.multiplier}
-                               : std::vector{MultiplierChoice::ntt, MultiplierChoice::cufft};
+  const auto multipliers =
+      device.device.kind != DeviceKind::cuda || settings.multiplier != MultiplierChoice::automatic
+          ? std::vector{settings.multiplier}
+          : std::vector{MultiplierChoice::ntt, MultiplierChoice::cufft};
   Job job{.device = device.device, .threads = settings.threads, .host_memory = settings.host_memory};
   u64 digits = settings.digits;
   if (digits == 0) {

@@ -1,0 +1,24 @@
+#include "kernels/ntt/crt.cl"
+#include "kernels/ntt/middle.cl"
+#include "kernels/ntt/outer_forward.cl"
+#include "kernels/ntt/outer_inverse.cl"
+#include "kernels/ntt/root_tables.cl"
+#include "kernels/ntt/rows.cl"
+#include "kernels/ntt/shape.hpp"
+#include "kernels/runtime/cuda_kernels.hpp"
+
+void pidigits::cuda::add_ntt_kernels(KernelTable& table) {
+  using namespace ntt;
+  table.add("fill_roots", fill_roots);
+  table.add("crt", crt);
+  table.add("middle", middle<kForward>, kForward);
+  table.add("middle", middle<kInverse>, kInverse);
+  for_each_constant<kMinOuterStages, kMaxPassStages>([&]<int kStages>() {
+    table.add("outer_forward", outer_forward<kStages>, kStages);
+    table.add("outer_inverse", outer_inverse<kStages>, kStages);
+  });
+  for_each_constant<kMinLeaf, kMaxLeaf>([&]<int kLeaf>() {
+    table.add("rows", rows<kLeaf, false>, kLeaf, false);
+    table.add("rows", rows<kLeaf, true>, kLeaf, true);
+  });
+}

@@ -1,0 +1,128 @@
+#include "kernels/ntt/passes.hpp"
+
+#include "kernels/limbs/gpu.hpp"
+#include "kernels/ntt/row_plan.h"
+#include "kernels/runtime/launch.hpp"
+
+namespace pidigits::ntt {
+namespace {
+
+static_assert(kMaxRowSteps == kMaxSteps && kMaxSteps <= gpu::kListedAddresses);
+
+// As many as leave the card enough blocks of threads.
+u32 turns_of(const RowWork& work, u64 rows) {
+  constexpr u64 kMaxTurns = 8;
+  constexpr u64 kRowsThatFillACard = 512;
+  const bool holds_shared =
+      work.step_count == 2 && !work.steps[0].multiply && work.slots[work.steps[0].operand].count == 1;
+  return holds_shared ? static_cast<u32>(
+                            std::clamp<u64>(rows / kRowsThatFillACard, 1, std::min(kMaxTurns, work.count)))
+                      : 1;
+}
+
+// The lowest slot that takes a result. The others lie in the same allocation.
+const Spectra& lowest_result(const RowWork& work) {
+  const Spectra* lowest = &work.slots[work.steps[work.step_count - 1].result];
+  for (const Step& step : std::span(work.steps, work.step_count)) {
+    if (step.result >= 0 && work.slots[step.result].points < lowest->points)
+      lowest = &work.slots[step.result];
+  }
+  return *lowest;
+}
+
+u32 outer_width(const Shape& shape) { return static_cast<u32>(shape.length() >> shape.outer_stages()); }
+
+}  // namespace
+
+gpu::Array<RootTables> make_root_tables(gpu::Queue& queue) {
+  gpu::Array<RootTables> tables = gpu::allocate<RootTables>(queue, 1);
+  gpu::launch(queue, {"fill_roots", "kernels/ntt/root_tables.cl"}, gpu::threads(kPrimes * kLowRoots, 5000),
+              tables.get());
+  return tables;
+}
+
+gpu::Grid tile_grid(const gpu::Queue& queue, int stages, u64 points, double point_picoseconds) {
+  const u32 threads = TILE_THREADS(stages, queue.has_warps());
+  return {points / THREAD_POINTS(stages) / threads, threads, THREAD_POINTS(stages) * point_picoseconds};
+}
+
+void outer_forward(gpu::Queue& queue, const Transform& transform, const Limbs& x, const Spectra& out) {
+  const int stages = transform.shape.outer_stages();
+  gpu::launch(queue,
+              {"outer_forward",
+               "kernels/ntt/outer_forward.cl",
+               {{{"kStages", stages}}},
+               outer_forward_registers(stages)},
+              tile_grid(queue, stages, out.pitch, 10), x, out.points, out.pitch, outer_width(transform.shape),
+              transform.roots);
+}
+
+void middle_pass(gpu::Queue& queue, const Transform& transform, Direction direction, const Spectra& spectra) {
+  const Shape& shape = transform.shape;
+  if (shape.middle_stages == 0) return;
+  gpu::launch(queue, {"middle", "kernels/ntt/middle.cl", {{{"kDirection", direction}}}, kColumnPassRegisters},
+              tile_grid(queue, kMaxPassStages, kPrimes * spectra.pitch, 3), spectra.points,
+              static_cast<u32>(spectra.count), shape.row_length() >> shape.early_stages, shape.outer_stages(),
+              transform.roots);
+}
+
+void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork& work) {
+  const Shape& shape = transform.shape;
+  const bool twisted = work.twists != nullptr;
+  const bool from_limbs = shape.column_stages() == 0 && !twisted;
+  const auto rows = static_cast<u32>(shape.batch_points(work.count) / shape.row_length());
+  const Spectra& results = lowest_result(work);
+  RowPlan plan{.result_pitch = results.pitch,
+               .items = static_cast<u32>(work.count),
+               .rows = rows,
+               .turns = turns_of(work, rows),
+               .column_stages = shape.column_stages(),
+               .skipped_stages = from_limbs ? kRowStages - shape.stages : shape.early_stages,
+               .twisted_prime = twisted ? work.prime : -1,
+               .step_count = work.step_count,
+               .steps = {}};
+  gpu::AddressList operands{};
+  for (int i = 0; i < work.step_count; ++i) {
+    const Step& step = work.steps[i];
+    const Limbs& limbs = work.operands[step.operand];
+    const Spectra& slot = work.slots[step.operand];
+    operands[i] = from_limbs ? static_cast<const void*>(limbs.data) : slot.points;
+    plan.steps[i] = {.pitch = from_limbs ? limbs.stride : static_cast<i64>(slot.pitch),
+                     .result = step.result < 0 ? -1 : work.slots[step.result].points - results.points,
+                     .size = static_cast<u32>(limbs.size),
+                     .is_shared = slot.count == 1,
+                     .hold = step.hold,
+                     .multiply = step.multiply};
+  }
+  const u64 positions = ceil_div(rows >> plan.column_stages, plan.turns) << plan.column_stages;
+  gpu::launch(queue,
+              {"rows",
+               "kernels/ntt/rows.cl",
+               {{{"kLeaf", shape.leaf}, {"kFromLimbs", from_limbs}}},
+               row_registers(shape.leaf)},
+              {twisted ? positions : kPrimes * positions, kRowThreads, 60.0 * work.step_count * plan.turns},
+              plan, operands, results.points, transform.roots, work.twists);
+}
+
+void outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt, const Spectra& spectra,
+                   const Product& product, u64* scratch) {
+  const Shape& shape = transform.shape;
+  const int stages = shape.outer_stages();
+  const Window window =
+      window_of(product.out, product.first, scratch, stages == 0 ? kLongSegmentLimbs : kGroupLimbs);
+  if (stages == 0) {
+    gpu::launch(queue, {"crt", "kernels/ntt/crt.cl"}, gpu::segment_grid(window, 12), window, spectra.points,
+                spectra.pitch, shape.length(), crt);
+  } else {
+    gpu::launch(queue,
+                {"outer_inverse",
+                 "kernels/ntt/outer_inverse.cl",
+                 {{{"kStages", stages}}},
+                 outer_inverse_registers(stages)},
+                tile_grid(queue, stages, spectra.pitch, 20), window, spectra.points, spectra.pitch,
+                outer_width(shape), transform.roots, crt);
+  }
+  gpu::settle_carries(queue, window);
+}
+
+}  // namespace pidigits::ntt
