@@ -17,7 +17,7 @@ target_compile_options(pidigits-tests PRIVATE -O0)
 # Nearly all of this file is Catch2 itself.
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
-# [device] tests run on the CPU and on CUDA, [cuda] tests on a GPU alone, and the others on the CPU alone.
+# CONTRIBUTING.md says which tags run on which device.
 # On the CPU each file is a test of its own. Catch2 tags a case with its file's name, which is unique.
 # PIDIGITS_TEST_FILTER narrows these tests by further tags.
 list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
@@ -32,12 +32,17 @@ foreach(source IN LISTS sources)
 endforeach()
 add_test(NAME cmake/cuda_choice COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_BINARY_DIR}
                                         -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/cuda_choice_test.cmake)
-add_test(NAME cuda COMMAND pidigits-tests --device cuda "[device],[cuda]")
-# Those that are tagged [opencl] as well run on the first OpenCL device, which may be the CPU through PoCL.
-add_test(NAME opencl COMMAND pidigits-tests --device opencl "[opencl]")
-set_tests_properties(cuda opencl PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME cuda COMMAND pidigits-tests --device cuda "[device],[gpu],[card],[cuda]")
+add_test(NAME opencl-card COMMAND pidigits-tests --device opencl --card "[device],[gpu],[card],[opencl]")
 # The longest products take all of the card's free memory, so no other test may start on it meanwhile.
-set_tests_properties(cuda PROPERTIES RUN_SERIAL ON)
+set_tests_properties(cuda opencl-card PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+
+# The same on any OpenCL device. Without a card that is PoCL, which gets small buffers here, and few trials.
+add_test(NAME opencl COMMAND pidigits-tests --device opencl "[device],[gpu],[opencl]")
+set(opencl_environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache POCL_MEMORY_LIMIT=1
+                       PIDIGITS_TEST_MULTIPLIER=0.1)
+set_tests_properties(opencl PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${opencl_environment}" COST 1000)
+
 if(TARGET pidigits-mpi)
   add_dependencies(pidigits-tests pidigits-mpi)
   add_test(NAME mpi COMMAND pidigits-tests --device cpu "[mpi]")

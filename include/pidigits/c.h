@@ -24,8 +24,8 @@ typedef enum pidigits_status {
 typedef int (*pidigits_sink)(const char* text, size_t length, void* context);
 
 /* Hands the sink the value of an expression such as "pi" or "sqrt(2)": its sign, its integer part, a point,
- * and so many checked, truncated places in base 10 or 16. `device` is "auto" or NULL, "cpu", "cuda" or
- * "cuda:I". */
+ * and so many checked, truncated places in base 10 or 16. `device` is "auto" or NULL, "cpu", "gpu", "cuda",
+ * "cuda:I", "opencl" or "opencl:I". */
 PIDIGITS_API pidigits_status pidigits_digits(const char* expression, uint64_t places, int base,
                                              const char* device, pidigits_sink sink, void* context);
 

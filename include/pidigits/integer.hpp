@@ -24,9 +24,9 @@ namespace library {
 struct Number;
 }
 
-// Devices are named "cpu", "cuda", "cuda:I", or "auto" for a GPU where there is one. A result lives on its
-// operands' device; where they differ, on that of the first operand that is on a GPU. Copies share their
-// limbs.
+// Devices are named "cpu", "gpu", "cuda", "cuda:I", "opencl", "opencl:I", or "auto" for a GPU where there is
+// one. A result lives on its operands' device; where they differ, on that of the first operand that is on a
+// GPU. Copies share their limbs.
 class Integer {
  public:
   Integer() noexcept = default;  // zero, on the CPU
@@ -51,7 +51,7 @@ class Integer {
 
   // The same number on another device.
   PIDIGITS_API Integer on(std::string_view device) const;
-  PIDIGITS_API std::string device() const;  // "cpu" or "cuda:I"
+  PIDIGITS_API std::string device() const;  // "cpu", "cuda:I" or "opencl:I"
 
   PIDIGITS_API int sign() const;                     // -1, 0 or 1
   PIDIGITS_API std::uint64_t bit_length() const;     // of the absolute value; 0 for zero

@@ -12,7 +12,7 @@
 namespace pidigits {
 
 struct PiOptions {
-  std::string device = "auto";  // "cpu", "cuda", "cuda:I", or whichever finishes sooner
+  std::string device = "auto";  // whichever finishes sooner; or a device as Integer names it
   int threads = 0;              // of the CPU; 0 is all
   // Hears the share of the work that is done, from 0 to 1, on the calling thread. To cancel, throw: the work
   // stops, its memory is freed, and the exception reaches the caller.
@@ -24,7 +24,7 @@ struct PiOptions {
 PIDIGITS_API void pi_digits(std::uint64_t places, int base, const std::function<void(std::string_view)>& sink,
                             const PiOptions& options = {});
 
-// `count` hex digits from place `from`, without those before them. Here the device may also be "opencl:I".
+// `count` hex digits from place `from`, without those before them.
 PIDIGITS_API std::string bbp_digits(std::uint64_t from, std::uint64_t count, const PiOptions& options = {});
 
 }  // namespace pidigits

@@ -1,6 +1,7 @@
 """Checked digits of pi and other constants, and integers of millions of digits, on a GPU or the CPU.
 
-A device is "cpu", "cuda", "cuda:I" or "auto". Long calls release the GIL, and Ctrl-C ends them.
+A device is "auto", "cpu", "gpu", "cuda", "cuda:I", "opencl" or "opencl:I".
+Long calls release the GIL, and Ctrl-C ends them.
 """
 
 from . import _core

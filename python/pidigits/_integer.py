@@ -142,7 +142,7 @@ class Integer(_core.PowerBase):
 
     @property
     def device(self) -> str:
-        """Either "cpu" or "cuda:I". Integer(x, device) is the same number on another."""
+        """One of "cpu", "cuda:I" and "opencl:I". Integer(x, device) is the same number on another."""
         return self._number.device()
 
     __add__, __radd__ = _operators(Number.add, operator.add)

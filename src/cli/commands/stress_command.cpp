@@ -166,7 +166,7 @@ Command stress_command() {
                       text_option("--log", "FILE",
                                   "Write each round as CSV, with temperature, power and clock", options->log),
                       device_option(options->device),
-                      flag("--all-cards", "Test every CUDA card at the same time", options->all_cards),
+                      flag("--all-cards", "Test every card at the same time", options->all_cards),
                       threads_option(options->settings.threads), json_flag(options->json),
                       quiet_flag(options->quiet)},
           .action = [options] { return run_stress(*options); }};

@@ -44,7 +44,11 @@ Stopped by signal n.
 The default for \fB\-\-threads\fR.
 .TP
 .B CUDA_VISIBLE_DEVICES
-The cards that may be used.
+The CUDA cards that may be used.
+.TP
+.B XDG_CACHE_HOME
+Where compiled OpenCL kernels are kept, in a folder
+.IR pidigits .
 .SH SEE ALSO
 The longer manual is installed in
 .IR share/doc/pidigits ;
