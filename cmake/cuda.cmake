@@ -1,4 +1,8 @@
 # Turns CUDA on where there is an nvcc that serves.
+if(WIN32)  # where nvcc needs Microsoft's compiler
+  set(PIDIGITS_CUDA OFF)
+  return()
+endif()
 include(${CMAKE_CURRENT_LIST_DIR}/cuda_choice.cmake)
 pidigits_choose_cuda()
 if(NOT PIDIGITS_CUDA)

@@ -27,6 +27,9 @@ install(FILES ${installed_pages} DESTINATION ${doc_dir})
 install(DIRECTORY docs/ DESTINATION ${doc_dir} PATTERN *.md EXCLUDE)
 install(DIRECTORY examples DESTINATION ${doc_dir} PATTERN build EXCLUDE)
 install(FILES LICENSE DESTINATION ${doc_dir} RENAME copyright)
+if(WIN32)
+  return()
+endif()
 
 # The library. Its public interface depends on nothing, so the exported target is the whole CMake package.
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/pidigits)

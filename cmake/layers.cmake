@@ -9,7 +9,7 @@ if(PIDIGITS_WERROR)
 endif()
 
 # The sources below a folder. Those that need CUDA are *.cu, cuda_*.cpp and the files of a folder named cuda;
-# likewise for OpenCL.
+# likewise for OpenCL. A folder named posix or windows is for that system alone.
 function(pidigits_sources result folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp ${folder}/*.cu)
   if(NOT PIDIGITS_CUDA)
@@ -17,6 +17,11 @@ function(pidigits_sources result folder)
   endif()
   if(NOT PIDIGITS_OPENCL)
     list(FILTER sources EXCLUDE REGEX "(^|/)opencl[_/]")
+  endif()
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "(^|/)posix/")
+  else()
+    list(FILTER sources EXCLUDE REGEX "(^|/)windows/")
   endif()
   set(alone ${sources})
   list(FILTER alone INCLUDE REGEX "\\.cu$|(^|/)main\\.cpp$")

@@ -13,13 +13,17 @@
 
 namespace pidigits {
 
-// Throws "cannot <action> <name>: <what errno says>".
+// Why this thread's last call to the system failed.
+std::error_code last_system_error();
+// Whether that is a full disk, or the user's quota of it.
+bool is_disk_full(std::error_code cause);
+// Throws "cannot <action> <name>: <the last cause>".
 [[noreturn]] void throw_file_error(std::string_view action, std::string_view name);
 
 // The same for every name that leads to one file.
 struct FileId {
   u64 disk = 0;
-  u64 number = 0;
+  u128 number = 0;
 
   auto operator<=>(const FileId&) const = default;
 };
@@ -34,13 +38,16 @@ struct FileInfo {
 
   Kind kind;
   FileId id;
-  u64 size;
-  u64 modified;  // in nanoseconds; only for comparing
+  u64 size = 0;
+  u64 modified = 0;  // in nanoseconds since 1970, modulo 2^64
+  u64 links = 1;     // how many names it has
 };
 
 // These follow symbolic links. None, with the cause in `error`, where there is no such file to look at.
 std::optional<FileInfo> file_info(const std::filesystem::path& path, std::error_code& error);
 std::optional<FileInfo> file_info(StandardStream stream);
+bool is_present(const std::filesystem::path& path);
+bool is_regular(const std::filesystem::path& path);
 
 class File {
  public:
@@ -55,8 +62,8 @@ class File {
   File(const std::filesystem::path& path, Mode mode, std::string name = {});
   // A second handle on a standard stream, which must be open for reading or writing as its name says.
   File(StandardStream stream, std::string name);
-  // For platform/ alone. Takes over what open(2) returned, and reports its failure as "cannot <action>
-  // <name>".
+  // For platform/ alone. Takes over a descriptor or a handle, which is negative if opening failed, and
+  // reports its failure as "cannot <action> <name>".
   File(int descriptor, std::string name, std::string_view action);
   File(File&& other) noexcept;
   File& operator=(File other) noexcept;
@@ -76,6 +83,7 @@ class File {
   // Where the next read without an offset begins, in a regular file.
   u64 position() const;
 
+  // A file is used either with offsets or without: on Windows they move the position.
   // Reads from `offset`, or on from the last read. Gives fewer bytes than asked only at the end of the file.
   std::size_t read(std::span<std::byte> bytes, std::optional<u64> offset = std::nullopt) const;
   void write(std::span<const std::byte> bytes, std::optional<u64> offset = std::nullopt) const;
@@ -107,6 +115,9 @@ class File {
 
 // Waits until the names that were made, changed or removed in the folder are on the disk.
 void sync_folder(const std::filesystem::path& folder);
+
+// The absolute path itself if that exists, or else the closest folder above it that does.
+std::filesystem::path nearest_existing(const std::filesystem::path& path);
 
 // What a user may still write to the disk on which the path lies, or will lie once it is made. None where
 // the file system states no size.

@@ -1,6 +1,7 @@
 // What this machine's CPU and memory offer to the process, a container's limits included.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "platform/device.hpp"
@@ -26,10 +27,19 @@ struct HostLimits {
   u64 memory = UINT64_MAX;       // bytes
   u64 free_memory = UINT64_MAX;  // bytes, with the file cache that the kernel would give up
   int cores = INT32_MAX;         // a CPU quota, rounded up
+
+  // These only ever tighten the limits.
+  void limit_memory(u64 maximum, u64 used) {
+    memory = std::min(memory, maximum);
+    free_memory = std::min(free_memory, maximum - std::min(maximum, used));
+  }
+  void limit_cores(u64 quota, u64 period) {
+    cores = static_cast<int>(std::clamp<u64>(ceil_div(quota, period), 1, cores));
+  }
 };
 
-// The tightest limits of the machine, the process's control groups (version 1 or 2) and their ancestors.
-// `root` is the folder that holds proc/ and sys/.
+// The tightest limits of the machine, the process's control groups (version 1 or 2) and their ancestors, or
+// on Windows its job object. `root` is the folder that holds Linux's proc/ and sys/.
 HostLimits read_host_limits(const std::string& root = "");
 
 }  // namespace pidigits

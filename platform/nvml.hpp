@@ -7,8 +7,6 @@ namespace pidigits {
 
 class Nvml {
  public:
-  static constexpr const char* kLibrary = "libnvidia-ml.so.1";
-
   Nvml() = default;
   // It stays loaded and initialised until the process ends.
   explicit Nvml(const char* library) : library_(library) {

@@ -16,6 +16,7 @@
 
 #include "platform/pages.hpp"
 #include "platform/process.hpp"
+#include "platform/threads.hpp"
 
 namespace pidigits {
 namespace {
@@ -120,6 +121,7 @@ struct Board {
 };
 
 void help(const std::shared_ptr<Board>& board, int number) {
+  place_thread(number);
   for (u64 seen = 0; !board->closed;) {
     board->posted.wait_until([&] { return board->notices != seen; });
     seen = board->notices;
@@ -171,8 +173,19 @@ class Helpers {
   int started_ = 0;
 };
 
-thread_local Helpers helpers;
-[[maybe_unused]] const bool kForkHandler = call_around_fork({.in_child = [] { helpers.forget(); }});
+thread_local Helpers* helpers = nullptr;
+[[maybe_unused]] const bool kForkHandler = call_around_fork({.in_child = [] {
+  if (helpers != nullptr) helpers->forget();
+}});
+
+Helpers& own_helpers() {
+  if (helpers == nullptr) {
+    const auto made = std::make_shared<Helpers>();
+    keep_until_thread_ends(made);
+    helpers = made.get();
+  }
+  return *helpers;
+}
 
 }  // namespace
 
@@ -181,7 +194,7 @@ void run_tasks(int threads, u64 count, const std::function<void(u64, int)>& task
   if (in_task) {
     loop.take_tasks(0);
   } else {
-    helpers.run(loop);
+    own_helpers().run(loop);
   }
   loop.rethrow_failure();
 }

@@ -22,7 +22,7 @@ class Sensors {
 
   Sensors() = default;
   // NVML numbers the cards differently from CUDA, and ignores CUDA_VISIBLE_DEVICES, so it takes the UUID.
-  explicit Sensors(const CardUuid& card, const char* library = Nvml::kLibrary);
+  explicit Sensors(const CardUuid& card, const char* library = kNvmlLibrary);
 
   SensorReadings read() const;
 

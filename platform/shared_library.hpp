@@ -7,6 +7,10 @@
 
 namespace pidigits {
 
+// The files of the drivers' libraries, as this system names them.
+extern const char* const kOpenClLibrary;
+extern const char* const kNvmlLibrary;
+
 // It stays loaded until the process ends, since a driver's threads may still be running its code.
 class SharedLibrary {
  public:

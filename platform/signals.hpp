@@ -9,7 +9,8 @@
 namespace pidigits {
 
 // From now on Ctrl-C, a termination, a hang-up or a closed pipe removes the temporary files and ends the
-// process by that signal. A write past the file size limit fails instead of killing.
+// process by that signal. On Windows a closed console is a hang-up. A write past the file size limit fails
+// instead of killing.
 void handle_signals();
 
 // The line to print if a signal other than a closed pipe stops the process. Empty, as at first, is none.

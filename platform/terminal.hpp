@@ -13,6 +13,13 @@ void reserve_standard_streams();
 
 bool is_terminal(StandardStream stream);
 
+// Whether the terminal was opened for this process alone and will close with it, as after a double click on
+// Windows.
+bool has_window_of_its_own();
+
+// What ends the input on a terminal: "Ctrl-D".
+extern const char* const kEndOfInputKeys;
+
 // A failure is ignored, as it is no reason to lose a result. Safe in a signal handler.
 void write_standard_error(std::string_view text);
 

@@ -1,6 +1,7 @@
 // How many CPU threads to use.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "platform/portable.hpp"
@@ -18,6 +19,12 @@ int thread_count(int requested);
 
 // Lowers the default, for a process that shares its cores with others. OMP_NUM_THREADS still overrides it.
 void limit_default_threads(int threads);
+
+// A new thread of a team calls this with its number there, so that the team reaches every core.
+void place_thread(int number);
+
+// In place of a thread_local with a destructor, which is not safe with every compiler.
+void keep_until_thread_ends(std::shared_ptr<void> object);
 
 // The address space that each further thread takes: its stack, and if it `allocates`, the arena that malloc
 // then reserves for it.

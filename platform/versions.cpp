@@ -25,8 +25,7 @@ std::optional<std::string> kernel_module_version() {
 // Slower, but it also works where the kernel module is out of sight, as under WSL2.
 std::optional<std::string> version_from_nvml() {
   std::array<char, 80> text{};  // as NVML demands
-  if (!Nvml(Nvml::kLibrary)
-           .call("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size())))
+  if (!Nvml(kNvmlLibrary).call("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size())))
     return std::nullopt;
   return text.data();
 }

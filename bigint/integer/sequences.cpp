@@ -67,10 +67,15 @@ Neighbours fibonacci_neighbours(Calculator& calculator, u64 n) {
 
 }  // namespace
 
-double factorial_bits(u64 n) {
-  int sign = 0;  // lgamma itself would write to a global
-  return lgamma_r(static_cast<double>(n) + 1, &sign) / std::numbers::ln2 * (1 + 1e-12) + 2;
+// Stirling's series, cut after a positive term. std::lgamma would write to a global.
+double log2_factorial(u64 n) {
+  if (n < 2) return 0;
+  const auto x = static_cast<double>(n);
+  const double tail = (1 / 12.0 - (1 / 360.0 - 1 / (1260 * x * x)) / (x * x)) / x;
+  return (x * std::log(x) - x + std::log(2 * std::numbers::pi * x) / 2 + tail) / std::numbers::ln2;
 }
+
+double factorial_bits(u64 n) { return log2_factorial(n) * (1 + 1e-12) + 2; }
 
 double fibonacci_bits(u64 n) { return static_cast<double>(n) * std::log2(std::numbers::phi) + 1; }
 

@@ -9,6 +9,9 @@
 
 namespace pidigits::natural {
 
+// Above the true value by less than 10^-5, rounding aside.
+double log2_factorial(u64 n);
+
 // Upper bounds on the results' lengths.
 double factorial_bits(u64 n);
 double fibonacci_bits(u64 n);

@@ -13,8 +13,9 @@ bool lost_by_fork = false;
 }  // namespace
 
 SharedLibrary Library::open() {
-  SharedLibrary file("libOpenCL.so.1");
-  if (!file.is_open()) throw DeviceError("no OpenCL device: libOpenCL.so.1 is not installed");
+  SharedLibrary file(kOpenClLibrary);
+  if (!file.is_open())
+    throw DeviceError(fmt::format("no OpenCL device: {} is not installed", kOpenClLibrary));
   if (!call_around_fork({.in_child = [] { lost_by_fork = true; }})) throw std::bad_alloc();
   return file;
 }

@@ -27,8 +27,11 @@ FileInfo::Kind kind_of(mode_t mode) {
 FileInfo info_from(const struct stat& status) {
   // Unsigned, since a date after 2262 wraps around.
   const u64 nanoseconds = static_cast<u64>(status.st_mtim.tv_sec) * 1'000'000'000 + status.st_mtim.tv_nsec;
-  return {
-      kind_of(status.st_mode), {status.st_dev, status.st_ino}, static_cast<u64>(status.st_size), nanoseconds};
+  return {kind_of(status.st_mode),
+          {status.st_dev, status.st_ino},
+          static_cast<u64>(status.st_size),
+          nanoseconds,
+          status.st_nlink};
 }
 
 int open_flags(File::Mode mode) {
@@ -39,13 +42,9 @@ int open_flags(File::Mode mode) {
 
 }  // namespace
 
-void throw_file_error(std::string_view action, std::string_view name) {
-  const int cause = errno;
-  const std::string message =
-      fmt::format("cannot {} {}: {}", action, name, std::generic_category().message(cause));
-  if (cause == ENOSPC || cause == EDQUOT) throw DiskFullError(message);
-  throw FileError(message);
-}
+std::error_code last_system_error() { return {errno, std::generic_category()}; }
+
+bool is_disk_full(std::error_code cause) { return cause.value() == ENOSPC || cause.value() == EDQUOT; }
 
 std::optional<FileInfo> file_info(const std::filesystem::path& path, std::error_code& error) {
   struct stat status {};
@@ -70,20 +69,6 @@ File::File(StandardStream stream, std::string name)
   if (stream != StandardStream::input && (fcntl(descriptor_, F_GETFL) & O_ACCMODE) == O_RDONLY) {
     throw FileError(fmt::format("cannot write {}: it is not open for writing", name_));
   }
-}
-
-File::File(int descriptor, std::string name, std::string_view action)
-    : descriptor_(descriptor), name_(std::move(name)) {
-  if (descriptor_ < 0) throw_file_error(action, name_);
-}
-
-File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
-
-File& File::operator=(File other) noexcept {
-  std::swap(descriptor_, other.descriptor_);
-  std::swap(name_, other.name_);
-  return *this;
 }
 
 File::~File() {
@@ -209,25 +194,6 @@ void sync_folder(const std::filesystem::path& folder) {
   // A folder that may be written but not read cannot be opened. Then only syncing every disk will do.
   if (access(folder.c_str(), R_OK) != 0) return ::sync();
   File(folder, File::Mode::read).sync();
-}
-
-namespace {
-
-std::filesystem::path nearest_existing(const std::filesystem::path& path) {
-  std::error_code error;
-  std::filesystem::path place = std::filesystem::absolute(path, error);
-  while (access(place.c_str(), F_OK) != 0 && errno == ENOENT && place.has_relative_path())
-    place = place.parent_path();
-  return place;
-}
-
-}  // namespace
-
-bool are_on_one_disk(const std::filesystem::path& one, const std::filesystem::path& other) {
-  struct stat first {};
-  struct stat second {};
-  return stat(nearest_existing(one).c_str(), &first) == 0 &&
-         stat(nearest_existing(other).c_str(), &second) == 0 && first.st_dev == second.st_dev;
 }
 
 std::optional<u64> free_disk_bytes(const std::filesystem::path& path) {

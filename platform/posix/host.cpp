@@ -32,14 +32,8 @@ std::optional<u64> number(std::string_view text) {
   return value;
 }
 
-void limit_memory(HostLimits& limits, u64 maximum, u64 used) {
-  limits.memory = std::min(limits.memory, maximum);
-  limits.free_memory = std::min(limits.free_memory, maximum - std::min(maximum, used));
-}
-
 void limit_cores(HostLimits& limits, std::optional<u64> quota, std::optional<u64> period) {
-  if (!quota || period.value_or(0) == 0) return;
-  limits.cores = static_cast<int>(std::clamp<u64>(ceil_div(*quota, *period), 1, limits.cores));
+  if (quota && period.value_or(0) != 0) limits.limit_cores(*quota, *period);
 }
 
 void read_group_memory(HostLimits& limits, const std::string& limit_file, const std::string& usage_file,
@@ -49,7 +43,7 @@ void read_group_memory(HostLimits& limits, const std::string& limit_file, const 
   const u64 used = number(field(usage_file)).value_or(0);
   const u64 cache = number(field(statistics_file, key_prefix + "active_file")).value_or(0) +
                     number(field(statistics_file, key_prefix + "inactive_file")).value_or(0);
-  limit_memory(limits, *maximum, used - std::min(used, cache));
+  limits.limit_memory(*maximum, used - std::min(used, cache));
 }
 
 // `controllers` is empty in version 2, where one tree serves them all.
@@ -81,7 +75,7 @@ void read_process_limits(HostLimits& limits) {
   for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize"}, std::pair{RLIMIT_DATA, "VmData"}}) {
     rlimit limit{};
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
-    limit_memory(limits, limit.rlim_cur, number(field("/proc/self/status", key)).value_or(0) * kKibibyte);
+    limits.limit_memory(limit.rlim_cur, number(field("/proc/self/status", key)).value_or(0) * kKibibyte);
   }
 }
 

@@ -12,6 +12,7 @@
 namespace pidigits {
 namespace {
 
+constexpr int kMaxLinks = 40;  // as in Linux
 constexpr const char* kOwnDescriptors = "/proc/self/fd";
 
 std::error_code error_unless_zero(int result) { return {result == 0 ? 0 : errno, std::generic_category()}; }
@@ -26,9 +27,41 @@ bool is_mount_point(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::filesystem::path absolute_path(const std::filesystem::path& path) {
+  std::error_code gone;
+  return std::filesystem::absolute(path, gone);
+}
+
+// weakly_canonical alone would stop at a link to a file that does not exist.
+std::filesystem::path resolved_path(const std::filesystem::path& path, std::error_code& error) {
+  std::filesystem::path step = std::filesystem::absolute(path, error);
+  std::error_code absent;
+  for (int links = 0; !error && links < kMaxLinks && std::filesystem::is_symlink(step, absent); ++links)
+    step = step.parent_path() / std::filesystem::read_symlink(step, error);
+  return error ? std::filesystem::path() : std::filesystem::weakly_canonical(step, error);
+}
+
+std::filesystem::path folded_case(const std::filesystem::path& path) { return path; }
+
+std::vector<std::string> expand_wildcards(const std::string& name) { return {name}; }
+
+std::vector<FolderEntry> list_folder(const std::filesystem::path& folder, std::error_code& error) {
+  std::vector<FolderEntry> entries;
+  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    std::error_code gone;
+    entries.push_back({entry->path(), !entry->is_symlink(gone) && entry->is_regular_file(gone)});
+  }
+  return entries;
+}
+
+std::error_code make_folders(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  return error;
+}
+
 // /dev/stdout and /dev/fd are links into the folder of the process's descriptors.
 std::optional<StandardStream> stream_named(const std::filesystem::path& path) {
-  constexpr int kMaxLinks = 40;  // as in Linux
   std::error_code error;
   std::filesystem::path step = std::filesystem::absolute(path, error);
   for (int links = 0; links < kMaxLinks && std::filesystem::is_symlink(step, error); ++links) {
@@ -62,6 +95,21 @@ std::string_view obstacle_to_replacing(const std::filesystem::path& path) {
 
 std::error_code rename_file(const std::filesystem::path& from, const std::filesystem::path& to) {
   return error_unless_zero(std::rename(from.c_str(), to.c_str()));
+}
+
+std::error_code link_file(const std::filesystem::path& file, const std::filesystem::path& second_name) {
+  return error_unless_zero(link(file.c_str(), second_name.c_str()));
+}
+
+std::error_code remove_file(const std::filesystem::path& file) {
+  std::error_code error;
+  std::filesystem::remove(file, error);
+  return error;
+}
+
+std::filesystem::path temporary_folder() {
+  const char* chosen = std::getenv("TMPDIR");
+  return chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
 }
 
 // The XDG Base Directory Specification has a relative path ignored.

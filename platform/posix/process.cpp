@@ -15,6 +15,11 @@ std::vector<std::string> command_line() {
   return words;
 }
 
+std::vector<std::string> program_arguments(int argc, const char* const* argv) { return {argv, argv + argc}; }
+
+// That is the desktop's business here, and systemd-inhibit's.
+void keep_system_awake() {}
+
 std::optional<std::string> operating_system() {
   utsname kernel{};
   if (uname(&kernel) != 0) return std::nullopt;

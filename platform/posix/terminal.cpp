@@ -24,6 +24,8 @@ std::size_t terminal_width() {
 
 }  // namespace
 
+const char* const kEndOfInputKeys = "Ctrl-D";
+
 void reserve_standard_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0 && open("/", O_PATH) != stream) throw FileError("cannot open any file");
@@ -31,6 +33,8 @@ void reserve_standard_streams() {
 }
 
 bool is_terminal(StandardStream stream) { return isatty(static_cast<int>(stream)) == 1; }
+
+bool has_window_of_its_own() { return false; }
 
 void write_standard_error(std::string_view text) {
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());

@@ -4,25 +4,9 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <atomic>
-#include <cstdlib>
 #include <thread>
 
-#include "platform/host.hpp"
-
 namespace pidigits {
-namespace {
-
-std::atomic<int> default_thread_limit = kMaxThreads;
-
-// OpenMP's variable is a list, of which the first number counts. 0 where it is unset or not a count.
-int threads_from_environment() {
-  const char* text = std::getenv("OMP_NUM_THREADS");
-  return text == nullptr ? 0
-                         : static_cast<int>(std::clamp<i64>(std::strtoll(text, nullptr, 10), 0, kMaxThreads));
-}
-
-}  // namespace
 
 // An arena has 64 MiB, and twice as much for a moment while it is aligned.
 u64 thread_address_bytes(bool allocates) {
@@ -47,14 +31,12 @@ std::vector<int> allowed_cores() {
   return cores;
 }
 
-int thread_count(int requested) {
-  if (requested > 0) return std::min(requested, kMaxThreads);
-  static const int asked = threads_from_environment();
-  static const int cores = static_cast<int>(allowed_cores().size());
-  static const int quota = read_host_limits().cores;
-  return std::min(asked != 0 ? asked : std::min<int>(cores, default_thread_limit), quota);
-}
+// The scheduler spreads threads over all cores by itself.
+void place_thread(int /*number*/) {}
 
-void limit_default_threads(int threads) { default_thread_limit = std::clamp(threads, 1, kMaxThreads); }
+void keep_until_thread_ends(std::shared_ptr<void> object) {
+  thread_local std::vector<std::shared_ptr<void>> kept;
+  kept.push_back(std::move(object));
+}
 
 }  // namespace pidigits

@@ -23,12 +23,9 @@ void require(const std::error_code& error, std::string_view action, const fs::pa
 
 // A new folder's name is synced, or a power cut could lose it with all that is synced into it.
 void make_folder(const fs::path& folder) {
-  std::error_code error;
-  const fs::path whole = fs::absolute(folder, error);
-  fs::path existing = whole;
-  while (existing.has_relative_path() && !fs::exists(existing, error)) existing = existing.parent_path();
-  fs::create_directories(folder, error);
-  require(error, "make the folder", folder);
+  const fs::path whole = absolute_path(folder);
+  const fs::path existing = nearest_existing(whole);
+  require(make_folders(folder), "make the folder", folder);
   for (fs::path made = whole; made != existing; made = made.parent_path()) sync_folder(made.parent_path());
 }
 
@@ -40,8 +37,8 @@ bool is_piece_name(const fs::path& file) {
 std::vector<fs::path> piece_files(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    if (is_piece_name(entry->path())) files.push_back(entry->path());
+  for (const FolderEntry& entry : list_folder(folder, error)) {
+    if (is_piece_name(entry.path)) files.push_back(entry.path);
   }
   if (error != std::errc::no_such_file_or_directory) require(error, "read", folder);
   return files;
@@ -53,7 +50,7 @@ void unless_removed(const fs::path& file, const std::function<void()>& read) {
     read();
   } catch (const FileError&) {
     std::error_code error;
-    if (fs::exists(file, error) || error) throw;
+    if (file_info(file, error) || error != std::errc::no_such_file_or_directory) throw;
   }
 }
 
@@ -85,10 +82,7 @@ CheckpointFolder::Lock::Lock(const fs::path& folder, const FolderListener& liste
 }
 
 // The system releases the lock itself, so a file that stays does no harm.
-CheckpointFolder::Lock::~Lock() {
-  std::error_code ignored;
-  fs::remove(path_, ignored);
-}
+CheckpointFolder::Lock::~Lock() { remove_file(path_); }
 
 CheckpointFolder::CheckpointFolder(const fs::path& path, const JobName& job, double seconds_between_saves,
                                    FolderListener listener)
@@ -188,12 +182,11 @@ bool CheckpointFolder::save(Piece piece, Backend& backend, const PieceNumbers& n
 fs::path CheckpointFolder::write(const Piece& piece, Backend& backend, const PieceNumbers& numbers) const {
   const fs::path unfinished = path_ / kUnfinishedName;
   fs::path file = path_ / piece_file_name({job_, piece});
-  std::error_code error;
   try {
     write_piece(unfinished, {job_, piece}, backend, numbers);
     require(rename_file(unfinished, file), "write", file);
   } catch (...) {
-    fs::remove(unfinished, error);
+    remove_file(unfinished);
     throw;
   }
   return file;
@@ -206,9 +199,8 @@ void CheckpointFolder::clear() {
 
 // A file that stays only takes room, which is no reason to fail.
 void CheckpointFolder::discard(const fs::path& file) const {
-  std::error_code error;
-  fs::remove(file, error);
-  if (error) listener_.warn(fmt::format("cannot remove '{}': {}", file.string(), error.message()));
+  if (const std::error_code error = remove_file(file))
+    listener_.warn(fmt::format("cannot remove '{}': {}", file.string(), error.message()));
 }
 
 void CheckpointFolder::discard_damaged() {

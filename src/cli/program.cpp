@@ -8,6 +8,8 @@
 #include "cli/console.hpp"
 #include "cli/options/parser.hpp"
 #include "platform/error.hpp"
+#include "platform/file.hpp"
+#include "platform/process.hpp"
 #include "platform/signals.hpp"
 #include "platform/terminal.hpp"
 
@@ -36,9 +38,29 @@ Exit fail(Exit code, std::string_view message) {
   return code;
 }
 
+// After a double click. The window would close before anyone had read a usage error.
+Exit greet() {
+  print(R"(pidigits computes digits of pi. It is used from a terminal.
+
+Type cmd into the address bar of this program's folder, press Enter, and try:
+
+  pidigits 1000                 a thousand digits
+  pidigits 10m -o pi.txt        ten million, into a file
+  pidigits verify pi.txt        whether a file's digits are right
+  pidigits devices              this computer's processor and graphics cards
+  pidigits --help               everything else
+
+Press Enter to close this window.
+)");
+  std::byte key{};
+  File(StandardStream::input, "standard input").read({&key, 1});
+  return Exit::done;
+}
+
 Exit run_command(const Command& root, int argc, const char* const* argv) {
   try {
     reserve_standard_streams();
+    if (argc == 1 && has_window_of_its_own()) return greet();
     return parse_arguments(root, argc, argv)();
   } catch (const InputError& error) {
     return fail(Exit::usage, error.what());
@@ -60,6 +82,7 @@ Exit run_command(const Command& root, int argc, const char* const* argv) {
 
 int run_program(const Command& root, int argc, const char* const* argv) {
   handle_signals();
+  keep_system_awake();
   return static_cast<int>(run_command(root, argc, argv));
 }
 

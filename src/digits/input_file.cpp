@@ -3,21 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 #include <vector>
 
 #include "platform/error.hpp"
+#include "platform/paths.hpp"
 
 namespace pidigits {
-namespace {
-
-const char* temporary_folder() {
-  const char* chosen = std::getenv("TMPDIR");  // NOLINT(concurrency-mt-unsafe): nothing sets variables
-  return chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
-}
-
-}  // namespace
 
 InputFile::InputFile(const std::string& path)
     : name_(path == "-" ? "standard input" : path),
@@ -28,7 +20,7 @@ InputFile::InputFile(const std::string& path)
     modified_ = info.modified;
     size_ = info.size - start_;
   } else {
-    const char* folder = temporary_folder();
+    const std::string folder = temporary_folder().string();
     const std::string copy = fmt::format("a copy of {} in {} (TMPDIR chooses the folder)", name_, folder);
     stream_ = std::exchange(file_, File::nameless(folder, copy));
     max_copy_ = free_disk_bytes(folder).value_or(UINT64_MAX) / 2;
@@ -41,7 +33,7 @@ u64 InputFile::size_up_to(u64 max_bytes) const {
     if (size_ > max_copy_) throw ResourceError(file_->name() + " has taken half of the free disk");
     bytes.resize(kCopiedAtOnce);
     const std::size_t count = stream_->read(bytes);
-    file_->write(std::span(bytes).first(count));
+    file_->write(std::span(bytes).first(count), size_);
     size_ += count;
     if (count < bytes.size()) stream_.reset();
   }

@@ -14,19 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A symbolic link stays, and the file that it names is replaced, or made.
-fs::path follow_links(const std::string& name) {
-  fs::path path = fs::absolute(name);
-  while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
-  return fs::weakly_canonical(path);
-}
-
 // Whether making the folder, with those above it, also makes `path`.
 bool comes_with(const fs::path& folder, const fs::path& path) {
   if (folder.empty()) return false;
   std::error_code error;  // it is reported when the folder is made
-  const fs::path whole = fs::weakly_canonical(fs::absolute(folder), error);
-  return std::mismatch(path.begin(), path.end(), whole.begin(), whole.end()).first == path.end();
+  const fs::path whole = folded_case(resolved_path(folder, error));
+  const fs::path part = folded_case(path);
+  return std::mismatch(part.begin(), part.end(), whole.begin(), whole.end()).first == part.end();
 }
 
 }  // namespace
@@ -51,12 +45,11 @@ Destination::Destination(const std::string& path, const fs::path& coming_folder)
   }
 
   replaced_ = true;
-  try {
-    path_ = follow_links(path);
-    if (!path_.has_filename() || comes_with(coming_folder, path_)) refuse("it names a folder");
-  } catch (const fs::filesystem_error& error) {
-    refuse(error.code().message());
-  }
+  std::error_code error;
+  path_ =
+      resolved_path(path, error);  // a symbolic link stays, and the file that it names is replaced, or made
+  if (error) refuse(error.message());
+  if (!path_.has_filename() || comes_with(coming_folder, path_)) refuse("it names a folder");
   require_writable_folder(coming_folder);
   if (file) require_replaceable();
 }
@@ -83,8 +76,7 @@ bool Destination::shares_disk(const Destination& other) const {
 }
 
 void Destination::require_room(u64 bytes, u64 digits) const {
-  std::error_code unknown;
-  if (!replaced_ && !fs::is_regular_file(path_, unknown)) return;
+  if (!replaced_ && !is_regular(path_)) return;
   const std::optional<u64> room = free_disk_bytes(path_);
   if (!room || bytes <= *room) return;
   constexpr u64 kHeaderBytes = 4096;  // which do not shrink with the digits

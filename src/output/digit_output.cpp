@@ -56,8 +56,7 @@ std::vector<WrittenFile> DigitOutput::files() const {
 std::optional<std::string> DigitOutput::stray_block() const {
   if (destination_.format().block_size == 0) return std::nullopt;
   const std::string next = destination_.path_of(destination_.files().size());
-  std::error_code unknown;
-  return std::filesystem::exists(next, unknown) ? std::optional(next) : std::nullopt;
+  return is_present(next) ? std::optional(next) : std::nullopt;
 }
 
 }  // namespace pidigits

@@ -5,6 +5,7 @@
 #include "checkpoint/folder.hpp"
 #include "output/temporary_files.hpp"
 #include "platform/error.hpp"
+#include "platform/paths.hpp"
 
 namespace pidigits {
 
@@ -14,8 +15,8 @@ FileClaims::FileClaims(const fs::path& checkpoint_folder) {
   if (checkpoint_folder.empty()) return;
   // Those that exist may have other names too. Those to come are known by their names, in `add_path`.
   std::error_code error;
-  for (fs::directory_iterator entry(checkpoint_folder, error), end; entry != end; entry.increment(error)) {
-    const fs::path& file = entry->path();
+  for (const FolderEntry& entry : list_folder(checkpoint_folder, error)) {
+    const fs::path& file = entry.path;
     if (!is_checkpoint_name(file)) continue;
     if (const std::optional<Identity> identity = identity_of(file)) {
       claims_.emplace(*identity, Claim{"--checkpoint", fmt::format("'{}'", file.string()), Use::output});
@@ -27,10 +28,10 @@ FileClaims::FileClaims(const fs::path& checkpoint_folder) {
 std::optional<FileClaims::Identity> FileClaims::identity_of(const fs::path& path) {
   std::error_code error;
   if (const std::optional<FileInfo> info = file_info(path, error)) return Identity{info->id, {}};
-  const fs::path whole = fs::weakly_canonical(fs::absolute(path, error), error);
+  const fs::path whole = resolved_path(path, error);
   if (error || !whole.has_relative_path()) return std::nullopt;
   std::optional<Identity> identity = identity_of(whole.parent_path());
-  if (identity && whole.has_filename()) identity->second /= whole.filename();
+  if (identity && whole.has_filename()) identity->second /= folded_case(whole.filename());
   return identity;
 }
 
@@ -64,11 +65,11 @@ void FileClaims::add_output(const std::string& role, const Destination& destinat
 }
 
 void FileClaims::add_path(Claim claim, const fs::path& path) {
-  std::error_code error;
-  if (checkpoint_folder_ && is_checkpoint_name(path) &&
-      identity_of(fs::absolute(path, error).parent_path()) == checkpoint_folder_) {
+  if (checkpoint_folder_ && is_checkpoint_name(folded_case(path)) &&
+      identity_of(absolute_path(path).parent_path()) == checkpoint_folder_) {
     throw InputError(fmt::format("{} ({}) has a name that --checkpoint uses", claim.role, claim.name));
   }
+  std::error_code error;
   const std::optional<FileInfo> info = file_info(path, error);
   claim.is_device = info && info->kind == FileInfo::Kind::device;
   if (const std::optional<Identity> identity = identity_of(path)) add(*identity, claim);

@@ -38,10 +38,9 @@ void FinishedFiles::commit() {
 
 // A second link leaves the old file in its place until the new one takes over. Not every disk has links.
 std::error_code FinishedFiles::set_old_file_aside(Entry& file) {
-  std::error_code error;
-  if (!fs::is_regular_file(file.path, error)) return {};
+  if (!is_regular(file.path)) return {};
   std::unique_ptr<TemporaryPath> aside = file.lock->name_for_old(file.path);
-  fs::create_hard_link(file.path, aside->path(), error);
+  std::error_code error = link_file(file.path, aside->path());
   if (error) error = rename_file(file.path, aside->path());
   if (!error) file.replaced = std::move(aside);
   return error;
@@ -67,7 +66,7 @@ void FinishedFiles::roll_back(const Entry& failed, std::error_code cause) {
       if (file.replaced) keep_for_the_user(*file.replaced);
     }
     const fs::path kept = keep_for_the_user(*file.temporary);
-    if (std::error_code error; &file == &failed && fs::exists(kept, error)) {  // its folder may be gone
+    if (&file == &failed && is_present(kept)) {  // its folder may be gone
       message += fmt::format("; the finished file is kept as '{}'", kept.string());
     }
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform/paths.hpp"
+
 namespace pidigits {
 
 namespace fs = std::filesystem;
@@ -73,8 +75,8 @@ void sync_in_place(const File& file, const Destination& destination) {
   file.sync();
   if (file.info().kind != FileInfo::Kind::regular) return;
   std::error_code nameless;
-  const fs::path path = fs::canonical(destination.path(), nameless);
-  if (!nameless) sync_folder(path.parent_path());
+  const fs::path path = resolved_path(destination.path(), nameless);
+  if (!nameless && is_present(path)) sync_folder(path.parent_path());
 }
 
 }  // namespace pidigits

@@ -7,6 +7,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <utility>
 
 #include "platform/error.hpp"
 #include "platform/paths.hpp"
@@ -33,7 +34,7 @@ std::string without_block_number(const std::string& name) {
 // The part of a temporary name that tells whose it is: "-pi.txt". A long name gives way to its hash, but
 // keeps its block number.
 std::string label_of(const fs::path& file) {
-  const std::string name = file.filename().string();
+  const std::string name = folded_case(file.filename()).string();
   if (name.size() <= kLongestLabel) return '-' + name;
   const std::string whole = without_block_number(name);
   return fmt::format("-{:x}{}", std::hash<std::string>{}(whole),
@@ -53,14 +54,13 @@ struct HiddenFile {
 std::map<std::string, std::vector<HiddenFile>> hidden_files_in(const fs::path& folder) {
   std::map<std::string, std::vector<HiddenFile>> files;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    const fs::path& path = entry->path();
+  for (const auto& [path, is_file] : list_folder(folder, error)) {
     const std::string stem = path.stem().string();
     const std::size_t label_start = kHiddenPrefix.size() + kWriterDigits;
     if (!stem.starts_with(kHiddenPrefix) || stem.size() < label_start) continue;
     const std::string writer = stem.substr(kHiddenPrefix.size(), kWriterDigits);
     if (writer.find_first_not_of("0123456789abcdef") != std::string::npos) continue;
-    if (std::error_code gone; !fs::is_regular_file(entry->symlink_status(gone))) continue;
+    if (!is_file) continue;
     if (path.extension() == ".lock") files.try_emplace(writer);
     if (path.extension() == ".tmp" || path.extension() == ".old") {
       files[writer].push_back({path, stem.substr(label_start)});
@@ -78,8 +78,10 @@ bool may_be_written_still(const fs::path& path) {
     return true;
   }
   std::error_code error;
-  const fs::file_time_type modified = fs::last_write_time(path, error);
-  return error || fs::file_time_type::clock::now() - modified < std::chrono::days(1);
+  const std::optional<FileInfo> info = file_info(path, error);
+  const std::chrono::nanoseconds yesterday =
+      std::chrono::system_clock::now().time_since_epoch() - std::chrono::days(1);
+  return !info || std::cmp_greater(info->modified, yesterday.count());
 }
 
 // The leftovers of some outputs in one folder.
@@ -92,14 +94,14 @@ class FolderSweep {
   void add_output(const fs::path& file) {
     labels_.insert(without_block_number(label_of(file)));
     if (file.filename().string().size() > kLongestLabel) labels_.insert("");  // version 0.1 left it out
-    if (std::error_code unknown; !fs::exists(file, unknown)) missing_labels_.insert(label_of(file));
+    if (!is_present(file)) missing_labels_.insert(label_of(file));
   }
 
   void run() const {
     std::vector<HiddenFile> unlocked;
     for (const auto& [writer, files] : hidden_files_in(folder_)) {
       const fs::path lock = hidden_path(folder_, writer, ".lock");
-      if (std::error_code unknown; fs::exists(lock, unknown)) {
+      if (is_present(lock)) {
         remove_if_dead(lock, files);
       } else {
         std::ranges::copy_if(files, std::back_inserter(unlocked),
@@ -136,9 +138,10 @@ class FolderSweep {
   bool remove_unless_in_use(const fs::path& path) const {
     std::error_code error;
     const std::optional<FileInfo> info = file_info(path, error);
+    if (!info) return false;
     // An old file that was set aside may be a second link to the output, which is in use.
-    const bool is_spare_link = path.extension() == ".old" && fs::hard_link_count(path, error) > 1;
-    return info && (is_spare_link || !in_use_(info->id)) && fs::remove(path, error);
+    const bool is_spare_link = path.extension() == ".old" && info->links > 1;
+    return (is_spare_link || !in_use_(info->id)) && !remove_file(path);
   }
 
   fs::path folder_;

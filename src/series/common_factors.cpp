@@ -7,6 +7,7 @@
 
 #include "bigint/integer/factors.hpp"
 #include "bigint/integer/natural.hpp"
+#include "bigint/integer/sequences.hpp"
 
 namespace pidigits {
 namespace {
@@ -43,8 +44,7 @@ std::vector<u64> list_factors(const Segment& segment, const Levels& levels, int 
 // That of (m!)^c for the most that c(l) can be, less what the primes in the slopes lack.
 double log2_common_factor(const Segment& segment, u64 terms) {
   const auto maximum = static_cast<u64>(std::min(segment.r_factors.count, segment.q_factors.count));
-  int sign = 0;  // lgamma itself would write to a global
-  double bits = static_cast<double>(maximum) * lgamma_r(static_cast<double>(terms + 1), &sign) / std::log(2);
+  double bits = static_cast<double>(maximum) * natural::log2_factorial(terms);
   const u32 largest_slope =
       std::max(std::ranges::max(segment.r_factors.slopes), std::ranges::max(segment.q_factors.slopes));
   for (const u64 prime : primes_up_to(std::max(largest_slope, 2U))) {

@@ -33,11 +33,10 @@ TEST_CASE("the digits and their name are on the disk before the checkpoints leav
     const Scratch folder;
     const std::string run = on_faulty_disk("DISK_LOG=log", job + " --checkpoint saved " + output);
     REQUIRE(folder.shell("mkdir out && " + run).status == 0);
-    const std::string log =
-        folder
-            .shell(
-                R"(sed -E '/^(flock|sync_file_range)/d; s| .*/| |; s/\.pidigits.*tmp/temporary/; s/pidigits.*ckpt/piece/' log)")
-            .out;
+    const std::string log = folder
+                                .shell(R"(sed -E '/^(flock|sync_file_range|remove .*\.pidigits-)/d; s| .*/| |
+                                                  s/\.pidigits.*tmp/temporary/; s/pidigits.*ckpt/piece/' log)")
+                                .out;
     CAPTURE(job, output, log);
     CHECK(log.starts_with("fsync folder\n"));  // which holds the new folder of checkpoints
     CHECK(log.ends_with(fmt::format("fsync saved\n{}remove piece\nremove pidigits.lock\n", steps)));

@@ -243,7 +243,7 @@ Command compute_command(Team* team) {
                    "pidigits 1e9 -o pi.txt            a billion, to a file",
                    "pidigits 767 --from 762           places 762 to 767: the six nines",
                    "pidigits 1m --hex -o pi.hex       a million hex places",
-                   "pidigits 1m --constant 'zeta(3)'  a million of another constant",
+                   "pidigits 1m --constant \"zeta(3)\"  a million of another constant",
                    "pidigits devices                  how many digits this machine can do"},
       .options = {digits_option("N", "Places after the point: 1000, 1,000, 1e3, 10^3, 2^10, 500k, 10m, 2.5b",
                                 job.digits),

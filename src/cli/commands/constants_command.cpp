@@ -13,13 +13,13 @@
 namespace pidigits::cli {
 namespace {
 
-constexpr const char* kExpressionHelp = R"(
+constexpr const char* kExpressionHelp = R"help(
 The cost is the work for ten million places, without the check, where that for pi is 1.
 
 sqrt, cbrt, exp, log (or ln), atanh and agm take any value; atan and gamma take a rational.
 Join them with + - * / ^ and brackets. Integers and decimals, such as 0.5 or 1e6, are exact.
-  pidigits 1000 --constant 'exp(pi*sqrt(163))'
-)";
+  pidigits 1000 --constant "exp(pi*sqrt(163))"
+)help";
 
 Exit list_constants(bool json) {
   constexpr u64 kCostDigits = 10'000'000;

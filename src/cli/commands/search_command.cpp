@@ -17,6 +17,7 @@
 #include "commands/search/string_list.hpp"
 #include "output/file_claims.hpp"
 #include "platform/error.hpp"
+#include "platform/paths.hpp"
 #include "report/units.hpp"
 
 namespace pidigits::cli {
@@ -43,8 +44,10 @@ SearchOptions with_files_gathered(SearchOptions options) {
     return options;
   }
   options.files = options.bare_files;
-  if (!options.list.empty() && !options.text.empty())
-    options.files.insert(options.files.begin(), std::exchange(options.text, ""));
+  if (!options.list.empty() && !options.text.empty()) {
+    const std::vector<std::string> first = expand_wildcards(std::exchange(options.text, ""));
+    options.files.insert(options.files.begin(), first.begin(), first.end());
+  }
   return options;
 }
 
@@ -131,12 +134,12 @@ Command search_command() {
                    "pidigits search c0ffee --hex --digits 1e8", "pidigits search --strings dates.txt pi.txt"},
       .options = {text_option("STRING", "STRING", "Digits; spaces and . , - / : _ are ignored",
                               options->text),
-                  text_list_option("FILE", "FILE", "The files to search, read as verify reads them",
-                                   options->bare_files),
-                  text_option("--strings", "FILE", "Find the first place of each string in FILE, one a line",
-                              options->list),
+                  input_list_option("FILE", "The files to search, read as verify reads them",
+                                    options->bare_files),
+                  input_option("--strings", "Find the first place of each string in FILE, one a line",
+                               options->list),
                   count_option("--digits", "N", "Compute N places and search those instead", job.digits),
-                  text_list_option("--file", "FILE", "The same as FILE", options->files),
+                  input_list_option("--file", "The same as FILE", options->files),
                   options->constant.expression_option(), options->constant.file_option(),
                   flag("--all", "Print every place, not only the first", options->all),
                   flag("--hex", "The same as --base 16", options->hex), base_option(options->reading),

@@ -7,6 +7,7 @@
 
 #include "cli/options/units.hpp"
 #include "platform/error.hpp"
+#include "platform/paths.hpp"
 #include "platform/threads.hpp"
 
 namespace pidigits::cli {
@@ -36,6 +37,22 @@ Option text_list_option(std::string names, std::string value, std::string help,
           .help = std::move(help),
           .take = [&target](const std::string& text) { target.push_back(not_empty(text)); },
           .repeated = true};
+}
+
+Option input_option(std::string names, std::string help, std::string& path) {
+  return {std::move(names), "FILE", std::move(help), [&path](const std::string& text) {
+            const std::vector<std::string> found = expand_wildcards(not_empty(text));
+            if (found.size() > 1) throw InputError(fmt::format("'{}' names {} files", text, found.size()));
+            path = found.front();
+          }};
+}
+
+Option input_list_option(std::string names, std::string help, std::vector<std::string>& paths) {
+  Option option = text_list_option(std::move(names), "FILE", std::move(help), paths);
+  option.take = [&paths](const std::string& text) {
+    std::ranges::copy(expand_wildcards(not_empty(text)), std::back_inserter(paths));
+  };
+  return option;
 }
 
 Option count_option(std::string names, std::string value, std::string help, u64& target) {

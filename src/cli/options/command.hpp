@@ -40,6 +40,9 @@ Option flag(std::string names, std::string help, bool& target);
 Option text_option(std::string names, std::string value, std::string help, std::string& target);
 Option text_list_option(std::string names, std::string value, std::string help,
                         std::vector<std::string>& target);
+// For the names of files that are read, which may have wildcards.
+Option input_option(std::string names, std::string help, std::string& path);
+Option input_list_option(std::string names, std::string help, std::vector<std::string>& paths);
 Option count_option(std::string names, std::string value, std::string help, u64& target);
 Option duration_option(std::string names, std::string help, double& seconds);
 Option required(Option option);

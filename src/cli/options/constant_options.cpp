@@ -7,11 +7,12 @@ namespace pidigits::cli {
 
 Option ConstantOptions::expression_option() {
   return text_option("--constant", "EXPRESSION",
-                     "Another number than pi: e, 'sqrt(2)', 'pi^e' (see 'pidigits constants')", expression_);
+                     "Another number than pi: e, \"sqrt(2)\", \"pi^e\" (see 'pidigits constants')",
+                     expression_);
 }
 
 Option ConstantOptions::file_option() {
-  return text_option("--formula", "FILE", "The same, from a y-cruncher formula file (.cfg)", file_);
+  return input_option("--formula", "The same, from a y-cruncher formula file (.cfg)", file_);
 }
 
 std::unique_ptr<const Constant> ConstantOptions::chosen() const {

@@ -42,6 +42,7 @@ void declare(CLI::App& app, const Option& option) {
 
 void declare(CLI::App& app, const Command& command) {
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // /data/pi.txt is a path on every system
   for (const Option& option : command.options) declare(app, option);
   for (const Command& subcommand : command.subcommands) {
     declare(*app.add_subcommand(subcommand.name, subcommand.summary)->group("Commands"), subcommand);

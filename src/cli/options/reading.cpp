@@ -10,8 +10,8 @@
 namespace pidigits::cli {
 
 Option files_argument(std::vector<std::string>& paths) {
-  return required(text_list_option("FILE", "FILE",
-                                   "Text in the order given, or .ycd blocks; - is standard input", paths));
+  return required(
+      input_list_option("FILE", "Text in the order given, or .ycd blocks; - is standard input", paths));
 }
 
 Option starts_at_option(ReadOptions& options) {
@@ -32,7 +32,7 @@ DigitFile open_and_tell(const std::vector<std::string>& paths, ReadOptions optio
                         bool quiet) {
   for (const std::string& path : paths) refuse_printing_into("the input", path);
   if (!quiet && is_terminal(StandardStream::input) && std::count(paths.begin(), paths.end(), "-") == 1) {
-    note("Reading digits from the terminal, up to Ctrl-D.");
+    note(std::string("Reading digits from the terminal, up to ") + kEndOfInputKeys + ".");
   }
   DigitFile file = open_number(paths, std::move(options), constant);
   if (!quiet) {

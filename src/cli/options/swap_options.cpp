@@ -5,14 +5,14 @@
 #include "cli/options/units.hpp"
 #include "platform/error.hpp"
 #include "platform/file.hpp"
+#include "platform/paths.hpp"
 
 namespace pidigits::cli {
 namespace {
 
 void prepare_swap_folder(const std::string& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw FileError(fmt::format("cannot make the swap folder '{}': {}", folder, error.message()));
+  if (const std::error_code error = make_folders(folder))
+    throw FileError(fmt::format("cannot make the swap folder '{}': {}", folder, error.message()));
   File::nameless(folder, fmt::format("swap files in '{}'", folder));  // a trial
 }
 

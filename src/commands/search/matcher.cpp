@@ -8,6 +8,7 @@
 
 #include "digits/text/characters.hpp"
 #include "platform/error.hpp"
+#include "platform/find_text.hpp"
 
 namespace pidigits {
 namespace {
@@ -50,12 +51,12 @@ bool Matcher::take(std::string_view digits) {
 
 void Matcher::report_before(std::size_t end) {
   while (wanted_ && next_ + pattern_.size() <= end) {
-    const void* match = memmem(window_.data() + next_, end - next_, pattern_.data(), pattern_.size());
-    if (match == nullptr) {
+    const std::size_t offset = find_text(std::string_view(window_).substr(next_, end - next_), pattern_);
+    if (offset == std::string_view::npos) {
       next_ = end - pattern_.size() + 1;
       return;
     }
-    const std::size_t start = static_cast<const char*>(match) - window_.data();
+    const std::size_t start = next_ + offset;
     const std::size_t before = std::min(start, Match::kContext);
     next_ = start + 1;
     wanted_ = listener_({place_ + start, window_.substr(start - before, before),
