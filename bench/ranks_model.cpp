@@ -28,7 +28,7 @@ class ImaginedTeam final : public Team {
   std::vector<RankReport> reports(RankReport /*own*/) override { unused(); }
   void poll() override { unused(); }
   void order(const TermRange& /*range*/, const SumLimbs& /*sum*/) override { unused(); }
-  void collect(const TermRange& /*range*/, Backend& /*backend*/, const PartialSum& /*into*/) override {
+  SumResidues collect(const TermRange& /*range*/, Backend& /*backend*/, const PartialSum& /*into*/) override {
     unused();
   }
   std::vector<bbp::Sum> bbp_sums(const bbp::Windows& /*windows*/, bbp::Terms /*terms*/) override { unused(); }

@@ -76,6 +76,11 @@ Calculator::Calculator(const CalculatorSettings& settings, Mode mode, const Stor
               backend_->make_storage(settings.tiers.front().planned.value_or(0)),
               [this](u64 bytes) { return backend_->map_host_memory(bytes, MappedMemory::Use::kernels); }) {}
 
+Backend& Calculator::backend() {
+  if (step_listener_) step_listener_();
+  return external_backend_ ? *external_backend_ : *backend_;
+}
+
 ExternalBackend* Calculator::external_backend() {
   return static_cast<ExternalBackend*>(external_backend_.get());
 }
@@ -143,6 +148,7 @@ std::optional<Estimate> Calculator::estimate_uncut(Products products, const Aren
 }
 
 void Calculator::multiply_uncut(Products products, const Estimate& estimate, const Spectrum& kept) {
+  if (step_listener_) step_listener_();
   if (estimate.own_memory != 0) {
     // GMP ends the process where an allocation fails. This one, given back at once, throws instead.
     memory_.allocate_on_device(estimate.memory());

@@ -6,6 +6,7 @@
 
 #include "bigint/backend/backend.hpp"
 #include "bigint/backend/traits.hpp"
+#include "bigint/check_log.hpp"
 #include "bigint/external/store.hpp"
 #include "bigint/memory/memory.hpp"
 #include "bigint/multiply/multiplier.hpp"
@@ -73,13 +74,14 @@ class Calculator {
   // `kept` has the same y, and the same sizes and window.
   void multiply(const Product& product, KeptSpectrum& kept);
 
-  Backend& backend() { return external_backend_ ? *external_backend_ : *backend_; }
+  Backend& backend();
   // None without an external tier, and in a dry run.
   ExternalBackend* external_backend();
   Memory& memory() { return memory_; }
   const Memory& memory() const { return memory_; }
   const CalculatorSettings& settings() const { return settings_; }
   const Totals& totals() const { return totals_; }
+  CheckLog& checks() { return checks_; }
   // The work that this process did itself, where ranks share products.
   double own_work();
   // On rank 0: has so many ranks do their portions of the step, this one by calling `own_portion`.
@@ -96,6 +98,8 @@ class Calculator {
 
   // Called after each product. It may throw.
   void on_work(std::function<void()> listener) { listener_ = std::move(listener); }
+  // Called before each product and each use of the back end, for tests that damage numbers.
+  void on_step(std::function<void()> listener) { step_listener_ = std::move(listener); }
 
   // For the planner: none where the multiplier cannot take the products as they are, in the memory that is
   // free; and the products of such an estimate.
@@ -125,7 +129,8 @@ class Calculator {
   Multiplier::Kernel kernel_;
   Memory memory_;
   Totals totals_;
-  std::function<void()> listener_;
+  CheckLog checks_;
+  std::function<void()> listener_, step_listener_;
 };
 
 inline std::vector<u64> download(Calculator& calculator, const Limbs& x) {

@@ -1,6 +1,7 @@
 #include "bigint/integer/fixed.hpp"
 
 #include "bigint/integer/mpz.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits::fixed {
 namespace {
@@ -20,7 +21,10 @@ u64 settled(u64 half) { return half - 2; }
 
 // floor(B^exponent / x), with x read as an integer.
 mpz_class power_over(Calculator& calculator, u64 exponent, const Limbs& x) {
-  return (mpz_class(1) << gmp_count(bits_of(exponent))) / to_mpz(calculator, x);
+  const mpz_class divisor = to_mpz(calculator, x);
+  // Only a fault makes it zero, and GMP would end the process.
+  if (divisor == 0) throw CheckError("a divisor has been damaged in memory");
+  return (mpz_class(1) << gmp_count(bits_of(exponent))) / divisor;
 }
 
 Buffer biased_seed(Calculator& calculator, const mpz_class& estimate, u64 size) {

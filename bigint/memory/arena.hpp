@@ -38,6 +38,7 @@ class Arena {
   u64 room() const;
   // The end of the highest buffer so far.
   u64 peak() const { return peak_; }
+  const std::map<u64, u64>& taken() const { return taken_; }
 
  private:
   // Calls visit(offset, size) for each stretch that a buffer could take, from the lowest up, until it returns

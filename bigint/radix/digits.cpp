@@ -183,22 +183,26 @@ std::string Digits::excerpt(u64 first, u64 last) const {
   return {reinterpret_cast<const char*>(limbs.data()) + first % kDigitsPerLimb, last - first};
 }
 
-// The device tallies whole limbs of text, and the host what is left.
+void tally_text(DigitTally& tally, std::string_view text, int base) {
+  for (const char letter : text) {
+    tally.hash = tally.hash * Residue(base) + Residue(digit_value(letter));
+    ++tally.counts[digit_value(letter) % tally.counts.size()];
+  }
+}
+
+// The device tallies whole limbs of text, and the host what is left. A piece is tallied after it was
+// delivered, so that the tally shows any damage up to then.
 DigitTally Digits::read(u64 count, const std::function<void(std::string_view)>& take) const {
-  const Residue base(base_);
   const u64 limbs = count / kDigitsPerLimb;
   const u64 piece = calculator_->batch_limit();
   DigitTally tally;
   for (u64 first = 0; first < limbs; first += piece) {
     const Buffer text = text_limbs(first, std::min(first + piece, limbs));
-    tally.append(calculator_->backend().tally(text, base_), text.size * kDigitsPerLimb, base_);
     if (take) calculator_->backend().deliver(text, text.size * kDigitsPerLimb, take);
+    tally.append(calculator_->backend().tally(text, base_), text.size * kDigitsPerLimb, base_);
   }
   const std::string rest = excerpt(limbs * kDigitsPerLimb, count);
-  for (const char letter : rest) {
-    tally.hash = tally.hash * base + Residue(digit_value(letter));
-    ++tally.counts[digit_value(letter) % tally.counts.size()];
-  }
+  tally_text(tally, rest, base_);
   if (take && !rest.empty()) take(rest);
   return tally;
 }

@@ -34,6 +34,9 @@ class Digits {
   Buffer leaves_;
 };
 
+// Appends digits that the host has.
+void tally_text(DigitTally& tally, std::string_view text, int base);
+
 // Of a natural number.
 std::string to_decimal(Calculator& calculator, const Limbs& x);
 

@@ -3,6 +3,9 @@
 //
 // Values decide shifts, signs and error bounds, but never the size of a number or the number of steps. So a
 // dry run takes the same memory as the run.
+//
+// Where the calculator's checks are enabled, every operation here checks itself: a quotient or a square root
+// by multiplying back, and the rest by residues. So whatever is built from them alone is checked too.
 #pragma once
 
 #include <gmp.h>
@@ -11,7 +14,7 @@
 #include <initializer_list>
 #include <memory>
 
-#include "bigint/calculator.hpp"
+#include "bigint/integer/checker.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -26,8 +29,8 @@ struct PrecisionError : InputError {
 
 // The true value is within 2^error of +-mantissa, all times 2^exponent. Copies share the limbs.
 struct Real {
-  std::shared_ptr<const Buffer> mantissa;  // fixed-point: in [1, 2), or zero
-  double leading = 0;                      // the mantissa, to a double's precision
+  std::shared_ptr<const SealedBuffer> mantissa;  // fixed-point: in [1, 2), or zero
+  double leading = 0;                            // the mantissa, to a double's precision
   bool negative = false;
   i64 exponent = 0;
   double error = -HUGE_VAL;
@@ -49,8 +52,8 @@ struct Real {
 };
 
 // Operations whose results have at most `size` limbs, and an error of under 2^42 ulps besides that of their
-// arguments. They throw InputError for an argument outside their domain, and LimitError for an exponent
-// above 2^60. A result below 2^-(2^60) cannot be told from zero.
+// arguments. They throw InputError for an argument outside their domain, LimitError for an exponent
+// above 2^60, and CheckError. A result below 2^-(2^60) cannot be told from zero.
 class RealArithmetic {
  public:
   RealArithmetic(Calculator& calculator, u64 size);
@@ -60,7 +63,7 @@ class RealArithmetic {
   RealArithmetic at_size(u64 size) const { return {*calculator_, size}; }
 
   // x 2^exponent
-  Real from_limbs(const Limbs& x, i64 exponent) const;
+  Real from_limbs(const Sealed& x, i64 exponent) const;
   Real integer(mpz_srcptr x) const;
   Real integer(i64 x) const;
   Real from_double(double x) const;
@@ -79,10 +82,13 @@ class RealArithmetic {
 
  private:
   // A result from its fixed-point value, and the error that it inherits in the same unit.
-  Real normalise(const Limbs& fixed, bool negative, i64 exponent, double error) const;
+  Real normalise(const Sealed& fixed, bool negative, i64 exponent, double error) const;
   Real from_word(u64 magnitude, bool negative, i64 exponent) const;
+  // Seals a fixed-point result of at most 2, and checks that it gives the target when multiplied by `factor`.
+  Sealed multiply_back(const Limbs& result, const Limbs& factor, const Addend& target) const;
 
   Calculator* calculator_;
+  Checker checker_;
   u64 size_;
 };
 

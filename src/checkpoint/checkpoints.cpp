@@ -45,6 +45,7 @@ bool Checkpoints::save(Piece piece, const PieceNumbers& numbers) {
   observer_.enter(Phase::checkpoint);
   piece.node = node_;
   piece.precision = precision_;
+  if (calculator_.checks().enabled) piece.scalars[kCheckedScalar] = 1;
   return folder_->save(piece, calculator_.backend(), numbers);
 }
 

@@ -34,7 +34,7 @@ class Checkpoints {
   }
 
   bool due() const;
-  // Fills in the piece's node, precision and sizes. Returns whether it is on the disk now.
+  // Fills in the piece's node, precision, sizes and kCheckedScalar. Returns whether it is on the disk now.
   bool save(Piece piece, const PieceNumbers& numbers);
 
  private:

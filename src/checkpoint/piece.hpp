@@ -14,17 +14,18 @@
 //   29, last  the checksum of all words before it
 //
 // Hashes and checksums are unseeded 64-bit XXH3. A node is a part of a formula, numbered by a hash of all
-// that its value depends on. Pi is node 0, in fixed point. series/splitting.hpp, formula/brent_salamin.cpp
-// and formula/series_pi.cpp define the numbers.
+// that its value depends on. Pi alone is node 0. series/splitting.hpp, formula/brent_salamin.cpp and
+// formula/pi.cpp define the numbers. The last scalar is 1 where the run checked by residues, and only then
+// do the residues below, modulo 2^61 - 1, mean anything.
 //
 //   milestone  numbers                            scalars
 //   terms      R, Q, T; for Euler's constant      low limbs dropped; log2 of the common factor removed
-//              also Q', T'                        (a double)
+//              also Q', T'                        (a double); each number's residue, but not for pi
 //   steps      a, B, A + B, t
 //   quotient   1 over the series' sum
 //   value      a node's mantissa                  the mantissa (a double); 1 if negative; exponent; log2 of
-//                                                 the mantissa's error (a double)
-//   value      pi                                 modulo 2^61 - 1: the last product, and its limbs below pi
+//                                                 the mantissa's error (a double); its residue
+//   value      pi in fixed point (only read)      the residues of the last product and its limbs below pi
 //   bbp        12 limbs for each window, highest  bits before the first window, and between windows
 //              first
 #pragma once
@@ -60,11 +61,12 @@ enum class Milestone : u64 { terms = 1, steps = 2, quotient = 3, value = 4, bbp 
 
 inline constexpr std::size_t kPieceNumbers = 8;
 inline constexpr std::size_t kPieceScalars = 8;
+inline constexpr std::size_t kCheckedScalar = kPieceScalars - 1;
 using PieceNumbers = std::array<Limbs, kPieceNumbers>;
 
 struct Piece {
   Milestone milestone{};
-  u64 node = 0;                              // which part of the job's formula this is of; pi has only node 0
+  u64 node = 0;                              // which part of the job's formula this is of
   u64 precision = 0;                         // limbs, of the node's whole computation
   u64 first = 0, last = 0;                   // the terms or steps that are done
   std::array<u64, kPieceScalars> scalars{};  // single words that go with the numbers, such as an exponent

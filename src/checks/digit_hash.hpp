@@ -1,19 +1,15 @@
-// The check modulo 2^61 - 1 of the radix conversion, which BBP cannot see. No single wrong digit escapes it,
-// and other damage does so once in 2^61.
+// The check of the radix conversion, by residues: no single wrong digit escapes it.
 #pragma once
 
-#include "bigint/calculator.hpp"
+#include "bigint/integer/checker.hpp"
 
 namespace pidigits {
 
-struct ExpectedHash {
-  Residue hash;  // of floor(x base^digits)
-  bool sound;    // whether the product behind it passed a check of its own
-};
+inline constexpr Check kConversionCheck{"conversion", "the text with the binary value",
+                                        "the digits' residue is not that of the binary value"};
 
-// What the digits of x / B^fraction_limbs must hash to, found without converting it. `x_residue` is the
-// residue that x had when it was checked.
-ExpectedHash expected_hash(Calculator& calculator, const Limbs& x, u64 fraction_limbs, Residue x_residue,
-                           u64 digits, int base);
+// The residue of floor(x base^digits / B^fraction_limbs), found without converting x. Throws CheckError where
+// x, or the product behind this, is not what its seal says.
+Residue expected_hash(Calculator& calculator, const Sealed& x, u64 fraction_limbs, u64 digits, int base);
 
 }  // namespace pidigits

@@ -1,30 +1,15 @@
-// A job's number in binary, with the evidence that it is right.
+// A job's number in binary, checked.
 #pragma once
 
-#include <optional>
-
-#include "bigint/calculator.hpp"
+#include "bigint/integer/checker.hpp"
 #include "bigint/observer.hpp"
 #include "engine/run.hpp"
 
 namespace pidigits {
 
-struct Evidence {
-  PassedCheck check;  // as the report has it, if it holds
-  bool holds;
-  std::string otherwise;  // what a failure means
-};
-
-// Hex digits at the end of the binary value, give or take 1, for BBP.
-struct FarDigits {
-  u64 place;
-  u64 limb;
-};
-
 struct BinaryValue {
-  Buffer limbs;  // the absolute value, times B^fraction_limbs
+  SealedBuffer limbs;  // the absolute value, times B^fraction_limbs
   u64 fraction_limbs = 0;
-  Residue residue{0};  // of the limbs when they were checked
   bool negative = false;
 
   // Whether the error is below 1 in the last guard digit.
@@ -33,11 +18,14 @@ struct BinaryValue {
   // next boundary, and not below the one before, so adding half of that decides it.
   u64 clearance = 0;
 
-  std::vector<Evidence> evidence;
-  std::optional<FarDigits> far_digits;
+  std::vector<PassedCheck> checks;
 };
 
-BinaryValue binary_pi(Calculator& calculator, const Job& job, Observer& observer);
-BinaryValue binary_constant(Calculator& calculator, const Job& job, Observer& observer);
+// Throws CheckError.
+BinaryValue binary_value(Calculator& calculator, const Job& job, Observer& observer);
+
+// Whether the job's check is a whole second computation, in place of residues: where it asks for that, where
+// its formula is unproved, and where it resumes from numbers that were saved without their residues.
+bool computes_twice(const Job& job);
 
 }  // namespace pidigits

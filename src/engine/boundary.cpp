@@ -11,9 +11,7 @@ namespace {
 // Of a boundary, on either side of its point.
 constexpr u64 kShownDigits = 40;
 
-u64 max_guard_digits(const Job& job) {
-  return job.constant != nullptr ? job.constant->primary.max_guard_digits() : kWideGuardDigits;
-}
+u64 max_guard_digits(const Job& job) { return constant_of(job).primary.max_guard_digits(); }
 
 // number / base^places, with the middle of a long integer part left out.
 std::string point_text(const mpz_class& number, int base, u64 places) {

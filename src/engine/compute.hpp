@@ -1,5 +1,5 @@
-// A job's work on a back end, from the formula to digits in the device's memory. It gathers the evidence for
-// the checks and leaves the verdict to its caller, so that a dry run can take the same path.
+// A job's work on a back end, from the formula to checked digits in the device's memory. A dry run takes the
+// same path, and passes every check.
 #pragma once
 
 #include <optional>
@@ -24,15 +24,14 @@ struct Converted {
   std::string last_digits;
   Truncation truncation = Truncation::imprecise;
   bool guard_is_nines = false;
-  bool hash_agrees = false;  // with the one that the binary value predicts
 };
 
 struct Computed : Converted {
   std::optional<Converted> hex;  // of a job `with_hex`
-  std::vector<Evidence> evidence;
-  std::optional<FarDigits> far_digits;
+  std::vector<PassedCheck> checks;
 };
 
+// Throws CheckError.
 Computed compute(Calculator& calculator, const Job& job, Observer& observer);
 
 }  // namespace pidigits

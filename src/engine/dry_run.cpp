@@ -40,7 +40,7 @@ void count_tier(Plan& plan, const Tier& tier, u64 peak) {
 // once. Other constants have far longer series than pi, so a search for what fits takes longer ones still.
 CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int threads, u64 bytes,
                                 bool searching) {
-  const u64 max_digits_per_batch_limb = job.constant == nullptr ? 2048 : searching ? 16 : 512;
+  const u64 max_digits_per_batch_limb = constant_of(job).is_pi() ? 2048 : searching ? 16 : 512;
   auto settings = CalculatorSettings::of(device, job.multiplier, threads, bytes);
   u64& batch = settings.traits.max_batch_limbs;
   batch = std::max(batch, std::bit_ceil(job.digits / max_digits_per_batch_limb));
@@ -49,8 +49,7 @@ CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int th
 
 double working_digits(const Job& job) {
   const double digits = static_cast<double>(job.digits) * (job.base == 16 ? 1.2 : 1);
-  if (job.constant == nullptr) return digits;
-  return digits + static_cast<double>(job.constant->primary.size_for(0)) * kLimbBits * std::log10(2);
+  return digits + static_cast<double>(constant_of(job).primary.size_for(0)) * kLimbBits * std::log10(2);
 }
 
 // A size that is plainly too large does not even get a dry run.

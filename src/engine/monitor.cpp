@@ -47,6 +47,10 @@ Monitor::Monitor(Calculator& calculator, double total_work, Fault fault, const P
       stopwatch_(stopwatch),
       report_(report) {
   if (progress_) calculator_.on_work([this] { tell_progress(); });
+  calculator_.checks().on_check = [this](int change) {
+    charge();
+    open_checks_ += change;
+  };
 }
 
 void Monitor::enter(Phase phase) {
@@ -70,7 +74,7 @@ void Monitor::produced(const Limbs& result) {
 void Monitor::charge() {
   calculator_.backend().synchronize();
   const double seconds = stopwatch_.lap();
-  const PhaseEntry current = entry_of(phase_, report_);
+  const PhaseEntry current = entry_of(open_checks_ != 0 ? Phase::checks : phase_, report_);
   *current.run_seconds += seconds;
   if (current.phase_seconds != nullptr) *current.phase_seconds += seconds;
 }

@@ -19,7 +19,7 @@ class Monitor final : public Observer {
   void enter(Phase phase) override;
   void produced(const Limbs& result) override;
 
-  // Charges the time so far to the current phase.
+  // Charges the time so far to the current phase, or to the checks within it.
   void charge();
   void tell_progress() const;
 
@@ -31,6 +31,7 @@ class Monitor final : public Observer {
   Stopwatch& stopwatch_;
   Report& report_;
   Phase phase_ = Phase::series;
+  int open_checks_ = 0;  // within the phase, whose time is theirs
 };
 
 }  // namespace pidigits

@@ -2,6 +2,7 @@
 
 #include "engine/candidates.hpp"
 #include "engine/dry_run.hpp"
+#include "formula/constant.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -13,7 +14,7 @@ bool is_ample(const Job& job, const Plan& plan) {
   constexpr u64 kAmpleBytesPerDigit = 7;
   const Tier& last = plan.settings.tiers.back();
   return last.planned.value_or(plan.arena_bytes) < last.bytes / 4 * 3 ||
-         (job.constant == nullptr && plan.arena_bytes > kAmpleBytesPerDigit * job.digits);
+         (constant_of(job).is_pi() && plan.arena_bytes > kAmpleBytesPerDigit * job.digits);
 }
 
 enum class Wanted { fastest, any };

@@ -5,6 +5,7 @@
 
 #include "engine/candidates.hpp"
 #include "engine/dry_run.hpp"
+#include "formula/constant.hpp"
 #include "formula/pi.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
@@ -15,7 +16,7 @@ namespace {
 // What a large job takes for a digit when its products are cut as finely as they can be, or in an external
 // tier, with room for its products' remainders.
 double usual_bytes_per_digit(const Job& job, bool is_external) {
-  return job.constant == nullptr ? (is_external ? 6 : 3) : (is_external ? 10 : 4);
+  return constant_of(job).is_pi() ? (is_external ? 6 : 3) : (is_external ? 10 : 4);
 }
 
 u64 two_significant_digits(double x) {
@@ -77,7 +78,7 @@ std::string places_of(const Job& job, const DeviceInfo& device) {
 // Searches would take very long dry runs for a job with an external tier, so its figures are the usual ones.
 void refuse(const Job& job, const DeviceInfo& device) {
   constexpr u64 kMinWorkingBytes = 16 << 20;
-  if (const u64 max = max_digits_by(job.algorithm, job.base); job.constant == nullptr && job.digits > max) {
+  if (const u64 max = max_digits_by(job.algorithm, job.base); constant_of(job).is_pi() && job.digits > max) {
     throw ResourceError(
         fmt::format("{} digits are beyond this series, in any memory: its 2^38 terms give at most {} digits",
                     job.digits, max));

@@ -41,7 +41,7 @@ void add_half_unit(Calculator& calculator, const Job& job, BinaryValue& value) {
   if (!calculator.is_dry_run() && !is_half_above_even(job))
     half = half_unit(job.digits, bits_of(value.fraction_limbs), bits_of(size));
   calculator.combine({value.limbs, {value.limbs}, {from_mpz(calculator, half.get_mpz_t(), size)}});
-  value.residue = value.residue + Residue(mod_limb(half.get_mpz_t(), Residue::kPrime));
+  value.limbs.residue = value.limbs.residue + Residue(mod_limb(half.get_mpz_t(), Residue::kPrime));
 }
 
 }  // namespace pidigits

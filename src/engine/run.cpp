@@ -7,7 +7,6 @@
 #include "checkpoint/folder.hpp"
 #include "engine/boundary.hpp"
 #include "engine/compute.hpp"
-#include "engine/far_bbp.hpp"
 #include "engine/monitor.hpp"
 #include "engine/plan.hpp"
 #include "engine/team.hpp"
@@ -15,6 +14,7 @@
 #include "platform/error.hpp"
 #include "platform/host.hpp"
 #include "platform/threads.hpp"
+#include "series/sum.hpp"
 
 namespace pidigits {
 namespace {
@@ -25,11 +25,10 @@ double core_seconds(const Job& job) {
   constexpr double kSecondsPerDigit = 0.25e-6;
   constexpr double kSerialShare = 0.09;
   constexpr u64 kUsualDigits = 1'000'000;
-  const bool cost_matters = job.constant != nullptr && !job.device;
-  const double cost =
-      cost_matters ? (job.verify ? 2 : 1) * relative_cost({.digits = kUsualDigits, .constant = job.constant})
-                   : 1;
-  return cost * kSecondsPerDigit * static_cast<double>(job.digits) *
+  const double cost = job.device || constant_of(job).is_pi()
+                          ? 1
+                          : relative_cost({.digits = kUsualDigits, .constant = job.constant});
+  return cost * (computes_twice(job) ? 2 : 1) * kSecondsPerDigit * static_cast<double>(job.digits) *
          (1 + kSerialShare * (thread_count(job.threads) - 1));
 }
 
@@ -39,29 +38,6 @@ void validate(const Job& job) {
     throw InputError(fmt::format("base {} is neither 10 nor 16", job.base));
   if (job.with_hex && job.base != 10) throw InputError("only a decimal job gives hex digits as well");
   if (job.round && (job.base != 10 || job.with_hex)) throw InputError("only decimals can be rounded");
-}
-
-Evidence bbp_evidence(const Job& job, Device device, const FarDigits& tail) {
-  const Job unsaved{.threads = job.threads, .team = job.team};
-  const BbpComparison digits{tail.place, far_bbp_digits(unsaved, device, tail.place, kLimbBits / 4),
-                             fmt::format("{:016x}", tail.limb)};
-  return {
-      {"bbp", "the last trusted hex digits of the binary value with the BBP formula's, to within 1", digits},
-      tail.limb - std::stoull(digits.bbp_digits, nullptr, 16) + 1 <= 2,
-      fmt::format("the value has {} at hex place {}, and BBP gives {}", digits.value_digits, tail.place,
-                  digits.bbp_digits)};
-}
-
-// Judges the evidence.
-std::vector<PassedCheck> check(const Job& job, Device device, const Computed& result) {
-  std::vector<Evidence> evidence = result.evidence;
-  if (result.far_digits) evidence.insert(evidence.begin(), bbp_evidence(job, device, *result.far_digits));
-  std::vector<PassedCheck> passed;
-  for (const auto& [claim, holds, otherwise] : evidence) {
-    if (!holds) throw CheckError(fmt::format("the {} check failed: {}", claim.name, otherwise));
-    passed.push_back(claim);
-  }
-  return passed;
 }
 
 struct Sinks {
@@ -108,9 +84,11 @@ void report_swap(const SwapUsage& usage, Report& report) {
   }
 }
 
-// False, with nothing delivered, where the guard digits are too few.
-bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const ProgressListener& progress,
-             Stopwatch& stopwatch, Report& report) {
+// Nothing is delivered but for the first.
+enum class Outcome { delivered, needs_guard_digits, needs_second_formula };
+
+Outcome attempt(const Job& job, const Plan& planned, const Sinks& sinks, const ProgressListener& progress,
+                Stopwatch& stopwatch, Report& report) {
   SwapUsage usage(job.swap != nullptr ? job.swap->folders.size() : 0);
   Calculator calculator(planned.settings, [&] { return open_store(job, planned, usage); });
   const ProgressListener with_team = [&](std::string_view phase, double done) {
@@ -119,11 +97,14 @@ bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const Prog
   };
   Monitor monitor(calculator, planned.work, job.fault, job.team != nullptr ? with_team : progress, stopwatch,
                   report);
-  const Computed result = compute(calculator, job, monitor);
-  if (job.verify) {
-    monitor.enter(Phase::checks);
-    report.checks = check(job, report.device.device, result);
+  if (job.tamper != nullptr) (*job.tamper)(calculator);
+  Computed result;
+  try {
+    result = compute(calculator, job, monitor);
+  } catch (const InconclusiveError&) {  // here, since ranks leave their pool only where nothing is thrown
+    return Outcome::needs_second_formula;
   }
+  report.checks = result.checks;
   const bool decided = is_decided(job, result);
   if (decided) {
     monitor.enter(Phase::output);
@@ -140,7 +121,7 @@ bool attempt(const Job& job, const Plan& planned, const Sinks& sinks, const Prog
     report.ranks.resize(1);
     report.ranks.front().work += calculator.own_work();
   }
-  return decided;
+  return decided ? Outcome::delivered : Outcome::needs_guard_digits;
 }
 
 Report open_report(const Job& job) {
@@ -156,6 +137,7 @@ double saved_share(const Job& job, DeviceInfo device, const Plan& rest) {
   if (job.checkpoints == nullptr || job.checkpoints->pieces().empty()) return 0;
   Job afresh = job;
   afresh.checkpoints = nullptr;
+  afresh.second_formula = computes_twice(job);
   std::optional<Plan> whole = try_plan(afresh, device);
   if (!whole) {  // the rest may fit where the whole would not, so this imagines more memory
     constexpr u64 kAmpleBytes = u64{1} << 50;
@@ -202,8 +184,12 @@ std::vector<std::string> Report::check_names() const {
   return names;
 }
 
+const Constant& constant_of(const Job& job) {
+  return job.constant != nullptr && !job.constant->is_pi() ? *job.constant : Constant::pi(job.algorithm);
+}
+
 JobName name_of(const Job& job) {
-  if (job.constant != nullptr) return JobName::of_formula(job.constant->identity, job.base, job.digits);
+  if (!constant_of(job).is_pi()) return JobName::of_formula(job.constant->identity, job.base, job.digits);
   JobName name{JobName::Method::chudnovsky, static_cast<u64>(job.base), 1, job.digits};
   if (job.algorithm == Algorithm::brent_salamin) name.method = JobName::Method::brent_salamin;
   if (job.algorithm == Algorithm::ramanujan) name.method = JobName::Method::ramanujan;
@@ -214,9 +200,9 @@ JobName name_of(const Job& job) {
 // pi's.
 u64 max_checkpoint_bytes(const Job& job) {
   const u64 bytes = max_checkpoint_bytes(name_of(job));
-  if (job.constant == nullptr) return bytes;
-  const auto values =
-      static_cast<double>(job.constant->primary.long_steps() + job.constant->check.long_steps() + 2);
+  const Constant& constant = constant_of(job);
+  if (constant.is_pi() && !job.second_formula) return bytes;
+  const auto values = static_cast<double>(constant.primary.long_steps() + constant.check.long_steps() + 2);
   return static_cast<u64>(std::min(static_cast<double>(bytes) * (3 + values / 8), 0x1p63));
 }
 
@@ -238,12 +224,14 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
   Job widened = job;
   widened.guard_digits = first_guard_digits(job);
   bool announced = false;
-  for (bool decided = false; !decided; widened.guard_digits = next_guard_digits(widened)) {
+  for (Outcome outcome = Outcome::needs_guard_digits; outcome != Outcome::delivered;) {
     retry_with_less_pinning(widened, [&](const Job& pinning) {
       const Plan plan = plan_on_best_device(pinning, report);
       if (planned && !std::exchange(announced, true)) planned(report);
-      decided = attempt(pinning, plan, {integer_sink, sink, hex_sinks}, progress, stopwatch, report);
+      outcome = attempt(pinning, plan, {integer_sink, sink, hex_sinks}, progress, stopwatch, report);
     });
+    if (outcome == Outcome::needs_guard_digits) widened.guard_digits = next_guard_digits(widened);
+    if (outcome == Outcome::needs_second_formula) widened.second_formula = true;
   }
 
   auto& [startup, computing, verify, output, total] = report.seconds;

@@ -15,6 +15,7 @@
 
 namespace pidigits {
 
+class Calculator;
 class CheckpointFolder;
 class Team;
 struct Constant;
@@ -44,11 +45,16 @@ struct Job {
   u64 guard_digits = 24;  // computed beyond the last, to decide the truncation; widened where they do not
   CheckpointFolder* checkpoints = nullptr;  // to resume from and save to; the caller clears it
   Team* team = nullptr;
-  const Constant* constant = nullptr;  // none for pi; another has no use for `algorithm`
+  const Constant* constant = nullptr;  // see constant_of
   const Swap* swap = nullptr;
   bool with_hex = false;  // a decimal job also gives hex_places(digits) hex places of the same binary value
   bool round = false;     // to nearest, and an exact half to even, instead of truncating; for decimals alone
+  bool second_formula = false;                               // the check is a whole second computation
+  const std::function<void(Calculator&)>* tamper = nullptr;  // a test's, which sees each calculator first
 };
+
+// Pi, by the job's algorithm, unless the job names another constant.
+const Constant& constant_of(const Job& job);
 
 // The hex places that so many decimals are worth: floor(decimals log 10 / log 16).
 u64 hex_places(u64 decimals);

@@ -26,8 +26,8 @@ void require_room_for_integer_part(const Constant& constant) {
         fmt::format("the integer part may have {:.3g} digits, which is more than the memory holds", digits));
 }
 
-Constant constant_of(std::string name, std::string identity,
-                     const std::function<Value(const Builtins&)>& value) {
+Constant make_constant(std::string name, std::string identity,
+                       const std::function<Value(const Builtins&)>& value) {
   Formula primary(value(Builtins(Role::primary)));
   Formula check(value(Builtins(Role::check)), &primary);
   Constant constant{std::move(name), std::move(identity), std::move(primary), std::move(check)};
@@ -40,8 +40,8 @@ Constant constant_of(std::string name, std::string identity,
 Constant Constant::of_expression(std::string_view expression) {
   std::string identity = text::lower_case(expression);
   std::erase_if(identity, [](unsigned char letter) { return std::isspace(letter) != 0; });
-  return constant_of(std::string(expression), std::move(identity),
-                     [&](const Builtins& builtins) { return parse_expression(expression, builtins); });
+  return make_constant(std::string(expression), std::move(identity),
+                       [&](const Builtins& builtins) { return parse_expression(expression, builtins); });
 }
 
 Constant Constant::of_file(const std::string& path) {
@@ -61,8 +61,18 @@ Constant Constant::of_file_text(std::string_view text, const std::string& name, 
   const Config file = parse_config(text, syntax);
   const Config* formula = file.find("Formula");
   if (formula == nullptr) throw InputError(file.where() + ": expected an object with the key Formula");
-  return constant_of(name, formula->canonical(),
-                     [&](const Builtins& builtins) { return formula_value(*formula, builtins); });
+  return make_constant(name, formula->canonical(),
+                       [&](const Builtins& builtins) { return formula_value(*formula, builtins); });
+}
+
+const Constant& Constant::pi(Algorithm algorithm) {
+  const auto by = [](Algorithm primary, Algorithm check) {
+    return Constant{"pi", "pi", Formula(pi_by(primary, Role::primary)), Formula(pi_by(check, Role::check))};
+  };
+  using enum Algorithm;
+  static const Constant kChudnovsky = by(chudnovsky, ramanujan), kRamanujan = by(ramanujan, chudnovsky),
+                        kBrentSalamin = by(brent_salamin, chudnovsky);
+  return algorithm == chudnovsky ? kChudnovsky : algorithm == ramanujan ? kRamanujan : kBrentSalamin;
 }
 
 Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset) {

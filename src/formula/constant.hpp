@@ -13,8 +13,8 @@ struct Constant {
   static Constant of_expression(std::string_view expression);
   static Constant of_file(const std::string& path);
   static Constant of_file_text(std::string_view text, const std::string& name, ConfigSyntax syntax);
+  static const Constant& pi(Algorithm algorithm);
 
-  // Pi has checks and checkpoints of its own.
   bool is_pi() const { return primary.root().operation == Operation::pi; }
   // At least the length of the sign and the integer part.
   u64 integer_length(int base) const;
@@ -27,7 +27,7 @@ struct Constant {
 // factor * constant + offset.
 Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset);
 
-// None for pi, which a null constant stands for, and for any other value that is not known to be rational.
+// None for a null constant, and for any value that is not known to be rational.
 const mpq_class* rational_value_of(const Constant* constant);
 
 }  // namespace pidigits

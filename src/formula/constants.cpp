@@ -20,51 +20,52 @@ Polynomial descending(std::initializer_list<i64> coefficients) {
   return f;
 }
 
-// Zuniga's series 2023-vi and 2023-v.
 Value zeta_3(Role role) {
   const Polynomial k = Polynomial::variable();
   const Polynomial shared = factors(9, {1, 2, 4, 5, 7, 8}) * factors(10, {1, 3, 7, 9});
   if (role == Role::primary) {
-    return series(descending({1565994397644288, -6719460725627136, 12632254526031264, -13684352515879536,
-                              9451223531851808, -4348596587040104, 1352700034136826, -282805786014979,
-                              38721705264979, -3292502315430, 156286859400, -3143448000}),
-                  270 * shared * factors(12, {1, 5, 7, 11}),
-                  -pow(k, 5) * pow(2 * k - 1, 3) * factors(3, {1, 2}) * factors(4, {1, 3}) *
-                      factors(6, {1, 5})) /
+    return series(
+               descending({1565994397644288, -6719460725627136, 12632254526031264, -13684352515879536,
+                           9451223531851808, -4348596587040104, 1352700034136826, -282805786014979,
+                           38721705264979, -3292502315430, 156286859400, -3143448000}),
+               270 * shared * factors(12, {1, 5, 7, 11}),
+               -pow(k, 5) * pow(2 * k - 1, 3) * factors(3, {1, 2}) * factors(4, {1, 3}) * factors(6, {1, 5}),
+               {"Zuniga's series 2023-vi"}) /
            48;
   }
-  return series(
-             descending({250765325100000, -1087318449630000, 2067749814046250, -2269551612681475,
-                         1592180015776565, -746938801646725, 238210943593421, -51452348050672, 7352050259484,
-                         -660416507568, 33552610560, -731566080}),
-             288 * shared * factors(8, {1, 3, 5, 7}),
-             pow(k, 5) * (2 * k - 1) * factors(3, {1, 2}) * factors(4, {1, 3}) * factors(5, {1, 2, 3, 4})) /
+  return series(descending({250765325100000, -1087318449630000, 2067749814046250, -2269551612681475,
+                            1592180015776565, -746938801646725, 238210943593421, -51452348050672,
+                            7352050259484, -660416507568, 33552610560, -731566080}),
+                288 * shared * factors(8, {1, 3, 5, 7}),
+                pow(k, 5) * (2 * k - 1) * factors(3, {1, 2}) * factors(4, {1, 3}) * factors(5, {1, 2, 3, 4}),
+                {"Zuniga's series 2023-v"}) /
          24;
 }
 
-// Zhi-Wei Sun's series, and Y. Zhao's. Both may be unproved, so their agreement is the evidence.
+// Both series may be unproved, so their agreement is the evidence.
 Value zeta_5(Role role, const Value& pi) {
   const Polynomial k = Polynomial::variable();
   if (role == Role::primary) {
     const Polynomial shared = pow(k, 3) * pow(2 * k - 1, 4);
-    const Value sum =
-        series(descending({560, -640, 408, -136, 17}), -3 * shared * factors(3, {1, 2}), shared * k * k);
+    const Value sum = series(descending({560, -640, 408, -136, 17}), -3 * shared * factors(3, {1, 2}),
+                             shared * k * k, {.name = "Zhi-Wei Sun's series", .conjectured = true});
     return (3 * sum + 56 * (pi * pi * zeta_3(role))) / 540;
   }
   return series(descending({5532, -5600, 2275, -425, 30}), 5 * pow(2 * k - 1, 5) * factors(5, {1, 2, 3, 4}),
-                -32768 * pow(k, 9)) *
+                -32768 * pow(k, 9), {.name = "Y. Zhao's series", .conjectured = true}) *
          mpq_class(8, 93);
 }
 
-// Guillera's series (2023), and Brown's (2011).
 Value gamma_of_a_third(Role role, const Value& pi) {
   const Polynomial k = Polynomial::variable();
   if (role == Role::primary) {
-    const Value sum = series(k * k * (9108 * k - 8829), 1024000 * k * k, -factors(12, {7, 11}));
+    const Value sum = series(k * k * (9108 * k - 8829), 1024000 * k * k, -factors(12, {7, 11}),
+                             {"Guillera's series (2023)"});
     return root(pi * root(810, 4) / (3200 * sum), 3);
   }
-  const Value sum = series(k * k * descending({4097152, -4097536, 1024535}),
-                           4195483730944 * pow(k * (2 * k - 1), 2), factors(24, {5, 11, 17, 23}));
+  const Value sum =
+      series(k * k * descending({4097152, -4097536, 1024535}), 4195483730944 * pow(k * (2 * k - 1), 2),
+             factors(24, {5, 11, 17, 23}), {"Brown's series (2011)"});
   return root(49158912 * (pi * pi * root(54648, -6) * sum), 3);
 }
 
@@ -81,7 +82,9 @@ const mpq_class& rational_argument(const Value& x, const char* function) {
   return *x.rational();
 }
 
-Value Builtins::pi() const { return Value({.operation = Operation::pi, .role = role_}); }
+Value Builtins::pi() const {
+  return pi_by(is_primary() ? Algorithm::chudnovsky : Algorithm::ramanujan, role_);
+}
 
 Value Builtins::e() const { return exp_by_series(1); }
 
@@ -90,29 +93,35 @@ Value Builtins::phi() const { return is_primary() ? (1 + sqrt(Value(5))) / 2 : (
 Value Builtins::euler() const {
   const Value log_5 = log(5);
   // The primary and the check formulas for log 5 and log 10 share their series.
-  return Value({.operation = Operation::euler, .operands = {log(10) - log_5, log_5}, .role = role_});
+  return Value({.operation = Operation::euler,
+                .operands = {log(10) - log_5, log_5},
+                .role = role_,
+                .source = {is_primary() ? "Brent and McMillan's refined series (1980)"
+                                        : "Brent and McMillan's series (1980)"}});
 }
 
-// Pilehrood's series (2010), and Zuniga's (2023).
 Value Builtins::catalan() const {
   const Polynomial k = Polynomial::variable();
   const Polynomial shared = pow(k, 3) * (2 * k - 1);
   if (is_primary())
-    return series(descending({580, -184, 15}), 9 * pow(factors(6, {1, 5}), 2), 32 * shared) / 2;
+    return series(descending({580, -184, 15}), 9 * pow(factors(6, {1, 5}), 2), 32 * shared,
+                  {"the Hessami Pilehroods' series (2010)"}) /
+           2;
   return series(descending({43203456, -92809152, 76613904, -30494304, 6004944, -536620, 17325}),
                 5 * factors(10, {1, 3, 7, 9}) * factors(12, {1, 5, 7, 11}),
-                -128 * shared * factors(3, {1, 2}) * factors(6, {1, 5})) /
+                -128 * shared * factors(3, {1, 2}) * factors(6, {1, 5}), {"Zuniga's series (2023)"}) /
          6;
 }
 
-// Zuniga's series 2023-x, and Ebisu's (2016).
 Value Builtins::lemniscate() const {
   const Polynomial k = Polynomial::variable();
   if (is_primary())
-    return root(1043320250, -4) / series(32 * k * k * (1728 * k - 1673), 1658944 * k * k, factors(8, {3, 7}));
+    return root(1043320250, -4) / series(32 * k * k * (1728 * k - 1673), 1658944 * k * k, factors(8, {3, 7}),
+                                         {"Zuniga's series 2023-x"});
   return pi() * root(1288, -4) *
          series(66357760 * k * k * descending({6636032, -6636192, 1659109}),
-                11008380780544 * pow(k * (2 * k - 1), 2), factors(16, {3, 7, 11, 15}));
+                11008380780544 * pow(k * (2 * k - 1), 2), factors(16, {3, 7, 11, 15}),
+                {"Ebisu's series (2016)"});
 }
 
 Value Builtins::zeta(const Value& s) const {
@@ -133,7 +142,11 @@ Value Builtins::gamma_below_one(const mpq_class& x) const {
   if (x == mpq_class(3, 4)) return sqrt(Value(2)) * pi() / gamma_of(1, 4);
   if (x == mpq_class(1, 6)) return pow(gamma_of(1, 3), 2) * sqrt(3 / pi()) * root(2, -3);
   if (x == mpq_class(5, 6)) return 2 * pi() / gamma_of(1, 6);
-  return Value({.operation = Operation::gamma, .operands = {exp_by_series(-1)}, .number = x, .role = role_});
+  return Value({.operation = Operation::gamma,
+                .operands = {exp_by_series(-1)},
+                .number = x,
+                .role = role_,
+                .source = {"the incomplete gamma function's series"}});
 }
 
 Value Builtins::gamma(const Value& x) const {

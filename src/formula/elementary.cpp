@@ -13,7 +13,9 @@ Value atan_by_series(const mpq_class& x) {
   const Polynomial k = Polynomial::variable();
   const mpz_class& p = x.get_num();
   const mpz_class& q = x.get_den();
-  return series(1, mpz_class(p * p + q * q) * (2 * k - 1), mpz_class(2 * p * p) * k) * mpz_class(p * q);
+  return series(1, mpz_class(p * p + q * q) * (2 * k - 1), mpz_class(2 * p * p) * k,
+                {"Euler's series for atan"}) *
+         mpz_class(p * q);
 }
 
 }  // namespace
@@ -23,7 +25,7 @@ Value Builtins::exp_by_series(const mpq_class& x) const {
   const mpz_class p = is_primary() ? x.get_num() : mpz_class(-x.get_num());
   // With the sign in q, r is 1 for e.
   const Value sum = 1 + series(mpz_class(abs(p)), mpz_class(sgn(p) * x.get_den()) * Polynomial::variable(),
-                               mpz_class(abs(p)));
+                               mpz_class(abs(p)), {"Taylor's series for exp"});
   return (is_primary() ? sum : 1 / sum).known_as(Operation::exp, x);
 }
 

@@ -4,6 +4,7 @@
 #include "bigint/radix/digits.hpp"
 #include "checkpoint/checkpoints.hpp"
 #include "formula/located.hpp"
+#include "formula/pi.hpp"
 #include "formula/step.hpp"
 #include "platform/host.hpp"
 
@@ -48,17 +49,29 @@ std::shared_ptr<const Series> analyse_series(const std::vector<Polynomial>& pqr)
   return series;
 }
 
-Real load_real(Checkpoints& checkpoints, const Piece& piece) {
-  return {std::make_shared<const Buffer>(std::move(checkpoints.load<1>(piece)[0])),
-          std::bit_cast<double>(piece.scalars[0]), piece.scalars[1] != 0, static_cast<i64>(piece.scalars[2]),
-          std::bit_cast<double>(piece.scalars[3])};
+// Version 0.1 saved pi alone in fixed point, with the residues of its last product and of the limbs that were
+// dropped from that. A real's first scalar is a double of at least 1, which no residue looks like.
+bool is_fixed_point_pi(const Piece& piece) {
+  return piece.node == kPiAlone && piece.scalars[0] < Residue::kPrime;
+}
+
+Real load_real(const RealArithmetic& reals, Checkpoints& checkpoints, const Piece& piece) {
+  const auto& scalars = piece.scalars;
+  SealedBuffer limbs{std::move(checkpoints.load<1>(piece)[0]), Residue(scalars[4])};
+  if (is_fixed_point_pi(piece)) {
+    limbs.residue = (Residue(scalars[0]) - Residue(scalars[1])) / Residue::limb_base().power(limbs.size - 1);
+    return pi_from_product(reals, limbs, limbs.size);
+  }
+  return {std::make_shared<const SealedBuffer>(std::move(limbs)), std::bit_cast<double>(scalars[0]),
+          scalars[1] != 0, static_cast<i64>(scalars[2]), std::bit_cast<double>(scalars[3])};
 }
 
 void save_real(Checkpoints& checkpoints, const Real& x) {
-  checkpoints.save({.milestone = Milestone::value,
-                    .scalars = {std::bit_cast<u64>(x.leading), x.negative ? 1U : 0U,
-                                static_cast<u64>(x.exponent), std::bit_cast<u64>(x.error)}},
-                   {*x.mantissa});
+  checkpoints.save(
+      {.milestone = Milestone::value,
+       .scalars = {std::bit_cast<u64>(x.leading), x.negative ? 1U : 0U, static_cast<u64>(x.exponent),
+                   std::bit_cast<u64>(x.error), x.mantissa->residue.value()}},
+      {*x.mantissa});
 }
 
 // A value is kept until its last use. One that was saved is loaded, and needs no operands. `computed` hears
@@ -81,30 +94,52 @@ Real run_steps(const std::vector<FormulaStep>& steps, const FormulaContext& cont
     if (uses[index] == 0) continue;
     const FormulaStep& step = steps[index];
     Checkpoints checkpoints = checkpoints_of(step);
-    if (!saved[index].empty()) {
-      values[index] = load_real(checkpoints, saved[index].front());
-      continue;
+    const Node& node = step.value.node();
+    Real& value = values[index];
+    if (saved[index].empty()) {
+      std::vector<StepOperand> operands;
+      for (const std::size_t operand : step.operands)
+        operands.push_back({--uses[operand] == 0 ? std::move(values[operand]) : values[operand],
+                            steps[operand].log2_value, steps[operand].sign});
+      value =
+          at_location(node.where, [&] { return compute_step(step, operands, context, checkpoints, size); });
+      computed(index, value);
+    } else {
+      value = load_real({context.calculator, size}, checkpoints, saved[index].front());
     }
-    std::vector<StepOperand> operands;
-    for (const std::size_t operand : step.operands)
-      operands.push_back({--uses[operand] == 0 ? std::move(values[operand]) : values[operand],
-                          steps[operand].log2_value, steps[operand].sign});
-    values[index] = at_location(step.value.node().where,
-                                [&] { return compute_step(step, operands, context, checkpoints, size); });
-    computed(index, values[index]);
+    if (node.operation == Operation::pi && context.check_pi) {
+      context.observer.enter(Phase::checks);
+      value = context.check_pi(value);
+    }
     const bool is_last = index + 1 == steps.size();
-    if (is_last || (is_long(step.value.node().operation) && checkpoints.due()))
-      save_real(checkpoints, values[index]);
+    if (saved[index].empty() &&
+        (is_last ? checkpoints.enabled() : is_long(node.operation) && checkpoints.due())) {
+      // A fault that was saved would fail every later run too.
+      Checker(context.calculator).confirm(*value.mantissa);
+      save_real(checkpoints, value);
+    }
   }
   return values.back();
 }
 
 }  // namespace
 
+// BBP follows all of pi's pieces, and sees a fault in any but the last.
+bool is_checked_on_resuming(const Piece& piece) {
+  return piece.scalars[kCheckedScalar] != 0 ||
+         (piece.node == kPiAlone && (piece.milestone != Milestone::value || is_fixed_point_pi(piece)));
+}
+
 Formula::Formula(const Value& value, const Formula* other) {
   StepList list;
   at_location(value.node().where, [&] { return list.add(value); });
   steps_ = list.steps();
+  if (root().operation == Operation::pi) {  // which needs no trial
+    if (root().role == Role::primary) steps_.back().hash = kPiAlone;
+    steps_.back().sign = 1;
+    log2_upper_ = 2;
+    return;
+  }
   if (other != nullptr && other->hash() == hash()) {
     *this = *other;
     return;
@@ -160,7 +195,28 @@ std::size_t Formula::long_steps() const {
                                [](const FormulaStep& step) { return is_long(step.value.node().operation); });
 }
 
+std::vector<std::string> Formula::sources() const {
+  std::vector<std::string> names;
+  for (const FormulaStep& step : steps_) {
+    const char* name = step.value.node().source.name;
+    if (name != nullptr && std::ranges::count(names, std::string_view(name)) == 0) names.emplace_back(name);
+  }
+  return names;
+}
+
+bool Formula::is_conjectured() const {
+  return std::ranges::any_of(steps_,
+                             [](const FormulaStep& step) { return step.value.node().source.conjectured; });
+}
+
+u64 Formula::short_size() const {
+  constexpr u64 kShortLimbs = 150;
+  return trial_size_ + kShortLimbs;
+}
+
+// Saved pieces are found by this size, so it must stay as it is.
 u64 Formula::size_for(u64 bits) const {
+  if (root().operation == Operation::pi) return std::max(bits / kLimbBits + kErrorLimbs, fixed::kMinSize);
   const double more_bits = std::max(static_cast<double>(bits) + log2_error_, 0.0);
   return trial_size_ + static_cast<u64>(std::ceil(more_bits / kLimbBits)) + kSpareLimbs;
 }

@@ -12,6 +12,7 @@ namespace pidigits {
 
 class CheckpointFolder;
 class SeriesTeam;
+struct Piece;
 
 // Any value is given so many digits beyond the wanted ones before it is called too close to a boundary.
 inline constexpr u64 kWideGuardDigits = 10'000;
@@ -21,7 +22,12 @@ struct FormulaContext {
   Observer& observer;
   CheckpointFolder* checkpoints = nullptr;
   SeriesTeam* team = nullptr;
+  // Where a step gives pi, this checks it before anything else is made of it: see formula/pi.hpp.
+  std::function<Real(const Real&)> check_pi = {};
 };
+
+// Whether a run with checks by residues would find a fault in this saved piece.
+bool is_checked_on_resuming(const Piece& piece);
 
 class Formula {
  public:
@@ -32,6 +38,9 @@ class Formula {
   const Node& root() const { return steps_.back().value.node(); }
   u64 hash() const { return steps_.back().hash; }
   std::size_t long_steps() const;
+  // The names of its series, each once.
+  std::vector<std::string> sources() const;
+  bool is_conjectured() const;
 
   // At least log2 of the absolute value.
   double log2_upper() const { return log2_upper_; }
@@ -41,6 +50,8 @@ class Formula {
   u64 max_guard_digits() const;
   // The limbs at which the error is expected to be below 2^-bits.
   u64 size_for(u64 bits) const;
+  // The limbs that give about 3,000 digits, whatever cancels.
+  u64 short_size() const;
 
   Real evaluate(const FormulaContext& context, u64 size) const;
 

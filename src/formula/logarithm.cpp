@@ -40,7 +40,8 @@ struct Ratio {
     const mpz_class s = a + b;
     const mpz_class u = 2 * s * (14 * a * b - a * a - b * b) * (a * a + 4 * a * b + b * b);
     const mpz_class v = s * s * s * (a * a - 8 * a * b + b * b);
-    return series(u * k + v, q * (6 * k - 1) * (6 * k - 5), r * k * (2 * k - 1)) *
+    return series(u * k + v, q * (6 * k - 1) * (6 * k - 5), r * k * (2 * k - 1),
+                  {"Zuniga's series for log (2024)"}) *
            mpq_class(mpq_class(a - b) / (2 * common));
   }
 };

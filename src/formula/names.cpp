@@ -76,7 +76,7 @@ std::span<const Example> examples() {
       {"atanh(1/5)", "as a logarithm", "likewise"},
       {"atan(1/5)", "Euler's series", "the angle in two parts"},
       {"exp(1/3)", "Taylor's series", "the series of exp(-1/3)"},
-      {"agm(1, 2)", "the arithmetic-geometric mean", "recomputation"},
+      {"agm(1, 2)", "the arithmetic-geometric mean", "residues, and its roots' squares"},
       {"log(pi)", "the arithmetic-geometric mean", "second formulas for its parts"},
       {"exp(pi)", "Newton's iteration on log", "second formulas for its parts"},
   };

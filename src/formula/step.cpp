@@ -39,22 +39,11 @@ Real raised(const RealArithmetic& reals, const Real& x, const mpq_class& exponen
   return reals.multiply(power(x, whole), y);
 }
 
-Real pi_as_real(const SeriesContext& context, Role role, const RealArithmetic& reals) {
-  const u64 size = reals.size() + kErrorLimbs;
-  Factors factors =
-      series_pi(context, role == Role::primary ? Algorithm::chudnovsky : Algorithm::ramanujan, size);
-  const auto take = [&](Buffer& factor) {
-    return reals.from_limbs(std::exchange(factor, {}), -bits_of(size - 1));
-  };
-  const Real x = take(factors.x);
-  const Real y = take(factors.y);
-  context.observer.enter(Phase::last_product);
-  return reals.multiply(x, y).widened(-static_cast<double>(bits_of(reals.size() - 1)));
-}
-
 // Under which the report counts the operation. A series has two phases of its own.
 Phase phase_of(Operation operation) {
   switch (operation) {
+    case Operation::pi:
+      return Phase::series;
     case Operation::power:
     case Operation::agm:
     case Operation::log:
@@ -78,7 +67,7 @@ Real result_of(const FormulaStep& step, const std::vector<StepOperand>& x, const
     case Operation::rational:
       return scaled(reals, reals.integer(node.number.get_num_mpz_t()), mpq_class(1, node.number.get_den()));
     case Operation::pi:
-      return pi_as_real(own, node.role, reals);
+      return compute_pi(own, node.algorithm, reals, step.hash == kPiAlone ? size : size + kErrorLimbs);
     case Operation::series:
       return sum_series(own, *step.series, size);
     case Operation::euler: {

@@ -8,6 +8,9 @@
 
 namespace pidigits {
 
+// The hash of a formula that is pi and nothing else.
+inline constexpr u64 kPiAlone = 0;
+
 struct FormulaStep {
   Value value;
   std::vector<std::size_t> operands;  // earlier steps

@@ -122,8 +122,15 @@ Value agm(const Value& x, const Value& y) {
   return Value({Operation::agm, {x, y}});
 }
 
-Value series(const Polynomial& p, const Polynomial& q, const Polynomial& r) {
-  return Value({.operation = Operation::series, .polynomials = {p, q, r}});
+Value series(const Polynomial& p, const Polynomial& q, const Polynomial& r, Source source) {
+  return Value({.operation = Operation::series, .polynomials = {p, q, r}, .source = source});
+}
+
+Value pi_by(Algorithm algorithm, Role role) {
+  const char* name = algorithm == Algorithm::chudnovsky  ? "the Chudnovskys' series (1988)"
+                     : algorithm == Algorithm::ramanujan ? "Ramanujan's series (1914)"
+                                                         : "Brent and Salamin's iteration (1976)";
+  return Value({.operation = Operation::pi, .role = role, .algorithm = algorithm, .source = {name}});
 }
 
 }  // namespace pidigits

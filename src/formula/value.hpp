@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "formula/algorithm.hpp"
 #include "series/polynomial.hpp"
 
 namespace pidigits {
@@ -26,6 +27,12 @@ enum class Operation {
   agm,
   log,  // of the first operand, from pi and log 2
   exp,  // likewise
+};
+
+// Whose series or method a part of a formula is, for the report.
+struct Source {
+  const char* name = nullptr;
+  bool conjectured = false;  // then only another formula's agreement vouches for a digit
 };
 
 struct Node;
@@ -65,7 +72,9 @@ struct Node {
   std::vector<Value> operands = {};
   mpq_class number = 0;
   std::vector<Polynomial> polynomials = {};
-  Role role = Role::primary;  // for pi, euler and gamma
+  Role role = Role::primary;                    // for pi, euler and gamma
+  Algorithm algorithm = Algorithm::chudnovsky;  // for pi
+  Source source = {};
 
   const char* argument_name = "a logarithm's argument";  // for log, in messages
   std::shared_ptr<const Node> meaning = {};              // see Value::known_as
@@ -92,7 +101,10 @@ inline Value sqrt(const Value& x) { return root(x, 2); }
 Value agm(const Value& x, const Value& y);
 
 // The sum over k >= 1 of p(k) / q(k) times the product over j < k of r(j) / q(j).
-Value series(const Polynomial& p, const Polynomial& q, const Polynomial& r);
+Value series(const Polynomial& p, const Polynomial& q, const Polynomial& r,
+             Source source = {"the formula's own series"});
+
+Value pi_by(Algorithm algorithm, Role role);
 
 // Of the numerator and the denominator together.
 inline u64 bit_length(const mpq_class& x) { return bit_length(x.get_num()) + bit_length(x.get_den()); }

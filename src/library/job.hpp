@@ -7,13 +7,13 @@
 
 namespace pidigits::library {
 
-// A null constant stands for pi. So does the expression "pi", since pi has checks of its own.
+// A null constant stands for pi.
 inline Job job_for(const Constant* constant, u64 places, int base, const PiOptions& options) {
   return {.digits = places,
           .base = base,
           .device = parse_device(options.device),
           .threads = options.threads,
-          .constant = constant != nullptr && constant->is_pi() ? nullptr : constant};
+          .constant = constant};
 }
 
 }  // namespace pidigits::library

@@ -79,8 +79,7 @@ void Ranks::execute(const Order& order, int from) {
       return world_.send(from, Tag::ready, budget_of(job_, device_));
     case Order::Kind::series:
       if (pool_calculator_ == nullptr) return sum_for(from, order.range);
-      sum_into_pool(*pool_calculator_, order.range, order.in_pool);
-      return world_.send(from, Tag::result, true);
+      return world_.send(from, Tag::result, sum_into_pool(*pool_calculator_, order.range, order.in_pool));
     case Order::Kind::bbp: {
       const std::vector<bbp::Sum> sums = own_bbp_sums(order.windows, order.terms);
       return world_.send_bytes(from, Tag::result, std::as_bytes(std::span(sums)));
@@ -122,6 +121,7 @@ Placement Ranks::open_own_device(const Job& job) {
   job_.checkpoints = nullptr;
   job_.constant = nullptr;
   job_.swap = nullptr;
+  job_.tamper = nullptr;
   job_.team = this;
   sharing_.host = world_.local_size();
   // "auto" takes no integrated card, which the ranks of its machine would have to share.
@@ -194,9 +194,9 @@ void Ranks::order(const TermRange& range, const SumLimbs& in_pool) {
   world_.send(range.rank, Tag::order, Order{.kind = Order::Kind::series, .range = range, .in_pool = in_pool});
 }
 
-void Ranks::collect(const TermRange& range, Backend& backend, const PartialSum& into) {
-  if (is_external(into.q.data)) return void(world_.receive<bool>(range.rank, Tag::result));
-  receive_sum(world_, range.rank, backend, into);
+SumResidues Ranks::collect(const TermRange& range, Backend& backend, const PartialSum& into) {
+  if (is_external(into.q.data)) return world_.receive<SumResidues>(range.rank, Tag::result);
+  return receive_sum(world_, range.rank, backend, into);
 }
 
 void Ranks::sum_for(int parent, const TermRange& range) {

@@ -26,7 +26,7 @@ class Ranks final : public Team {
                                            std::unique_ptr<ExternalStore> disk) override;
   std::vector<RankReport> reports(RankReport own) override;
   void order(const TermRange& range, const SumLimbs& in_pool) override;
-  void collect(const TermRange& range, Backend& backend, const PartialSum& into) override;
+  SumResidues collect(const TermRange& range, Backend& backend, const PartialSum& into) override;
   std::vector<bbp::Sum> bbp_sums(const bbp::Windows& windows, bbp::Terms terms) override;
 
  private:

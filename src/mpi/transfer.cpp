@@ -24,9 +24,10 @@ void send_sum(const World& world, int to, Backend& backend, const PartialSum& su
       world.send_bytes(to, Tag::result, std::as_bytes(std::span(piece)));
     });
   }
+  world.send(to, Tag::result, sum.residues);
 }
 
-void receive_sum(const World& world, int from, Backend& backend, const PartialSum& into) {
+SumResidues receive_sum(const World& world, int from, Backend& backend, const PartialSum& into) {
   if (world.receive<Shape>(from, Tag::result) != shape_of(into)) {
     throw CheckError(kOtherSizes);
   }
@@ -39,6 +40,7 @@ void receive_sum(const World& world, int from, Backend& backend, const PartialSu
       backend.upload(number.from(place).low(piece.size()), piece.data());
     }
   }
+  return world.receive<SumResidues>(from, Tag::result);
 }
 
 }  // namespace pidigits::mpi

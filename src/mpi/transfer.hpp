@@ -10,7 +10,7 @@ namespace pidigits::mpi {
 // Waits until the other rank asks for it.
 void send_sum(const World& world, int to, Backend& backend, const PartialSum& sum);
 
-// `into` has the sum's sizes.
-void receive_sum(const World& world, int from, Backend& backend, const PartialSum& into);
+// `into` has the sum's sizes. Returns its seals.
+SumResidues receive_sum(const World& world, int from, Backend& backend, const PartialSum& into);
 
 }  // namespace pidigits::mpi

@@ -21,10 +21,8 @@ std::string name_among(const NamedValues<T>& names, T value) {
 }
 
 std::string algorithm_name(const Job& job) {
-  return job.constant != nullptr ? "formula" : name_among(algorithm_names(), job.algorithm);
+  return constant_of(job).is_pi() ? name_among(algorithm_names(), job.algorithm) : "formula";
 }
-
-std::string constant_name(const Job& job) { return job.constant != nullptr ? job.constant->name : "pi"; }
 
 // Rounded down, as the progress bar's figure is.
 int saved_percent(const Report& report) { return static_cast<int>(100 * report.saved_share); }
@@ -43,10 +41,12 @@ std::string row(const char* label, const std::string& value) {
 }
 
 std::string opening(const Job& job, const Report& report, const std::string& outcome) {
+  const std::vector<std::string> sources = constant_of(job).primary.sources();
   return fmt::format("{} {} {} of {}{}", count_text(job.digits), job.base == 16 ? "hex" : "decimal",
-                     job.digits == 1 ? "place" : "places", constant_name(job), outcome) +
+                     job.digits == 1 ? "place" : "places", constant_of(job).name, outcome) +
          row("device", device_text(job, report.device, report.threads)) +
-         row("method", fmt::format("{}, multiplying by {}", algorithm_name(job), report.multiplier));
+         row("method", fmt::format("{}, multiplying by {}", algorithm_name(job), report.multiplier)) +
+         (sources.empty() ? "" : row("series", fmt::format("{}", fmt::join(sources, ", "))));
 }
 
 std::string memory_text(const Report& report, u64 on_device, u64 on_host) {
@@ -58,10 +58,11 @@ std::string memory_text(const Report& report, u64 on_device, u64 on_host) {
 Json about_job(const Job& job, const Report& report) {
   return {{"schema", kSchema},
           {"version", PIDIGITS_VERSION},
-          {"constant", constant_name(job)},
+          {"constant", constant_of(job).name},
           {"digits", job.digits},
           {"base", job.base},
           {"algorithm", algorithm_name(job)},
+          {"series", constant_of(job).primary.sources()},
           {"multiply", report.multiplier},
           {"rounded", job.round},
           {"device", device_json(report.device)}};
@@ -156,6 +157,8 @@ std::string summary_text(const Job& job, const Report& report) {
                             size_text(report.swap.read), size_text(report.swap.written)));
   add("checks",
       report.checks.empty() ? "none" : fmt::format("passed: {}", fmt::join(report.check_names(), ", ")));
+  for (const PassedCheck& check : report.checks)
+    add("", fmt::format("{} compared {}", check.name, check.compared));
   add("ends in", report.last_digits);
   return text;
 }

@@ -17,6 +17,9 @@ constexpr u64 kMaxPieceTerms = u64{1} << 23;
 // Fewer cannot be cut into an even number and a rest.
 constexpr u64 kFewestCutTerms = 3;
 
+// Among a piece's scalars.
+constexpr std::size_t kFirstResidue = 2;
+
 // Cuts the terms as the ranks are cut, by the bits of Q: later terms are longer and cost more.
 u64 balanced_point(const TermRange& range, int left_ranks) {
   const double wanted = log2_q(range.segment, range.first, range.last).upper * left_ranks / range.ranks;
@@ -78,8 +81,9 @@ class Summation {
   Summation(const SeriesContext& context, const TermRange& whole)
       : calculator_(context.calculator),
         pooled_(calculator_.memory().ranks() > 1),
+        checker_(calculator_, whole.checked),
         splitter_(calculator_, whole.segment, whole.first, whole.last,
-                  levels_for(calculator_, whole, pooled_)),
+                  levels_for(calculator_, whole, pooled_), whole.checked),
         team_(context.team),
         checkpoints_(context.checkpoints),
         observer_(context.observer),
@@ -103,7 +107,7 @@ class Summation {
 
  private:
   PartialSum compute(const TermRange& range) {
-    const auto& [segment, first, last, precision, rank, ranks] = range;
+    const auto& [segment, first, last, precision, rank, ranks, checked] = range;
     if (!of_round_.empty() && is_for_one_rank(range)) return std::move(of_round_.extract(first).mapped());
     const bool holds_saved =
         std::ranges::any_of(saved_, [&](const Piece& piece) { return holds(range, piece); });
@@ -138,10 +142,12 @@ class Summation {
           allocate_standard_sum(calculator_, part.segment, part.first, part.last, part.precision, true);
       if (part.rank != 0 && !calculator_.is_dry_run()) team_->order(part, numbers_of(sum));
     }
-    sum_into_pool(calculator_, ranges.front(), numbers_of(of_round_[range.first]));
+    PartialSum& own = of_round_[range.first];
+    own.residues = sum_into_pool(calculator_, ranges.front(), numbers_of(own));
     for (const TermRange& part : ranges) {
+      PartialSum& sum = of_round_[part.first];
       if (part.rank != 0 && !calculator_.is_dry_run())
-        team_->collect(part, calculator_.backend(), of_round_[part.first]);
+        sum.residues = team_->collect(part, calculator_.backend(), sum);
     }
   }
 
@@ -160,20 +166,20 @@ class Summation {
   PartialSum join(const TermRange& range, const TermRange& left, const TermRange& right) {
     const bool right_first = (range.ranks == 1 || (pooled_ && of_round_.empty())) &&
                              splitter_.sums_right_first(range.first, range.last, range.precision);
-    const PartialSum earlier = sum(right_first ? right : left);
+    PartialSum earlier = sum(right_first ? right : left);
     waiting_.push_back(&earlier);
-    const PartialSum later = right_first                           ? sum(left)
-                             : pooled_ || right.rank == range.rank ? sum(right)
-                                                                   : collect(right);
+    PartialSum later = right_first                           ? sum(left)
+                       : pooled_ || right.rank == range.rank ? sum(right)
+                                                             : collect(right);
     waiting_.pop_back();
-    return right_first ? splitter_.merge(later, earlier, range.precision)
-                       : splitter_.merge(earlier, later, range.precision);
+    if (right_first) std::swap(earlier, later);
+    return splitter_.merge(std::move(earlier), std::move(later), range.precision);
   }
 
   PartialSum collect(const TermRange& range) {
     PartialSum sum =
         allocate_standard_sum(calculator_, range.segment, range.first, range.last, range.precision);
-    if (!calculator_.is_dry_run()) team_->collect(range, calculator_.backend(), sum);
+    if (!calculator_.is_dry_run()) sum.residues = team_->collect(range, calculator_.backend(), sum);
     return sum;
   }
 
@@ -181,23 +187,31 @@ class Summation {
     auto [r, q, t, dq, dt] = checkpoints_.load<kSumNumbers.size()>(piece);
     observer_.enter(Phase::series);
     on_disk_.emplace(piece.first, piece.last);
-    return {piece.first,   piece.last,       std::move(r),
-            std::move(q),  std::move(t),     std::move(dq),
-            std::move(dt), piece.scalars[0], std::bit_cast<double>(piece.scalars[1])};
+    PartialSum sum{piece.first,   piece.last,       std::move(r),
+                   std::move(q),  std::move(t),     std::move(dq),
+                   std::move(dt), piece.scalars[0], std::bit_cast<double>(piece.scalars[1])};
+    for (std::size_t i = 0; i < kSumNumbers.size(); ++i)
+      sum.residues.numbers[i] = Residue(piece.scalars[kFirstResidue + i]);
+    return sum;
   }
 
   void save(const PartialSum& sum) {
-    if (on_disk_.contains({sum.first, sum.last})) return;
-    const Piece piece{.milestone = Milestone::terms,
-                      .first = sum.first,
-                      .last = sum.last,
-                      .scalars = {sum.dropped, std::bit_cast<u64>(sum.cancelled)}};
+    if (on_disk_.contains({sum.first, sum.last}) || !sum.residues.conclusive) return;
+    Piece piece{.milestone = Milestone::terms,
+                .first = sum.first,
+                .last = sum.last,
+                .scalars = {sum.dropped, std::bit_cast<u64>(sum.cancelled)}};
+    for (std::size_t i = 0; i < kSumNumbers.size(); ++i) {
+      checker_.confirm(sum.sealed(i));  // a fault that was saved would fail every later run too
+      piece.scalars[kFirstResidue + i] = sum.residues.numbers[i].value();
+    }
     if (checkpoints_.save(piece, {sum.r, sum.q, sum.t, sum.dq, sum.dt}))
       on_disk_.emplace(sum.first, sum.last);
   }
 
   Calculator& calculator_;
   bool pooled_;
+  Checker checker_;
   Splitter splitter_;
   SeriesTeam* team_;
   Checkpoints& checkpoints_;
@@ -214,19 +228,22 @@ class Summation {
 PartialSum sum_range(const SeriesContext& context, const TermRange& range) {
   PartialSum sum = Summation(context, range).sum(range);
   return range.rank == 0 ? std::move(sum)
-                         : standard_sum(context.calculator, range.segment, std::move(sum), range.precision);
+                         : standard_sum(context.calculator, range.segment, std::move(sum), range.precision,
+                                        range.checked);
 }
 
-void sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool) {
-  const auto& [segment, first, last, precision, rank, ranks] = range;
+SumResidues sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool) {
+  const auto& [segment, first, last, precision, rank, ranks, checked] = range;
   const Memory::DeviceOnly alone(calculator.memory());
-  PartialSum sum = Splitter(calculator, segment, first, last, levels_for(calculator, range, false))
+  PartialSum sum = Splitter(calculator, segment, first, last, levels_for(calculator, range, false), checked)
                        .sum_terms(first, last, precision);
-  const SumLimbs own = numbers_of(sum = standard_sum(calculator, segment, std::move(sum), precision));
+  const SumLimbs own =
+      numbers_of(sum = standard_sum(calculator, segment, std::move(sum), precision, checked));
   for (std::size_t i = 0; i < own.size(); ++i) {
     if (own[i].size != in_pool[i].size) throw CheckError(kOtherSizes);
     calculator.copy(in_pool[i], own[i]);
   }
+  return sum.residues;
 }
 
 }  // namespace pidigits

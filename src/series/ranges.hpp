@@ -14,6 +14,7 @@ struct TermRange {
   u64 precision;
   int rank = 0;
   int ranks = 1;
+  bool checked = false;
 };
 
 inline constexpr const char* kOtherSizes =
@@ -31,8 +32,8 @@ class SeriesTeam {
   // Sets the range's ranks to work, and returns at once. Where they pool their memory, `in_pool` is the place
   // there for the sum, which one rank then computes.
   virtual void order(const TermRange& range, const SumLimbs& in_pool = {}) = 0;
-  // Waits for their sum. `into` has its sizes, or is that place.
-  virtual void collect(const TermRange& range, Backend& backend, const PartialSum& into) = 0;
+  // Waits for their sum, and returns its seals. `into` has its sizes, or is that place.
+  virtual SumResidues collect(const TermRange& range, Backend& backend, const PartialSum& into) = 0;
 };
 
 // What a series is summed with.
@@ -48,7 +49,7 @@ struct SeriesContext {
 // The sum, on the range's first rank; on any but rank 0, in the standard form.
 PartialSum sum_range(const SeriesContext& context, const TermRange& range);
 
-// A range of one rank, summed on its device and left in the pool, in the standard form.
-void sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool);
+// A range of one rank, summed on its device and left in the pool, in the standard form. Returns its seals.
+SumResidues sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool);
 
 }  // namespace pidigits

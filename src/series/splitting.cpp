@@ -17,6 +17,12 @@ constexpr u64 kMinCutDivisor = 4;
 // empty, and two for the sum of all merges' errors.
 constexpr u64 kGuardLimbs = kCarryLimbs + 3;
 
+// Fewer terms than this are not worth a thread of their own.
+constexpr u64 kMinTermsAside = 1 << 14;
+
+constexpr Check kSeriesCheck{"series_residues", "each series' exact sums with its terms",
+                             "a sum's residues are not those of its terms"};
+
 // Of one side of a merge, or of a batch of merges.
 struct Side {
   Limbs r, q, t, dq, dt;
@@ -98,8 +104,9 @@ PartialSum allocate_cut(Calculator& calculator, const Segment& segment, u64 firs
 
 }  // namespace
 
-Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u64 last, const Levels& levels)
-    : calculator_(calculator), segment_(segment), levels_(levels) {
+Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u64 last, const Levels& levels,
+                   bool checked)
+    : calculator_(calculator), checker_(calculator, checked), segment_(segment), levels_(levels) {
   double cancelled = 0;
   for (int level = 0; level < Levels::kMaxLevels; cancelled = 2 * cancelled + divisors_[level++].bits) {
     const u64 terms = levels.terms(level);
@@ -137,7 +144,40 @@ u64 Splitter::split_point(u64 first, u64 last, u64 precision) const {
   return first + (leaves + unit / 2) / unit * unit * levels_.leaf_terms;
 }
 
-PartialSum Splitter::merge(const PartialSum& left, const PartialSum& right, u64 precision) {
+PartialSum Splitter::merge(PartialSum left, PartialSum right, u64 precision) {
+  if (!checker_.enabled()) return merge_unchecked(left, right, precision);
+  PartialSum sum = merge_unchecked(left, right);
+  sum.residues = merged(left.residues, right.residues);
+  std::vector<Sealed> factors;
+  for (std::size_t i = 0; i < kSumNumbers.size(); ++i)
+    factors.insert(factors.end(), {left.sealed(i), right.sealed(i)});
+  checker_.confirm_hidden(factors);
+  left = {};
+  right = {};
+  cut(sum, precision, kResidueCheck);
+  return sum;
+}
+
+// Drops the limbs that the precision does not need, and confirms the rest. A checked sum is up to twice as
+// long as it need be, so it moves to shorter buffers.
+void Splitter::cut(PartialSum& sum, u64 precision, const Check& check) {
+  const u64 unneeded = droppable(Sizes(segment_, sum.first, sum.last, sum.cancelled), precision);
+  const u64 more = unneeded - std::min(unneeded, sum.dropped);
+  sum.dropped += more;
+  for (std::size_t i = 0; i < kSumNumbers.size(); ++i) {
+    Buffer& number = sum.*kSumNumbers[i];
+    const Sealed kept = checker_.top(sum.sealed(i), number.from(more).size);
+    if (checker_.enabled() && kept.size != number.size) {
+      number = natural::shift(calculator_, kept, 0);
+    } else {
+      number.keep(kept);
+    }
+    sum.residues.numbers[i] = kept.residue;
+    checker_.confirm(sum.sealed(i), check);
+  }
+}
+
+PartialSum Splitter::merge_unchecked(const PartialSum& left, const PartialSum& right, u64 precision) {
   const u64 already = left.dropped + right.dropped;
   PartialSum sum = allocate_cut(calculator_, segment_, left.first, right.last, precision, already,
                                 left.cancelled + right.cancelled);
@@ -151,19 +191,38 @@ PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
   if (sizes.q <= std::max(batch_limit, kSeriesLeafLimbs) &&
       (droppable(sizes, precision) < sizes.q / 2 ||
        sizes.q < calculator_.settings().traits.max_batch_limbs / kMinCutDivisor)) {
-    PartialSum sum = sum_by_levels(first, last);
-    sum.dropped = droppable(Sizes(segment_, first, last, sum.cancelled), precision);
-    for (const auto number : kSumNumbers) (sum.*number).keep((sum.*number).from(sum.dropped));
-    return sum;
+    return sum_batch(first, last, precision);
   }
   const u64 middle = split_point(first, last, precision);
   const u64 right_precision = precision_after(segment_, first, middle, precision);
   const bool right_first = sums_right_first(first, last, precision);
   PartialSum right;
   if (right_first) right = sum_terms(middle, last, right_precision);
-  const PartialSum left = sum_terms(first, middle, precision);
+  PartialSum left = sum_terms(first, middle, precision);
   if (!right_first) right = sum_terms(middle, last, right_precision);
-  return merge(left, right, precision);
+  return merge(std::move(left), std::move(right), precision);
+}
+
+// While a card sums the terms, its host works out their residues. Q shows what factor was cancelled.
+PartialSum Splitter::sum_batch(u64 first, u64 last, u64 precision) {
+  const CalculatorSettings& settings = calculator_.settings();
+  std::future<SumResidues> of_terms;
+  if (checker_.enabled() && !calculator_.is_dry_run()) {
+    const bool aside = settings.device.kind != DeviceKind::cpu && last - first >= kMinTermsAside;
+    of_terms = std::async(aside ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                          residues_of_terms, std::cref(segment_.terms), first, last,
+                          std::max(settings.threads - (aside ? 1 : 0), 1));
+  }
+  PartialSum sum = sum_by_levels(first, last);
+  if (of_terms.valid()) checker_.timed([&] { sum.residues = of_terms.get(); });
+  const Residue factor = checker_.seal(sum.q).residue / sum.residues.numbers[1];
+  for (std::size_t i = 0; i < kSumNumbers.size(); ++i) {
+    Residue& residue = sum.residues.numbers[i];
+    residue = sum.residues.conclusive ? residue * factor : checker_.seal(sum.sealed(i)).residue;
+  }
+  checker_.require(factor != Residue(0) || !sum.residues.conclusive, kSeriesCheck);
+  cut(sum, precision, kSeriesCheck);
+  return sum;
 }
 
 // All ranges of a level have one length, and so the same common factors. The terms that fill no leaf, and
@@ -177,11 +236,11 @@ PartialSum Splitter::sum_by_levels(u64 first, u64 last) {
   for (int index = 0; level.q.count > 1; ++index) {
     if (level.q.count % 2 != 0) {
       PartialSum odd = detach_last(level, levels_.terms(index));
-      tail = tail ? merge(odd, *tail) : std::move(odd);
+      tail = tail ? merge_unchecked(odd, *tail) : std::move(odd);
     }
     level = merge_pairs(level, index);
   }
-  return tail ? merge(level, *tail) : std::move(level);
+  return tail ? merge_unchecked(level, *tail) : std::move(level);
 }
 
 PartialSum Splitter::sum_leaves(u64 first, u64 last, u64 terms) {
@@ -243,14 +302,20 @@ PartialSum allocate_standard_sum(Calculator& calculator, const Segment& segment,
 }
 
 // The numbers are multiplied by about 2^cancelled, as a short factor and a shift.
-PartialSum standard_sum(Calculator& calculator, const Segment& segment, PartialSum sum, u64 precision) {
+PartialSum standard_sum(Calculator& calculator, const Segment& segment, PartialSum sum, u64 precision,
+                        bool checked) {
   constexpr double kFactorBits = 30;
   PartialSum scaled = allocate_standard_sum(calculator, segment, sum.first, sum.last, precision);
   const double shifted_bits = std::max(std::floor(sum.cancelled) - kFactorBits, 0.0);
   const auto factor = static_cast<i64>(std::exp2(sum.cancelled - shifted_bits));
   const i64 shift = static_cast<i64>(shifted_bits) + bits_of(sum.dropped) - bits_of(scaled.dropped);
-  for (const auto number : kSumNumbers) {
+  const Checker checker(calculator, checked);
+  scaled.residues.conclusive = sum.residues.conclusive;
+  for (std::size_t i = 0; i < kSumNumbers.size(); ++i) {
+    const auto number = kSumNumbers[i];
     calculator.combine({scaled.*number, {sum.*number, factor, shift}});
+    scaled.residues.numbers[i] = Residue(factor) * checker.shifted(sum.sealed(i), shift);
+    checker.confirm(scaled.sealed(i));
     sum.*number = {};
   }
   return scaled;

@@ -14,14 +14,17 @@ PartSums sum_part(const SeriesContext& context, const SeriesPlan& plan, const Se
                   const RealArithmetic& reals) {
   const Segment& segment = part.segment;
   context.observer.enter(Phase::series);
-  PartialSum sum =
-      sum_range(context, {segment, segment.first, segment.last, part.precision, 0, context.ranks()});
+  PartialSum sum = sum_range(context, {segment, segment.first, segment.last, part.precision, 0,
+                                       context.ranks(), context.calculator.checks().enabled});
+  if (!sum.residues.conclusive) throw InconclusiveError("residues cannot check this series");
   context.observer.produced(sum.t.top(reals.size()));
-  const auto take = [&](Buffer& number) { return reals.from_limbs(std::exchange(number, {}), 0); };
-  PartSums sums{take(sum.r), take(sum.q), take(sum.t), {}, {}, 0};
+  const auto take = [&](std::size_t index) {
+    return reals.from_limbs({std::exchange(sum.*kSumNumbers[index], {}), sum.residues.numbers[index]}, 0);
+  };
+  PartSums sums{take(0), take(1), take(2), {}, {}, 0};
   if (segment.terms.harmonic) {
-    sums.dq = take(sum.dq);
-    sums.dt = take(sum.dt);
+    sums.dq = take(3);
+    sums.dt = take(4);
   }
   const double log2_r_error =
       std::max(sums.q.log2_upper(), sums.r.log2_upper()) - static_cast<double>(bits_of(part.precision));

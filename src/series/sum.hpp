@@ -7,6 +7,11 @@
 
 namespace pidigits {
 
+// The residues' prime divides a term's q or r, so that only a second computation can check the series.
+struct InconclusiveError : CheckError {
+  using CheckError::CheckError;
+};
+
 // Both have an error of about B^-size times the series' largest product of r / q.
 Real sum_series(const SeriesContext& context, const Series& series, u64 size);
 

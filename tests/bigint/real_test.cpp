@@ -36,6 +36,7 @@ TEST_CASE("Every operation on reals encloses the truth, and closely", "[device][
   const Reference log_2 = Reference::of(mpfr_const_log2);
   Numbers numbers(51);
   for (int trial = 0; trial < trials(40); ++trial) {
+    calculator.checks().enabled = trial % 5 < 3;
     const RealArithmetic reals(calculator, trial % 8 == 0 ? 300 : numbers.between(8, 60));
     const Ball x = random_ball(numbers, reals, 8);
     const Ball y = random_ball(numbers, reals, trial % 3 == 0 ? 5000 : 2);
@@ -66,6 +67,22 @@ TEST_CASE("Every operation on reals encloses the truth, and closely", "[device][
     REQUIRE(holds(real::log(reals, y.real, constants), Reference::of(mpfr_log, y.truth), 8));
     REQUIRE(holds_relatively(real::exp(reals, x.real, constants), Reference::of(mpfr_exp, x.truth)));
   }
+}
+
+TEST_CASE("A quotient by one limb is right to its last bit, and takes no product", "[device][real]") {
+  Calculator calculator(settings(MultiplierChoice::automatic, 200'000));  // too little for it in one part
+  const RealArithmetic reals(calculator, 1000);
+  Numbers numbers(52);
+  for (const u64 divisor :
+       {u64{1}, u64{3}, Residue::kPrime, u64{1} << 63, UINT64_MAX, numbers.size(UINT64_MAX)}) {
+    CAPTURE(divisor);
+    const mpz_class x = numbers.number(999, numbers.pattern()) + 1;
+    const Real quotient =
+        reals.divide(reals.integer(x.get_mpz_t()), reals.integer(mpz_of(divisor).get_mpz_t()));
+    const i64 point = bits_of(quotient.mantissa->size - 1) - quotient.exponent;
+    CHECK(fits(shifted(x, point) / mpz_of(divisor) - to_mpz(calculator, *quotient.mantissa), 1));
+  }
+  CHECK(calculator.totals().work == 0);
 }
 
 TEST_CASE("A real that may be zero is no divisor, and a negative one has no root", "[real]") {

@@ -20,6 +20,16 @@ TEST_CASE("Any constant is written in any format, and verified from it", "[cli]"
   }
 }
 
+TEST_CASE("The summary and the report name the series, and what each check compared", "[cli]") {
+  const Outcome usual = shell("pidigits 5000 --constant catalan -o /dev/null --report -");
+  for (const std::string& text : {usual.out, usual.err}) {
+    for (const char* part : {"Pilehrood", "short_second_formula", "the first digits with those of Zuniga's"})
+      CHECK(has(text, part));
+  }
+  CHECK(has(shell("pidigits 5000 --second-formula").err, "all digits with those of Ramanujan's"));
+  CHECK(shell("pidigits 5000 --second-formula --no-verify").status == 2);
+}
+
 TEST_CASE("A file is judged as the constant that is named, and otherwise as pi", "[cli]") {
   const Scratch scratch;
   scratch.write("e", "2.71828182845904523536");

@@ -23,25 +23,70 @@ TEST_CASE("Each check of a constant catches a flipped bit, and no digit leaves",
     const char* expression;
     Fault fault;
     std::string check;
+    bool second_formula = false;
   };
-  for (const auto& [expression, fault, check] : {Case{"22/7", Fault::division, "product"},
-                                                 {"sqrt(2)", Fault::square_root, "power"},
-                                                 {"(2/3)^(-5/7)", Fault::square_root, "power"},
-                                                 {"catalan", Fault::series, "second_formula"},
-                                                 {"euler", Fault::division, "second_formula"},
-                                                 {"log(pi)", Fault::last_product, "second_formula"},
-                                                 {"agm(1, 2)", Fault::square_root, "recomputation"},
-                                                 {"-1e40 * e", Fault::conversion, "conversion"}}) {
+  for (const auto& [expression, fault, check, second_formula] :
+       {Case{"22/7", Fault::division, "residues"},
+        {"(2/3)^(-5/7)", Fault::square_root, "residues"},
+        {"catalan", Fault::series, "residues"},
+        {"log(pi)", Fault::series, "bbp"},
+        {"log(pi)", Fault::last_product, "residues"},
+        {"catalan", Fault::series, "second_formula", true},
+        {"agm(1, 2)", Fault::square_root, "recomputation", true},
+        {"zeta(5)", Fault::series, "second_formula"},
+        {"exp(1/(2^61 - 1))", Fault::last_product, "second_formula"},
+        {"-1e40 * e", Fault::conversion, "conversion"}}) {
     CAPTURE(expression);
     const Constant constant = Constant::of_expression(expression);
-    CHECK(std::ranges::count(ConstantRun(constant, {.digits = 5000}).report.check_names(), check) == 1);
+    Job job{.digits = 5000, .device = device(), .constant = &constant, .second_formula = second_formula};
+    CHECK(std::ranges::count(ConstantRun(constant, job).report.check_names(), check) == 1);
     bool delivered = false;
     const DigitSink sink = [&](std::string_view) { delivered = true; };
-    const Job job{.digits = 5000, .device = device(), .fault = fault, .constant = &constant};
+    job.fault = fault;
     CHECK_THROWS_WITH(run(job, sink, {}, {}, sink),
                       Catch::Matchers::StartsWith("the " + check + " check failed"));
     CHECK(!delivered);
   }
+}
+
+TEST_CASE("The short second formula finds a wrong one, and the full one a later difference",
+          "[device][engine]") {
+  Constant constant = Constant::of_expression("catalan");
+  const auto checks_with = [&](const char* other, bool full) {
+    constant.check = Constant::of_expression(other).check;
+    return ConstantRun(constant, {.digits = 9000, .second_formula = full}).report.check_names();
+  };
+  CHECK_THROWS_WITH(checks_with("catalan + 1e-2500", false), ContainsSubstring("short_second_formula check"));
+  CHECK(checks_with("catalan + 1e-8000", false) ==
+        std::vector<std::string>{"series_residues", "residues", "multiplying_back", "short_second_formula",
+                                 "conversion"});
+  CHECK_THROWS_WITH(checks_with("catalan + 1e-8000", true), ContainsSubstring("the second_formula check"));
+}
+
+TEST_CASE("A formula that resumes from numbers without residues is computed twice", "[device][engine]") {
+  const Constant constant = Constant::of_expression(GENERATE("pi", "pi * catalan"));
+  const Fault fault = GENERATE(Fault::none, Fault::last_product);
+  const Scratch scratch;
+  CheckpointFolder folder(scratch.path("saved"), name_of({.digits = 5000, .constant = &constant}), 0, {});
+  ConstantRun(constant, {.digits = 5000, .verify = false, .fault = fault, .checkpoints = &folder});
+  const Job job{.digits = 5000, .checkpoints = &folder};
+  if (fault == Fault::none) {
+    CHECK(std::ranges::count(ConstantRun(constant, job).report.check_names(), "second_formula") == 1);
+  } else {
+    CHECK_THROWS_AS(ConstantRun(constant, job), CheckError);
+  }
+}
+
+TEST_CASE("The value that version 0.1 saved of a formula resumes", "[device][engine]") {
+  const Constant constant = Constant::of_expression("pi*catalan/3");
+  const Scratch scratch;
+  std::filesystem::copy(std::filesystem::path(PIDIGITS_FIXTURES) / "checkpoints-2" / "formula",
+                        scratch.path("saved"));
+  CheckpointFolder folder(scratch.path("saved"), name_of({.digits = 2000, .constant = &constant}), 0, {});
+  const ConstantRun resumed(constant, {.digits = 2000, .checkpoints = &folder});
+  CHECK(resumed.text == ConstantRun(constant, {.digits = 2000}).text);
+  CHECK(resumed.report.saved_share > 0.9);
+  CHECK(resumed.report.check_names() == std::vector<std::string>{"second_formula", "conversion"});
 }
 
 TEST_CASE("The hash is of the absolute value, with its integer part", "[device][engine]") {
@@ -65,14 +110,15 @@ TEST_CASE("A formula takes the memory of its dry run, however tight", "[device][
   compute(dry_run, job, nobody);
   Calculator tight(dry_run.planned_settings());
   const Computed result = compute(tight, job, nobody);
-  CHECK(std::ranges::count(result.evidence, true, &Evidence::holds) == 2);
+  CHECK(result.checks.back().name == "conversion");
   CHECK(tight.memory().peak_bytes(0) == dry_run.memory().peak_bytes(0));
   CHECK(tight.memory().peak_bytes(1) == dry_run.memory().peak_bytes(1));
 }
 
 TEST_CASE("A formula resumes from wherever it was stopped", "[device][engine]") {
   const Constant constant = Constant::of_expression("euler + gamma(2/7) * log(pi)");
-  Job job{.digits = 2000, .device = device(), .constant = &constant};
+  const bool twice = GENERATE(false, true);
+  Job job{.digits = 2000, .device = device(), .constant = &constant, .second_formula = twice};
   const std::string whole = ConstantRun(constant, job).text;
   const Scratch scratch;
   double saved = 0;
@@ -84,7 +130,9 @@ TEST_CASE("A formula resumes from wherever it was stopped", "[device][engine]") 
       const ConstantRun outcome(constant, job);
       CHECK(outcome.text == whole);
       CHECK(outcome.report.resumed);
-      CHECK(outcome.report.saved_share > 0.7);
+      // The short second formula is never saved, and at this size it is half the work.
+      CHECK(outcome.report.saved_share > (twice ? 0.7 : 0.4));
+      CHECK(std::ranges::count(outcome.report.check_names(), "second_formula") == (twice ? 1 : 0));
       break;
     }
     const auto cancel = [&](std::string_view, double done) {

@@ -39,7 +39,7 @@ TEST_CASE("Hex digits beside decimals are those of a run of their own", "[device
   const u64 digits = GENERATE(2, 3, 41, 761, 5000);
   CAPTURE(expression, digits);
   const Constant constant = Constant::of_expression(expression);
-  const TwoBaseRun both({.digits = digits, .constant = constant.is_pi() ? nullptr : &constant});
+  const TwoBaseRun both({.digits = digits, .constant = &constant});
   const ConstantRun hex(constant, {.digits = hex_places(digits), .base = 16});
   CHECK((both.decimal == ConstantRun(constant, {.digits = digits}).text));
   CHECK((both.hex == hex.text));

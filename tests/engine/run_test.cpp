@@ -50,7 +50,7 @@ TEST_CASE("A million digits have their published fingerprints", "[device][engine
   REQUIRE(outcome.digits.ends_with(report.last_digits));
   REQUIRE(report.digit_counts ==
           std::vector<u64>{99959, 99758, 100026, 100229, 100230, 100359, 99548, 99800, 99985, 100106});
-  REQUIRE(report.check_names() == std::vector<std::string>{"bbp", "last_product", "conversion"});
+  REQUIRE(report.check_names() == std::vector<std::string>{"bbp", "residues", "conversion"});
   // The CPU's peak is that of a whole process, which memory_test.cpp holds against the plan.
   REQUIRE(report.memory.host_planned > 1'000'000);
   REQUIRE((report.memory.device_planned > 1'000'000) == (device().kind != DeviceKind::cpu));
@@ -91,7 +91,7 @@ TEST_CASE("A flipped bit is caught by the check that covers it, and no digit lea
   for (const auto& [fault, check] : {std::pair{Fault::series, "the bbp check"},
                                      {Fault::division, "the bbp check"},
                                      {Fault::square_root, "the bbp check"},
-                                     {Fault::last_product, "the last_product check"},
+                                     {Fault::last_product, "the residues check"},
                                      {Fault::conversion, "the conversion check"}}) {
     CAPTURE(algorithm, base, fault);
     const Job job{.digits = 30'000, .base = base, .algorithm = algorithm, .device = device(), .fault = fault};
@@ -146,7 +146,7 @@ TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][en
 
     Calculator tight(dry_run.planned_settings());
     const Computed result = compute(tight, job, nobody);
-    REQUIRE(std::ranges::count(result.evidence, true, &Evidence::holds) == 2);
+    REQUIRE(result.checks.size() == 3);
     REQUIRE(tight.memory().peak_bytes(0) == planned.peak_bytes(0));
     REQUIRE(tight.memory().peak_bytes(1) == planned.peak_bytes(1));
     std::string found;

@@ -113,7 +113,8 @@ TEST_CASE("The built-ins have MPFR's digits, by two different formulas", "[devic
     CAPTURE(text);
     const ConstantRun outcome(text, 600);
     REQUIRE(outcome.text == value.truncated(600, 10));
-    REQUIRE(outcome.report.check_names() == std::vector<std::string>{"second_formula", "conversion"});
+    // At this size the short one has all the digits.
+    REQUIRE(outcome.report.checks.end()[-2].name.ends_with("second_formula"));
   }
 }
 

@@ -60,7 +60,7 @@ double try_exact_range(Calculator& calculator, Numbers& numbers, const Segment& 
                        u64 last) {
   const Levels levels = random_levels(numbers, segment, first, last);
   CAPTURE(first, last, levels.leaf_terms, levels.dividing);
-  const PartialSum sum = Splitter(calculator, segment, first, last, levels).sum_terms(first, last);
+  const PartialSum sum = Splitter(calculator, segment, first, last, levels, true).sum_terms(first, last);
   const Exact exact(segment, first, last);
   const mpz_class factor = exact.q / integer_of(calculator, sum.q);
   REQUIRE(sum.dropped == 0);
@@ -160,11 +160,14 @@ TEST_CASE("Ranges that are cut to a precision merge to that precision", "[device
     const u64 middle = first + 2 * numbers.size(400);
     const u64 last = middle + numbers.size(800);
     const u64 precision = numbers.size(2000);
-    CAPTURE(first, middle, last, precision);
-    Splitter splitter(calculator, segment, first, last, random_levels(numbers, segment, first, last));
+    const bool checked = trial % 4 < 2;
+    CAPTURE(first, middle, last, precision, checked);
+    Splitter splitter(calculator, segment, first, last, random_levels(numbers, segment, first, last),
+                      checked);
     PartialSum right = splitter.sum_terms(middle, last, precision);
-    if (trial % 2 == 0) right = standard_sum(calculator, segment, std::move(right), precision);
-    const PartialSum sum = splitter.merge(splitter.sum_terms(first, middle, precision), right, precision);
+    if (trial % 2 == 0) right = standard_sum(calculator, segment, std::move(right), precision, checked);
+    const PartialSum sum =
+        splitter.merge(splitter.sum_terms(first, middle, precision), std::move(right), precision);
     const Exact exact(segment, first, last);
     const mpz_class q = integer_of(calculator, sum.q);
     REQUIRE(ratio_agrees(integer_of(calculator, sum.t), q, exact.t, exact.q, precision));

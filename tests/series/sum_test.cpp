@@ -31,6 +31,7 @@ template <class Sum>
 auto alone(Calculator& calculator, Sum sum, const Series& series, u64 size) {
   Observer nobody;
   Checkpoints none(nullptr, size, calculator, nobody);
+  calculator.checks().enabled = size % 2 == 0;
   return sum({calculator, nobody, none, nullptr}, series, size);
 }
 

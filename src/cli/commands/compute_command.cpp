@@ -69,6 +69,8 @@ Job job_of(const ComputeOptions& options) {
   if (job.round && !can_round(options, job))
     throw InputError(
         "--round is for decimals in the plain format: hex, grouped and .ycd digits are truncated");
+  if (options.no_verify && job.second_formula)
+    throw InputError("--no-verify and --second-formula contradict each other");
   job.verify = !options.no_verify;
   job.algorithm = options.algorithm.value_or(job.algorithm);
   return job;
@@ -278,6 +280,8 @@ Command compute_command(Team* team) {
                   text_option("--report", "FILE", "Write times, checks and statistics as JSON",
                               options->report),
                   flag("--profile", "Print each kernel's launches and time on stderr", options->profile),
+                  flag("--second-formula", "Check by a whole second computation, as records ask",
+                       job.second_formula),
                   flag("--no-verify", "Skip the checks", options->no_verify),
                   quiet_flag(options->quiet)},
       .action = [options] { return compute(*options, job_of(*options)); }};

@@ -28,8 +28,7 @@ Exit list_constants(bool json) {
   std::vector<Json> rows;
   for (const auto& [expression, formula, check] : examples()) {
     const Constant constant = Constant::of_expression(expression);
-    const double cost =
-        relative_cost({.digits = kCostDigits, .constant = constant.is_pi() ? nullptr : &constant});
+    const double cost = relative_cost({.digits = kCostDigits, .constant = &constant});
     table += fmt::format(kRow, expression, fmt::format("{:.1f}", cost), formula, check);
     rows.push_back(Json::object({{"expression", constant.name},
                                  {"formula", std::string(formula)},

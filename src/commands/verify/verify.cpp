@@ -183,8 +183,7 @@ Verification verify(const DigitFile& file, const VerifyJob& job, const ProgressL
     if (whole) result.finding = with_start_judged(file, truth, result.finding);
   };
   if (job.constant != nullptr) {
-    // Its checks would compute it twice. A file that agrees is as good a witness, but one that differs is
-    // none.
+    // A file that agrees is as good a witness as the checks, but one that differs is none.
     judge(false);
     if (result.finding.verdict == Verdict::wrong) judge(true);
   } else if (const auto integer = wrong_integer(file.negative, file.integer_part, "3", file.base, file.name);

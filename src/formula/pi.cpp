@@ -3,11 +3,12 @@
 //
 // The whole series is its first term a, and T/Q for the terms from 1 on, so
 //   pi = Q / (a Q +- T)  times  numerator / sqrt(radicand).
+#include "formula/pi.hpp"
+
 #include <cmath>
 
 #include "bigint/integer/fixed.hpp"
 #include "bigint/integer/mpz.hpp"
-#include "formula/pi.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -89,9 +90,12 @@ u64 max_digits_by(Algorithm algorithm, int base) {
   return static_cast<u64>(bits / std::log2(base)) / kUnit * kUnit;
 }
 
-Factors series_pi(const SeriesContext& context, Algorithm algorithm, u64 size) {
-  const SeriesFormula& formula = formula_of(algorithm);
+// Each step of Brent-Salamin needs the one before it, so that has no use for a team.
+Factors pi_factors(const SeriesContext& context, Algorithm algorithm, u64 size) {
   Calculator& calculator = context.calculator;
+  if (algorithm == Algorithm::brent_salamin)
+    return brent_salamin_pi(calculator, size, context.observer, context.checkpoints);
+  const SeriesFormula& formula = formula_of(algorithm);
   Buffer quotient = inverse_sum(context, formula, size);
   context.observer.enter(Phase::square_root);
   Buffer root =
@@ -99,6 +103,25 @@ Factors series_pi(const SeriesContext& context, Algorithm algorithm, u64 size) {
   calculator.combine({root, {root, static_cast<i64>(formula.numerator)}});
   context.observer.produced(root);
   return {std::move(quotient), std::move(root)};
+}
+
+// The bound is no lower than that of a product of reals. A formula's size follows from it, and saved pieces
+// are found by that size.
+Real pi_from_product(const RealArithmetic& reals, const Sealed& product, u64 size) {
+  constexpr i64 kMinErrorBits = 43;
+  const i64 log2_error =
+      std::max(kPiErrorBits - bits_of(size - 1), kMinErrorBits - bits_of(reals.size() - 1));
+  return reals.from_limbs(product, -bits_of(product.size - 1)).widened(static_cast<double>(log2_error));
+}
+
+Real compute_pi(const SeriesContext& context, Algorithm algorithm, const RealArithmetic& reals, u64 size) {
+  const Checker checker(context.calculator);
+  Factors factors = pi_factors(context, algorithm, size);
+  context.observer.enter(Phase::last_product);
+  const SealedBuffer product =
+      checker.multiply(checker.seal(factors.x), checker.seal(factors.y), 2 * size - 1);
+  factors = {};
+  return pi_from_product(reals, product, size);
 }
 
 }  // namespace pidigits
