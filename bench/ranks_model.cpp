@@ -20,7 +20,7 @@ class ImaginedTeam final : public Team {
   MemoryBudget min_budget() const override { return kBudget; }
   Sharing sharing() const override { return {}; }
 
-  DeviceInfo start(const Job& /*job*/, OpenCl /*opencl*/) override { unused(); }
+  DeviceInfo start(const Job& /*job*/) override { unused(); }
   std::unique_ptr<ExternalStore> open_pool(const PoolPlan& /*plan*/,
                                            std::unique_ptr<ExternalStore> /*disk*/) override {
     unused();

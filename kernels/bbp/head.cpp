@@ -38,6 +38,8 @@ std::vector<Sum> sum_head(Device device, int threads, Arithmetic arithmetic, con
   if (windows.count == 0 || windows.count > kMaxWindows || terms.end > term_limit(arithmetic)) {
     throw std::invalid_argument("BBP's windows or terms are out of range");
   }
+  if (arithmetic == Arithmetic::doubles && device.kind == DeviceKind::opencl)
+    throw std::invalid_argument("BBP has no OpenCL kernel for doubles");
   const std::vector<Sum> slices = slices_on(device, threads, arithmetic, windows, terms);
   const u64 per_window = slices.size() / windows.count;
   std::vector<Sum> sums(windows.count);

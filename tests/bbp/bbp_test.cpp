@@ -100,7 +100,7 @@ TEST_CASE("BBP agrees with Machin's formula on any range", "[bbp][device]") {
   }
 }
 
-TEST_CASE("BBP finds published digits, also before runs of f and 0", "[bbp][device][long]") {
+TEST_CASE("BBP finds published digits, also before runs of f and 0", "[bbp][device][long][heavy]") {
   CHECK(bbp_digits(test::device(), 0, 1'000'000, 16) == "26c65e52cb459350");
   CHECK(bbp_digits(test::device(), 0, 2'443'001, 22) == "7f63da81d2a26e76ffffff");
   CHECK(bbp_digits(test::device(), 0, 15'303'798, 16) == "165a1d8fba25495f");
@@ -114,6 +114,10 @@ TEST_CASE("BBP reaches far places and long ranges on a GPU", "[bbp][.][card]") {
 TEST_CASE("Each arithmetic agrees with GMP up to its largest denominators", "[bbp][device]") {
   const Arithmetic arithmetic = GENERATE(Arithmetic::doubles, Arithmetic::words32, Arithmetic::words64);
   const int limbs = GENERATE(kNarrowLimbs, kWideLimbs);
+  if (arithmetic == Arithmetic::doubles && test::device().kind == DeviceKind::opencl) {
+    CHECK_THROWS_AS(sum_head(test::device(), 0, arithmetic, {.limbs = limbs}, {0, 1}), std::invalid_argument);
+    return;
+  }
   const u64 farthest = 4 * (kBbpFarthestPlace + kBbpMostDigits);
   std::mt19937_64 random(2);
   for (const u64 wanted :
@@ -183,7 +187,7 @@ TEST_CASE("Neighbouring windows expose a faulty sum", "[bbp]") {
   CHECK_FALSE(continues(window("243f6a88"), 4, window("6a8a85a3")));
 }
 
-TEST_CASE("BBP reports its progress and can be cancelled at the farthest place", "[bbp][device][long]") {
+TEST_CASE("BBP reports its progress and can be cancelled at the farthest place", "[bbp][device][long][heavy]") {
   std::vector<double> heard;
   bbp_digits(test::device(), 0, 1'000, 20'000, [&](double done) { heard.push_back(done); });
   CHECK(heard.size() > 1);

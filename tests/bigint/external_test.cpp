@@ -122,7 +122,7 @@ TEST_CASE("Sums of local and external numbers carry across pieces and ranks", "[
   }
 }
 
-TEST_CASE("Any window of a product of external numbers agrees with GMP", "[device][multiply]") {
+TEST_CASE("Any window of a product of external numbers agrees with GMP", "[device][multiply][heavy]") {
   Numbers numbers(42);
   for (const u64 count : {1, 3}) {
     for (int round = 0; round < 12; ++round) {

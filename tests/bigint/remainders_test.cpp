@@ -62,7 +62,7 @@ TEST_CASE("Any window of a product by remainders agrees with GMP, at every width
   CHECK(wrapped < 50);
 }
 
-TEST_CASE("A merge by remainders is right however little room it has", "[device][multiply]") {
+TEST_CASE("A merge by remainders is right however little room it has", "[device][multiply][heavy]") {
   constexpr u64 kSize = 16'000;
   Numbers numbers(32);
   std::set<int> primes_at_once;

@@ -39,7 +39,7 @@ struct SwapScratch : Scratch {
   bool is_swap_empty() const { return std::filesystem::is_empty(path("swap")); }
 };
 
-TEST_CASE("a job that outgrows its memory swaps, as its plan says", "[device][long]") {
+TEST_CASE("a job that outgrows its memory swaps, as its plan says", "[device][long][heavy]") {
   const std::string job = GENERATE(
       job_of(2'000'000, ""), job_of(2'000'000, "--hex"), job_of(1'500'000, "--algorithm brent-salamin"),
       job_of(1'000'000, "--constant 'zeta(3)+e'"), job_of(300'000, "--constant euler"));
@@ -82,7 +82,7 @@ TEST_CASE("nothing swaps unasked or without need, and a disk that is too small i
   CHECK(has(shell("pidigits devices").out, "--swap"));
 }
 
-TEST_CASE("several folders are made and share the load, and a dry run trusts --swap-size", "[device][long]") {
+TEST_CASE("several folders are made and share the load, and a dry run trusts --swap-size", "[device][long][heavy]") {
   const SwapScratch folder;
   const Outcome outcome = folder.shell("pidigits --swap new/one " + swapping(job_of(2'000'000, "")));
   REQUIRE(outcome.status == 0);
@@ -103,7 +103,7 @@ TEST_CASE("several folders are made and share the load, and a dry run trusts --s
 }
 
 TEST_CASE("a fault of the swap disk ends the run without digits, and it resumes with or without one",
-          "[device][long]") {
+          "[device][long][heavy]") {
   const auto [fault, status, words] = GENERATE(table<std::string, int, std::string>({
       {"DISK_FAIL='pread */swap/*'", 4, "cannot read a swap file"},
       {"DISK_FAIL='pwrite */swap/*' DISK_ERRNO=28", 4, "No space left"},

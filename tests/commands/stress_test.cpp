@@ -115,7 +115,7 @@ TEST_CASE("every round that counts is heard, until the listener stops the test",
 }
 
 // One device stands in for two.
-TEST_CASE("devices that are tested together keep their own tallies", "[device]") {
+TEST_CASE("devices that are tested together keep their own tallies", "[device][heavy]") {
   Job faulty = small_jobs().back();
   faulty.fault = Fault::conversion;
   std::map<bool, u64> heard;  // rounds, by whether they passed

@@ -84,7 +84,7 @@ std::vector<u64> places_of(const std::string& pattern, const std::string& digits
 
 }  // namespace
 
-TEST_CASE("random damage in a random layout is found at its place", "[device]") {
+TEST_CASE("random damage in a random layout is found at its place", "[device][heavy]") {
   for (int seed = 0; seed < test::trials(300); ++seed) {
     test::Random random(seed);
     const int base = seed % 3 == 0 ? 16 : 10;
@@ -213,7 +213,7 @@ TEST_CASE("a range judges its places and no others", "[device]") {
   }
 }
 
-TEST_CASE("BBP catches any one wrong decimal, and says where it only spot-checks", "[device]") {
+TEST_CASE("BBP catches any one wrong decimal, and says where it only spot-checks", "[device][heavy]") {
   const VerifyJob bbp{VerifyMethod::bbp};
   test::Random random(3);
   for (const std::size_t count : {50, 1300, 1400, 4096, 4097, 20'000}) {
@@ -271,7 +271,7 @@ TEST_CASE("matches overlap and span pieces") {
   }
 }
 
-TEST_CASE("a search reads files and computed digits alike", "[device]") {
+TEST_CASE("a search reads files and computed digits alike", "[device][heavy]") {
   test::Random random(5);
   std::vector<u64> places;
   const MatchListener keep = [&](const Match& match) {

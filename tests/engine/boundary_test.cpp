@@ -51,7 +51,7 @@ std::string digits_or_refusal(const std::string& expression, Job job) try {
 
 }  // namespace
 
-TEST_CASE("A value a hair from a boundary gets the digits of its side", "[device][engine]") {
+TEST_CASE("A value a hair from a boundary gets the digits of its side", "[device][engine][heavy]") {
   Numbers numbers(21);
   for (int trial = 0; trial < trials(100); ++trial) {
     const bool round = trial % 3 == 0;
@@ -73,7 +73,7 @@ TEST_CASE("A value a hair from a boundary gets the digits of its side", "[device
   }
 }
 
-TEST_CASE("The guard digits widen as far as the formula's magnitudes suggest", "[device][engine][long]") {
+TEST_CASE("The guard digits widen as far as the formula's magnitudes suggest", "[device][engine][long][heavy]") {
   for (const auto& [expression, text] : {std::pair{"1 - exp(-100000)", "0.9999"},
                                          {"1 - 10^-2000000", "0.9999"},
                                          {"exp(-10^-20000) + 10^-20000", "1.0000"},
@@ -83,7 +83,7 @@ TEST_CASE("The guard digits widen as far as the formula's magnitudes suggest", "
   }
 }
 
-TEST_CASE("A refusal names the boundary", "[device][engine]") {
+TEST_CASE("A refusal names the boundary", "[device][engine][heavy]") {
   CHECK(digits_or_refusal(kHiddenZero, {.digits = 3}) == "from 0");
   CHECK(digits_or_refusal("1 - exp(-1e12)", {.digits = 100}) == "from 1");
   CHECK(digits_or_refusal("exp(-1e12) - 120.25", {.digits = 20}) == "from -120.25");

@@ -6,7 +6,7 @@
 
 namespace pidigits::test {
 
-TEST_CASE("A million places of other constants end as published", "[device][engine][long]") {
+TEST_CASE("A million places of other constants end as published", "[device][engine][long][heavy]") {
   for (const auto& [expression, end] : {std::pair{"sqrt(2)", "9048412043"},
                                         {"e", "7694228188"},
                                         {"log(2)", "6808836541"},
@@ -18,7 +18,7 @@ TEST_CASE("A million places of other constants end as published", "[device][engi
   }
 }
 
-TEST_CASE("Each check of a constant catches a flipped bit, and no digit leaves", "[device][engine]") {
+TEST_CASE("Each check of a constant catches a flipped bit, and no digit leaves", "[device][engine][heavy]") {
   struct Case {
     const char* expression;
     Fault fault;
@@ -96,7 +96,7 @@ TEST_CASE("The hash is of the absolute value, with its integer part", "[device][
   CHECK((mpz_class(digits) % Residue::kPrime == outcome.report.digit_hash));
 }
 
-TEST_CASE("A formula takes the memory of its dry run, however tight", "[device][engine]") {
+TEST_CASE("A formula takes the memory of its dry run, however tight", "[device][engine][heavy]") {
   const Constant constant =
       Constant::of_expression(GENERATE("euler", "gamma(2/7)", "agm(e, 1e9) ^ (1/3 - pi)", "22/7"));
   CAPTURE(constant.name);
@@ -115,7 +115,7 @@ TEST_CASE("A formula takes the memory of its dry run, however tight", "[device][
   CHECK(tight.memory().peak_bytes(1) == dry_run.memory().peak_bytes(1));
 }
 
-TEST_CASE("A formula resumes from wherever it was stopped", "[device][engine]") {
+TEST_CASE("A formula resumes from wherever it was stopped", "[device][engine][heavy]") {
   const Constant constant = Constant::of_expression("euler + gamma(2/7) * log(pi)");
   const bool twice = GENERATE(false, true);
   Job job{.digits = 2000, .device = device(), .constant = &constant, .second_formula = twice};

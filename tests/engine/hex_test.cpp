@@ -33,7 +33,7 @@ TEST_CASE("Decimals are worth as many hex places as their power of ten holds pow
   CHECK(hex_places(1'000'000'000'000'000'000) == 830'482'023'721'840'586);
 }
 
-TEST_CASE("Hex digits beside decimals are those of a run of their own", "[device][engine]") {
+TEST_CASE("Hex digits beside decimals are those of a run of their own", "[device][engine][heavy]") {
   const std::string expression =
       GENERATE("pi", "e", "-1e30*sqrt(2)", "22/7", "1/10", "-3/4096", "pi/1e9000", "1 - 1e-20000");
   const u64 digits = GENERATE(2, 3, 41, 761, 5000);
@@ -62,7 +62,7 @@ TEST_CASE("Each base has its own boundaries", "[device][engine]") {
   CHECK_THROWS_WITH(both_of(kHiddenZero + " + 1/4096"), Catch::Matchers::EndsWith("from hex 0.001"));
 }
 
-TEST_CASE("Few guard digits never give a wrong hex digit", "[device][engine]") {
+TEST_CASE("Few guard digits never give a wrong hex digit", "[device][engine][heavy]") {
   const std::string longest = TwoBaseRun({.digits = 400}).hex;
   for (u64 digits = 2; digits < 200; ++digits) {
     CAPTURE(digits);

@@ -58,7 +58,7 @@ std::vector<std::string> saved_files(const Scratch& scratch) {
 }  // namespace
 
 TEST_CASE("A job that stops after every save, and changes its device, gets the same digits",
-          "[device][engine]") {
+          "[device][engine][heavy]") {
   const auto algorithm = GENERATE(Algorithm::chudnovsky, Algorithm::ramanujan, Algorithm::brent_salamin);
   Job job{.digits = 40'000, .algorithm = algorithm, .device = device()};
   const std::string expected = digits_of(job);
@@ -79,7 +79,7 @@ TEST_CASE("A job that stops after every save, and changes its device, gets the s
   }
 }
 
-TEST_CASE("A folder that mixes both formats resumes again and again", "[device][engine]") {
+TEST_CASE("A folder that mixes both formats resumes again and again", "[device][engine][heavy]") {
   Job job{.digits = 2000, .device = device()};
   const std::string expected = digits_of(job);
   // The gap is filled in the new format, on the left of the old pieces, between them or on their right.

@@ -38,7 +38,7 @@ u64 pinned_by(const Plan& plan) {
 
 }  // namespace
 
-TEST_CASE("A million digits have their published fingerprints", "[device][engine][long]") {
+TEST_CASE("A million digits have their published fingerprints", "[device][engine][long][heavy]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   const auto algorithm = GENERATE(Algorithm::chudnovsky, Algorithm::ramanujan, Algorithm::brent_salamin);
   CAPTURE(multiplier, algorithm);
@@ -57,7 +57,7 @@ TEST_CASE("A million digits have their published fingerprints", "[device][engine
   REQUIRE(report.memory.device_peak == report.memory.device_planned);
 }
 
-TEST_CASE("Every output is a prefix of a longer one", "[device][engine]") {
+TEST_CASE("Every output is a prefix of a longer one", "[device][engine][heavy]") {
   const int base = GENERATE(10, 16);
   const std::string longest = FinishedRun({.digits = 20'000, .base = base}).digits;
   Numbers numbers(31);
@@ -126,7 +126,7 @@ TEST_CASE("Progress rises to 1, and its listener can cancel", "[device][engine]"
                     FileError);
 }
 
-TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][engine]") {
+TEST_CASE("Tight budgets cut and spill a job, and change no digit", "[device][engine][heavy]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   const auto algorithm = GENERATE(Algorithm::chudnovsky, Algorithm::brent_salamin);
   const u64 digits = is_card() ? 5'000'000 : device().kind == DeviceKind::cpu ? 100'000 : 500'000;

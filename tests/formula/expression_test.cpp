@@ -82,7 +82,7 @@ TEST_CASE("Random expressions have MPFR's digits", "[device][formula]") {
   }
 }
 
-TEST_CASE("The built-ins have MPFR's digits, by two different formulas", "[device][formula]") {
+TEST_CASE("The built-ins have MPFR's digits, by two different formulas", "[device][formula][heavy]") {
   const auto of_rational = [](const char* name, auto function, const char* argument) {
     mpfr_t low;  // gamma and zeta are slow where the result or the argument has the full precision
     mpfr_init2(low, 2500);

@@ -82,7 +82,7 @@ TEST_CASE("A formula file is the same however it was saved", "[formula]") {
   CHECK_THROWS_AS(Constant::of_file(scratch.path("missing.cfg")), FileError);
 }
 
-TEST_CASE("A series of degree 66 is summed", "[device][formula]") {
+TEST_CASE("A series of degree 66 is summed", "[device][formula][heavy]") {
   const auto power = [](std::size_t degree, int coefficient) {
     return fmt::format("[{} {}]", fmt::join(std::vector(degree, 0), " "), coefficient);
   };

@@ -52,7 +52,7 @@ TEST_CASE("factorials, Fibonacci numbers and primes are found, or refused at onc
   for (const int n : {-7, 0, 1, 561}) CHECK(!is_probable_prime(n));
 }
 
-TEST_CASE("any constant comes as digits, and as a scaled Integer", "[device]") {
+TEST_CASE("any constant comes as digits, and as a scaled Integer", "[device][heavy]") {
   std::string text;
   const auto append = [&](std::string_view piece) { text += piece; };
   CHECK(constant_digits("-e^3", 10, 10, append, {here()}));

@@ -44,7 +44,7 @@ TEST_CASE("The cache is used as it is, rebuilt where damaged, and done without",
       folder.shell("for f in cache/pidigits/*/*; do " + damage + "; done; " + sums).out;
   CHECK(folder.shell(command).out == "349f1c09\n");
   CHECK(folder.shell(sums).out != damaged);
-  CHECK(folder.shell("rm -r cache; touch cache; " + command).out == "349f1c09\n");
+  CHECK(folder.shell("rm -r cache/pidigits; touch cache/pidigits; " + command).out == "349f1c09\n");
 }
 
 // PoCL takes this variable, and so becomes a driver that compiles some loops wrongly.
