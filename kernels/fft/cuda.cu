@@ -53,7 +53,7 @@ KERNEL(kBlock)
 unpack_kernel(u32 first_block, Shape shape, Spectra spectra, WINDOW(window), int* doubtful) {
   LOCATE_WINDOW(window);
   const double scale = 1 / static_cast<double>(shape.points);
-  const SegmentWriter writer = long_segment_writer(window, thread_index(first_block));
+  const SegmentWriter writer = long_segment_writer(window, warp_index(first_block));
   const auto word_at = [&](u64 index) {
     const u64 point = index < shape.points ? index : index - shape.points;
     const double2 w = weight(point, shape);

@@ -18,7 +18,7 @@ combine(const u32 first_block, WINDOW(window), LIMBS(a), const i64 a_factor, con
   LOCATE_WINDOW(window);
   LOCATE_LIMBS(a);
   LOCATE_LIMBS(b);
-  const SegmentWriter writer = long_segment_writer(window, thread_index(first_block));
+  const SegmentWriter writer = long_segment_writer(window, warp_index(first_block));
   Column columns[kLongSegmentGroups];
   UNROLL
   for (int group = 0; group < kLongSegmentGroups; ++group) {

@@ -27,7 +27,7 @@ CONSTANT(u64, kMaxLimbs, 2048);
 
 // A block of threads has a warp for each of so many segments.
 CONSTANT(int, kBlockWarps, 4);
-CONSTANT(int, kRegisters, 80);
+CONSTANT(int, kRegisters, 72);
 
 // A lane's registers in one instruction.
 typedef struct {
@@ -49,34 +49,31 @@ HOST_DEVICE Column column_of_bytes(const SumFragment* pairs, int limb) {
   return column_of(plus_limb(from_halves(words[1] >> 32, words[1] << 32), words[0]));
 }
 
+// A term's operands, as seen from the segment of columns that a warp works out.
+typedef struct {
+  GLOBAL const u64 *x, *y;  // y from the segment's place on
+  int x_size;
+  int y_below,
+      y_above;  // its limbs on either side of that place, as far as they matter; the second may be negative
+} Reach;
+
+HOST_DEVICE Reach reach_of(Limbs x, Limbs y, u64 item, u64 place) {
+  const i64 enough = 2 * kMaxLimbs;
+  return (Reach){item_of(x, item), item_of(y, item) + place, (int)x.size, (int)min((i64)place, enough),
+                 (int)clamp((i64)(y.size - place), -enough, enough)};
+}
+
 // Both ends are whole steps.
 typedef struct {
   int first, end;
 } Shifts;
 
-// The shifts k at which x y reaches the tile of columns from `place` on.
-HOST_DEVICE Shifts shifts_of(Limbs x, Limbs y, u64 place) {
-  const u64 end = min(round_up(x.size + kStepLimbs, kStepLimbs), place + kTileLimbs);
-  const u64 first = place < y.size ? 0 : round_up(place + 1 - y.size, kStepLimbs);
-  return (Shifts){(int)min(first, end), (int)end};
-}
+HOST_DEVICE int whole_steps(int limbs) { return (limbs + kStepLimbs - 1) & -kStepLimbs; }
 
-// The limbs at start + i of a number, for i from `first` to below `end`, and zero where it has none. One
-// short comparison decides that, so a lane's reads need no branch and overlap.
-typedef struct {
-  int first;
-  u32 count;
-  GLOBAL const u64* limbs;
-} Stretch;
-
-HOST_DEVICE Stretch stretch_of(Limbs x, u64 item, i64 start, i64 first, i64 end) {
-  first = clamp(-start, first, end);
-  const i64 count = clamp((i64)x.size - start, first, end) - first;
-  return (Stretch){(int)first, (u32)count, item_of(x, item) + (start + first)};
-}
-
-HOST_DEVICE u64 limb_at(Stretch stretch, int i) {
-  return (u32)(i - stretch.first) < stretch.count ? stretch.limbs[i - stretch.first] : 0;
+// The shifts k at which x y reaches a tile of the segment.
+HOST_DEVICE Shifts shifts_of(Reach reach, int tile) {
+  const int end = min(whole_steps(reach.x_size + kStepLimbs), reach.y_below + (tile + 1) * kTileLimbs);
+  return (Shifts){clamp(whole_steps(tile * kTileLimbs + 1 - reach.y_above), 0, end), end};
 }
 
 CONSTANT(int, kXLimbs, (5 * kLanes));
@@ -90,22 +87,39 @@ typedef struct {
   u64 x[kXLimbs];
 } Operands;
 
-// A lane's part of the loading, for the segment of columns from `place` on.
-HOST_DEVICE void load_operands(LOCAL Operands* operands, Limbs x, Limbs y, u64 item, u64 place, Shifts shifts,
-                               int lane) {
-  const int count = shifts.end - shifts.first;
-  const Stretch of_y = stretch_of(y, item, (i64)place - shifts.first - kXLimbs, kXLimbs - count, kYLimbs);
-  const Stretch of_x = stretch_of(x, item, shifts.first - kStepLimbs, 0, kXLimbs);
+// Zero outside [first, first + count). One comparison decides that, so a lane's reads need no branch.
+HOST_DEVICE u64 limb_within(GLOBAL const u64* limbs, int i, int first, int count) {
+  return (u32)(i - first) < (u32)count ? limbs[i] : 0;
+}
+
+// A lane's part of loading what the first `turns` * 32 - 4 shifts from `shift` on need. All reads start
+// before the first is waited for.
+HOST_DEVICE void load_turns(LOCAL Operands* operands, Reach reach, int shift, int lane, int turns) {
+  const int y_turns = turns + kLongSegmentGroups, y_index = kYLimbs - y_turns * kLanes + lane;
+  const int x_place = shift - kStepLimbs + lane, y_place = y_index - kXLimbs - shift;
+  const int y_size = max(reach.y_below + reach.y_above, 0);
+  u64 x[kXLimbs / kLanes], y[kYLimbs / kLanes];
   UNROLL
-  for (int turn = 0; turn < kYLimbs / kLanes; ++turn) {
-    const int i = turn * kLanes + lane;
-    const u64 limb = limb_at(of_y, i);
-    operands->y_low[i] = (u32)limb;
-    operands->y_high[i] = (u32)(limb >> 32);
+  for (int i = 0; i < turns; ++i) x[i] = limb_within(reach.x + x_place, i * kLanes, -x_place, reach.x_size);
+  UNROLL
+  for (int i = 0; i < y_turns; ++i)
+    y[i] = limb_within(reach.y + y_place, i * kLanes, -reach.y_below - y_place, y_size);
+  UNROLL
+  for (int i = 0; i < turns; ++i) (operands->x + lane)[i * kLanes] = x[i];
+  UNROLL
+  for (int i = 0; i < y_turns; ++i) {
+    (operands->y_low + y_index)[i * kLanes] = (u32)y[i];
+    (operands->y_high + y_index)[i * kLanes] = (u32)(y[i] >> 32);
   }
-  UNROLL
-  for (int turn = 0; turn < kXLimbs / kLanes; ++turn)
-    operands->x[turn * kLanes + lane] = limb_at(of_x, turn * kLanes + lane);
+}
+
+HOST_DEVICE void load_operands(LOCAL Operands* operands, Reach reach, Shifts shifts, int lane) {
+  const int few_turns = 2;
+  if (shifts.end - shifts.first + kStepLimbs <= few_turns * kLanes) {
+    load_turns(operands, reach, shifts.first, lane, few_turns);
+  } else {
+    load_turns(operands, reach, shifts.first, lane, kXLimbs / kLanes);
+  }
 }
 
 // Each hex digit of `places` chooses one of the eight bytes.

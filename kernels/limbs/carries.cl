@@ -12,8 +12,7 @@ enum { kAbsorbs, kPasses, kGenerates };
 
 // Adds to a segment, and says what that then does with a carry. An item's first segment takes none.
 //
-// The carry nearly always dies within three limbs, and the search for a limb that is not all ones in the
-// first.
+// The carry nearly always dies within two limbs, which are read together.
 DEVICE u8 add_to_segment(Window window, u32 segment, u128 carry) {
   const u32 per_item = (u32)segments_in(window);
   if (segment % per_item == 0) return kAbsorbs;
@@ -21,14 +20,21 @@ DEVICE u8 add_to_segment(Window window, u32 segment, u128 carry) {
       (u64)(segment % per_item) * window.segment_limbs - (window.first & (window.segment_limbs - 1));
   GLOBAL u64* limbs = item_of(window.out, segment / per_item) + place;
   const u32 size = (u32)min((u64)window.segment_limbs, window.out.size - place);
-  bool all_ones = true;
-  for (u32 i = 0; i < size && ((low_half(carry) | high_half(carry)) != 0 || all_ones); ++i) {
-    carry = plus_limb(carry, limbs[i]);
-    limbs[i] = low_half(carry);
-    all_ones = all_ones && low_half(carry) == ~(u64)0;
-    carry = from_halves(0, high_half(carry));
+  if (size == 1) {  // the item's last
+    limbs[0] += low_half(carry);
+    return kAbsorbs;
   }
-  return low_half(carry) != 0 ? kGenerates : all_ones ? kPasses : kAbsorbs;
+  const u128 sum = wide_sum(from_halves(limbs[1], limbs[0]), carry);
+  limbs[0] = low_half(sum);
+  limbs[1] = high_half(sum);
+  bool carries = is_below(sum, carry);
+  bool all_ones = (low_half(sum) & high_half(sum)) == ~(u64)0;
+  for (u32 i = 2; i < size && (carries || all_ones); ++i) {
+    limbs[i] += carries;
+    carries = carries && limbs[i] == 0;
+    all_ones = all_ones && limbs[i] == ~(u64)0;
+  }
+  return carries ? kGenerates : all_ones ? kPasses : kAbsorbs;
 }
 
 // Of the first `count` states together, above one more.

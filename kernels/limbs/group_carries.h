@@ -10,44 +10,43 @@
 
 NAMESPACE(pidigits)
 
+// A lane's limb, and what it hands to the lane above.
 typedef struct {
   u64 limb;
-  u128 overflow;  // of the group, in its last lane
+  u64 middle;
+  u32 high, upward;
 } Carried;
 
-DEVICE Carried carried_from(u64 limb, Column column, u32 upward) {
-  return (Carried){limb, plus_limb(from_halves(column.high, column.middle), upward)};
-}
+// Of the group, in its last lane.
+DEVICE u128 overflow_of(Carried last) { return plus_limb(from_halves(last.high, last.middle), last.upward); }
 
 #if HAS_WARPS
 
 typedef u32 CarryExchange;  // none is needed
 
-// All lanes of a warp call together.
-DEVICE Carried carry_group(Column column, LOCAL CarryExchange* unused) {
-  const u64 middle_below =
-      (u64)from_lane_below((u32)(column.middle >> 32)) << 32 | from_lane_below((u32)column.middle);
-  u64 limb = column.low + middle_below;
-  u32 upward = from_lane_below(column.high) + (limb < column.low);
-  const u32 arriving = from_lane_below(upward);
-  limb += arriving;
+// Lane 0 gets the last lane's value in the group before.
+DEVICE u32 from_column_below(u32 x, u32 before) {
+  return from_lane_below(own_lane() == kWarp - 1 ? before : x);
+}
+
+// All lanes of a warp call together. `before` is the result for the group below, or zeros.
+DEVICE Carried carry_group(Column column, Carried before, LOCAL CarryExchange* unused) {
+  const u64 middle = (u64)from_column_below((u32)(column.middle >> 32), (u32)(before.middle >> 32)) << 32 |
+                     from_column_below((u32)column.middle, (u32)before.middle);
+  const u128 sum = plus_limb(from_halves(from_column_below(column.high, before.high), middle), column.low);
+  u32 upward = (u32)high_half(sum);
+  const u128 whole = plus_limb(from_halves(0, low_half(sum)), from_column_below(upward, before.upward));
+  u64 limb = low_half(whole);
   // Adding the lanes that generate a carry to those that would pass it on lets the adder of one word ripple
   // them all.
-  const u32 generate = lanes_where(limb < arriving);
+  const u32 generate = lanes_where(high_half(whole) != 0);
   if (generate != 0) {
     const u32 pass = lanes_where(limb == ~(u64)0);
     const u64 carries = (2 * (u64)generate + pass) ^ pass;
     limb += carries >> own_lane() & 1;
     upward += (u32)(carries >> kWarp);
   }
-  return carried_from(limb, column, upward);
-}
-
-// The last group's overflow, for every lane.
-DEVICE u128 shared_overflow(Carried carried, LOCAL const CarryExchange* unused) {
-  const u64 low = low_half(carried.overflow);
-  return from_halves(from_last_lane((u32)high_half(carried.overflow)),
-                     (u64)from_last_lane((u32)(low >> 32)) << 32 | from_last_lane((u32)low));
+  return (Carried){limb, column.middle, column.high, upward};
 }
 
 #else
@@ -88,22 +87,18 @@ DEVICE bool gets_carry(LOCAL const CarryExchange* columns, u32 thread) {
 }
 
 // All threads of the block call together.
-DEVICE Carried carry_group(Column column, LOCAL CarryExchange* exchange) {
+DEVICE Carried carry_group(Column column, Carried before, LOCAL CarryExchange* exchange) {
   const u32 thread = thread_in_block();
+  if (own_lane() == kWarp - 1) exchange->overflows[thread / kWarp] = overflow_of(before);
+  block_barrier();
+  if (own_lane() == 0) column = column_plus(column, exchange->overflows[thread / kWarp]);
   exchange->low[thread] = column.low;
   exchange->middle[thread] = column.middle;
   exchange->high[thread] = column.high;
   block_barrier();
   const LaneSum own = lane_sum(exchange, thread);
   const u64 limb = own.limb + gets_carry(exchange, thread);
-  const Carried carried = carried_from(limb, column, own.upward + (own.generates || limb < own.limb));
-  if (own_lane() == kWarp - 1) exchange->overflows[thread / kWarp] = carried.overflow;
-  block_barrier();
-  return carried;
-}
-
-DEVICE u128 shared_overflow(Carried unused, LOCAL const CarryExchange* exchange) {
-  return exchange->overflows[thread_in_block() / kWarp];
+  return (Carried){limb, column.middle, column.high, own.upward + (own.generates || limb < own.limb)};
 }
 
 #endif

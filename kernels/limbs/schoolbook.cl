@@ -26,19 +26,16 @@ schoolbook(const u32 first_block, WINDOW(window), LIMBS(x), LIMBS(y), LIMBS(u), 
   LOCATE_LIMBS(y);
   LOCATE_LIMBS(u);
   LOCATE_LIMBS(v);
-  const SegmentWriter writer = long_segment_writer(window, thread_index(first_block));
+  const u32 warp = own_warp();
+  const SegmentWriter writer = long_segment_writer(window, block_index(first_block) * kBlockWarps + warp);
   Column columns[kLongSegmentGroups];
 #if HAS_WARPS
   SHARED Operands operands[kBlockWarps];
   if (writer.size == 0) return;
   SumFragment sums[kTiles * kBytePairs] = {{{0}}};
-  NO_UNROLL
-  for (int term = 0; term < 2; ++term) {
-    const Limbs shorter = term == 0 ? x : u, longer = term == 0 ? y : v;
-    if (shorter.size != 0)
-      add_byte_products(sums, &operands[thread_in_block() / kLanes], shorter, longer, writer.item,
-                        writer.origin);
-  }
+  LOCAL Operands* own = &operands[warp];
+  if (x.size != 0) add_byte_products(sums, own, reach_of(x, y, writer.item, writer.origin));
+  if (u.size != 0) add_byte_products(sums, own, reach_of(u, v, writer.item, writer.origin));
 #endif
   UNROLL
   for (int group = 0; group < kLongSegmentGroups; ++group) {

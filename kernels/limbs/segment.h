@@ -29,6 +29,8 @@ DEVICE SegmentWriter segment_writer(Window window, u64 item, u64 origin) {
   writer.limbs = item_of(window.out, item) + (first - window.first);
   writer.overflows = window.overflows + item * segments_in(window) +
                      (segment_of(window, first) - segment_of(window, window.first));
+  COMPUTE_ONCE(writer.limbs);
+  COMPUTE_ONCE(writer.overflows);
   return writer;
 }
 
@@ -44,15 +46,19 @@ DEVICE bool skips_group(SegmentWriter writer, u32 place) {
 
 // For a window whose segments are single groups. The lanes have consecutive places.
 DEVICE void store_group(SegmentWriter writer, u32 place, Column column, LOCAL CarryExchange* exchange) {
-  const Carried carried = carry_group(wants(writer, place) ? column : zero_column(), exchange);
+  const Carried carried =
+      carry_group(wants(writer, place) ? column : zero_column(), (Carried){0, 0, 0, 0}, exchange);
   if (wants(writer, place)) writer.limbs[place - writer.first] = carried.limb;
   if (own_lane() == kWarp - 1 && group_of(writer, place) < writer.groups)
-    writer.overflows[group_of(writer, place)] = carried.overflow;
+    writer.overflows[group_of(writer, place)] = overflow_of(carried);
 }
 
-// For a window of long segments, with a warp for each: that of this thread's warp.
-DEVICE SegmentWriter long_segment_writer(Window window, u64 thread) {
-  const u32 warp = (u32)(thread / kWarp);
+DEVICE u32 warp_index(u32 first_block) {
+  return block_index(first_block) * (block_size() / kWarp) + own_warp();
+}
+
+// For a window of long segments, with a warp for each. `warp` counts through the launch.
+DEVICE SegmentWriter long_segment_writer(Window window, u32 warp) {
   const u32 per_item = (u32)segments_in(window);
   return segment_writer(window, warp / per_item,
                         (window.first / kLongSegmentLimbs + warp % per_item) * kLongSegmentLimbs);
@@ -63,20 +69,15 @@ DEVICE u32 lane_place(int group) { return own_lane() + group * kGroupLimbs; }
 
 // Takes the lane's column in each group, which is zero where it is not wanted.
 DEVICE void store_long_segment(SegmentWriter writer, const Column* columns, LOCAL CarryExchange* exchange) {
-  Carried carried = {0, from_halves(0, 0)};
+  Carried carried = {0, 0, 0, 0};
   UNROLL
   for (int group = 0; group < kLongSegmentGroups; ++group) {
     const u32 place = lane_place(group);
     if (skips_group(writer, place)) continue;
-    Column column = columns[group];
-    if (group != 0) {
-      const u128 overflow = shared_overflow(carried, exchange);
-      if (own_lane() == 0) column = column_plus(column, overflow);
-    }
-    carried = carry_group(column, exchange);
+    carried = carry_group(columns[group], carried, exchange);
     if (wants(writer, place)) writer.limbs[place - writer.first] = carried.limb;
   }
-  if (own_lane() == kWarp - 1 && writer.size != 0) *writer.overflows = carried.overflow;
+  if (own_lane() == kWarp - 1 && writer.size != 0) *writer.overflows = overflow_of(carried);
 }
 
 END_NAMESPACE

@@ -45,14 +45,14 @@ DEVICE void add_steps(SumFragment* sums, int first_tile, int last_tile, LOCAL co
 
 // Adds x y to the segment from `place` on. As y moves up, it meets the lower tile alone, then both, then the
 // upper one alone.
-DEVICE void add_byte_products(SumFragment* sums, LOCAL Operands* operands, Limbs x, Limbs y, u64 item,
-                              u64 place) {
-  const Shifts lower = shifts_of(x, y, place);
-  const Shifts upper = shifts_of(x, y, place + kTileLimbs);
+DEVICE void add_byte_products(SumFragment* sums, LOCAL Operands* operands, Reach reach) {
+  const Shifts lower = shifts_of(reach, 0), upper = shifts_of(reach, 1);
+  COMPUTE_ONCE(reach.x);
+  COMPUTE_ONCE(reach.y);
   for (int first = lower.first; first < upper.end; first += kLoadedShifts) {
     const Shifts loaded = {first, min(first + kLoadedShifts, upper.end)};
     warp_barrier();
-    load_operands(operands, x, y, item, place, loaded, own_lane());
+    load_operands(operands, reach, loaded, own_lane());
     warp_barrier();
     const int both = clamp(upper.first, first, loaded.end);
     const int alone = clamp(lower.end, both, loaded.end);

@@ -60,20 +60,16 @@ HOST_DEVICE void butterflies(Field f, Direction direction, Round plan, u32* x, L
 CONSTANT(int, kMinLeaf, 5);
 CONSTANT(int, kMaxLeaf, 8);
 
-// sum += x y / R modulo t^leaf - w, or t^leaf + w if `negative`. All coefficients are in [0, p).
-HOST_DEVICE void add_leaf_product(Field f, int leaf, u32* sum, const u32* x, const u32* y, Twiddle w,
-                                  bool negative) {
+// y = x y / R modulo t^leaf - w. All coefficients are in [0, p).
+HOST_DEVICE void multiply_leaf(Field f, int leaf, const u32* x, u32* y, Twiddle w) {
   // Coefficient i of the product is x . (y[i], ..., y[0], w y[leaf - 1], ..., w y[i + 1]).
   u32 wrapped[2 * kMaxLeaf - 1];
   UNROLL
   for (int i = 0; i < leaf; ++i) wrapped[i] = y[leaf - 1 - i];
   UNROLL
-  for (int i = 1; i < leaf; ++i) {
-    const u32 factor = y[leaf - i];
-    wrapped[leaf - 1 + i] = reduce(f, times(f, negative ? f.p - factor : factor, w));
-  }
+  for (int i = 1; i < leaf; ++i) wrapped[leaf - 1 + i] = reduce(f, times(f, y[leaf - i], w));
   UNROLL
-  for (int i = 0; i < leaf; ++i) sum[i] = reduce(f, sum[i] + dot_product(f, leaf, x, wrapped + leaf - 1 - i));
+  for (int i = 0; i < leaf; ++i) y[i] = dot_product(f, leaf, x, wrapped + leaf - 1 - i);
 }
 
 END_NAMESPACE

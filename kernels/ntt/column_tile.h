@@ -16,6 +16,7 @@ typedef struct {
   int stages;
   u32 width;   // of the matrix
   u32 matrix;  // which one, counted through the batch
+  u64 start;   // of that one
   u32 column;
   u32 rank;             // among the column's threads
   LOCAL u32* exchange;  // from the thread's column on
@@ -24,46 +25,46 @@ typedef struct {
 DEVICE ColumnTile column_tile(int stages, u32 width, u32 block, LOCAL u32* exchange) {
   const u32 columns = TILE_COLUMNS(stages, HAS_WARPS);
   const u32 own = thread_in_block() % columns;
+  const u32 matrix = block / (width / columns);
   return (ColumnTile){stages,
                       width,
-                      block / (width / columns),
-                      block % (width / columns) * columns + own,
+                      matrix,
+                      (u64)matrix * (width << stages),
+                      block * columns - matrix * width + own,
                       COLUMN_THREADS(stages) == 1 ? 0 : thread_in_block() / columns,
                       exchange + own};
 }
 
-// Where the matrix begins, and the places of the thread's points within it.
-DEVICE u64 matrix_start(ColumnTile tile) { return (u64)tile.matrix * (tile.width << tile.stages); }
-DEVICE u32 spread(ColumnTile tile, int i) {
-  return spread_row(tile.stages, tile.rank, i) * tile.width + tile.column;
+// The place within the matrix of the thread's first point, and from there to each next one.
+DEVICE u32 first_place(ColumnTile tile, bool is_spread) {
+  return (is_spread ? spread_row(tile.stages, tile.rank, 0) : packed_row(tile.stages, tile.rank, 0)) *
+             tile.width +
+         tile.column;
 }
-DEVICE u32 packed(ColumnTile tile, int i) {
-  return packed_row(tile.stages, tile.rank, i) * tile.width + tile.column;
+DEVICE u32 place_step(ColumnTile tile, bool is_spread) {
+  return is_spread ? COLUMN_THREADS(tile.stages) * tile.width : tile.width;
 }
 
 // From spread to packed rows, or back.
 DEVICE void exchange_rows(ColumnTile tile, Direction direction, u32* x) {
-  const u32 pitch = TILE_COLUMNS(tile.stages, HAS_WARPS);
+  const int pitch = TILE_COLUMNS(tile.stages, HAS_WARPS);
+  LOCAL u32* spread = tile.exchange + spread_row(tile.stages, tile.rank, 0) * pitch;
+  LOCAL u32* packed = tile.exchange + packed_row(tile.stages, tile.rank, 0) * pitch;
   UNROLL
-  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i) {
-    const u32 row =
-        direction == kForward ? spread_row(tile.stages, tile.rank, i) : packed_row(tile.stages, tile.rank, i);
-    tile.exchange[row * pitch] = x[i];
-  }
+  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i)
+    *(direction == kForward ? spread + spread_row(tile.stages, 0, i) * pitch : packed + i * pitch) = x[i];
   block_barrier();
   UNROLL
-  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i) {
-    const u32 row =
-        direction == kForward ? packed_row(tile.stages, tile.rank, i) : spread_row(tile.stages, tile.rank, i);
-    x[i] = tile.exchange[row * pitch];
-  }
+  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i)
+    x[i] = *(direction == kForward ? packed + i * pitch : spread + spread_row(tile.stages, 0, i) * pitch);
 }
 
-// Forward from spread to packed points of block `node`, or inverse from packed to spread. A barrier must
-// precede the exchange's next use.
+// Forward from spread to packed points of block `node`, or inverse from packed to spread, but for the first
+// stages, which are `done`. A barrier must precede the exchange's next use.
 DEVICE void transform_column(ColumnTile tile, Field f, Direction direction, u32* x,
-                             LOCAL const Twiddle* roots, u32 node, bool is_whole) {
-  const Round outer = spread_round(tile.stages, node, is_whole);
+                             LOCAL const Twiddle* roots, u32 node, bool is_whole, int done) {
+  Round outer = spread_round(tile.stages, node, is_whole);
+  outer.first_stage = done;
   if (COLUMN_THREADS(tile.stages) == 1) {
     butterflies(f, direction, outer, x, roots);
     return;
@@ -76,15 +77,17 @@ DEVICE void transform_column(ColumnTile tile, Field f, Direction direction, u32*
 
 // For a pass in place: the thread's points before it, and after it.
 DEVICE void load_column(ColumnTile tile, Direction direction, GLOBAL const u32* points, u32* x) {
+  points += tile.start + first_place(tile, direction == kForward);
   UNROLL
-  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i)
-    x[i] = (points + matrix_start(tile))[direction == kForward ? spread(tile, i) : packed(tile, i)];
+  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i, points += place_step(tile, direction == kForward))
+    x[i] = *points;
 }
 
 DEVICE void store_column(ColumnTile tile, Direction direction, GLOBAL u32* points, const u32* x) {
+  points += tile.start + first_place(tile, direction != kForward);
   UNROLL
-  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i)
-    (points + matrix_start(tile))[direction == kForward ? packed(tile, i) : spread(tile, i)] = x[i];
+  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i, points += place_step(tile, direction != kForward))
+    *points = x[i];
 }
 
 // Each prime's twiddles for a transform's first stages.
@@ -93,8 +96,11 @@ DEVICE void store_column(ColumnTile tile, Direction direction, GLOBAL u32* point
 DEVICE void load_first_roots(int stages, Direction direction, GLOBAL const RootTables* tables,
                              LOCAL Twiddle* roots) {
   const u32 count = FIRST_ROOTS(stages);
-  for (u32 i = thread_in_block(); i < kPrimes * count; i += TILE_THREADS(stages, HAS_WARPS))
-    roots[i] = tables->of[direction][i / count].low[i % count];
+  UNROLL
+  for (u32 first = 0; first < kPrimes * count; first += TILE_THREADS(stages, HAS_WARPS)) {
+    const u32 i = first + thread_in_block();
+    if (i < kPrimes * count) roots[i] = tables->of[direction][i / count].low[i % count];
+  }
   block_barrier();
 }
 

@@ -10,7 +10,7 @@ crt(const u32 first_block, WINDOW(window), POINTER(const u32, spectra), const u6
   SHARED CarryExchange exchange;
   LOCATE_WINDOW(window);
   LOCATE(spectra);
-  const SegmentWriter writer = long_segment_writer(window, thread_index(first_block));
+  const SegmentWriter writer = long_segment_writer(window, warp_index(first_block));
   GLOBAL const u32* points = spectra + writer.item * item_points + writer.origin;
   Column columns[kLongSegmentGroups];
   UNROLL

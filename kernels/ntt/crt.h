@@ -33,19 +33,31 @@ HOST_DEVICE Crt crt_after(int stages) {
 HOST_DEVICE Column column_from_residues(Crt crt, u32* v) {
   UNROLL
   for (int i = 0; i < kPrimes; ++i) v[i] = dot_product(field(i), i + 1, v, crt.weights[i]);
-  // Horner's rule, on 32-bit words.
-  u32 words[kPrimes] = {v[kPrimes - 1]};
+  // The sum of digits times radices, by the radices' 32-bit words, which the compiler works out. With these
+  // primes no word's sum overflows, once the lowest is taken in two parts.
+  u32 radix[kPrimes - 1] = {1};
+  u64 sums[kPrimes - 1] = {v[0]};
+  u64 rest_of_lowest = 0;
   UNROLL
-  for (int used = 1; used < kPrimes; ++used) {
-    u64 carry = v[kPrimes - 1 - used];
+  for (int i = 1; i < kPrimes; ++i) {
+    u64 carry = 0;
     UNROLL
-    for (int i = 0; i < used; ++i, carry >>= 32) {
-      carry += (u64)words[i] * field(kPrimes - 1 - used).p;
-      words[i] = (u32)carry;
+    for (int word = 0; word < i; ++word, carry >>= 32) {
+      carry += (u64)radix[word] * field(i - 1).p;
+      radix[word] = (u32)carry;
+      if (word == 0 && i > 2) {
+        rest_of_lowest += (u64)v[i] * radix[word];
+      } else {
+        sums[word] += (u64)v[i] * radix[word];
+      }
     }
-    words[used] = (u32)carry;
   }
-  return (Column){(u64)words[1] << 32 | words[0], (u64)words[3] << 32 | words[2], words[4]};
+  const u128 even = plus_limb(from_halves(sums[2], sums[0]), rest_of_lowest);
+  const u128 upper =
+      wide_sum(from_halves(high_half(even) >> 32, high_half(even) << 32 | low_half(even) >> 32),
+               from_halves(sums[3], sums[1]));  // all but the lowest word
+  return (Column){low_half(upper) << 32 | (u32)low_half(even), high_half(upper) << 32 | low_half(upper) >> 32,
+                  (u32)(high_half(upper) >> 32)};
 }
 
 END_NAMESPACE

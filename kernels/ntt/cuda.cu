@@ -14,11 +14,13 @@ void pidigits::cuda::add_ntt_kernels(KernelTable& table) {
   table.add("middle", middle<kForward>, kForward);
   table.add("middle", middle<kInverse>, kInverse);
   for_each_constant<kMinOuterStages, kMaxPassStages>([&]<int kStages>() {
-    table.add("outer_forward", outer_forward<kStages>, kStages);
+    table.add("outer_forward", outer_forward<kStages, false>, kStages, false);
+    table.add("outer_forward", outer_forward<kStages, true>, kStages, true);
     table.add("outer_inverse", outer_inverse<kStages>, kStages);
   });
   for_each_constant<kMinLeaf, kMaxLeaf>([&]<int kLeaf>() {
-    table.add("rows", rows<kLeaf, false>, kLeaf, false);
-    table.add("rows", rows<kLeaf, true>, kLeaf, true);
+    table.add("rows", rows<kLeaf, kSpectra>, kLeaf, kSpectra);
+    table.add("rows", rows<kLeaf, kLimbs>, kLeaf, kLimbs);
   });
+  table.add("rows", rows<kMaxLeaf, kTwistedSpectra>, kMaxLeaf, kTwistedSpectra);
 }

@@ -31,6 +31,8 @@ typedef struct ALIGNED(8) {
   u32 value, quotient;
 } Twiddle;
 
+HOST_DEVICE Twiddle negated(Field f, Twiddle w) { return (Twiddle){f.p - w.value, ~w.quotient}; }
+
 // [0, 2p) to [0, p).
 HOST_DEVICE u32 reduce(Field f, u32 x) { return min(x, x - f.p); }
 

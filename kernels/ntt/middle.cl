@@ -25,7 +25,7 @@ middle(const u32 first_block, POINTER(u32, spectra), const u32 count, const u32 
     heap[node] = tables->of[direction][prime].low[root_of_node(node, block, 0)];
   block_barrier();
 
-  transform_column(tile, field(prime), direction, x, heap, 1, false);
+  transform_column(tile, field(prime), direction, x, heap, 1, false, 0);
   store_column(tile, direction, spectra, x);
 }
 

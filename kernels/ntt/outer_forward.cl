@@ -4,8 +4,9 @@
 
 NAMESPACE(pidigits::ntt)
 
-// One prime's spectra lie `pitch` before the next one's.
-TEMPLATE((int kStages))
+// One prime's spectra lie `pitch` before the next one's. With kIsHalf the operand fills at most half of the
+// transform, as most do. The first stage then only copies it to the other half.
+TEMPLATE((int kStages, int kIsHalf))
 KERNEL_WITHIN(TILE_THREADS(kStages, HAS_WARPS), outer_forward_registers(kStages))
 outer_forward(const u32 first_block, LIMBS(operand), POINTER(u32, spectra), const u64 pitch, const u32 width,
               POINTER(const RootTables, tables)) {
@@ -15,19 +16,24 @@ outer_forward(const u32 first_block, LIMBS(operand), POINTER(u32, spectra), cons
   LOCATE(spectra);
   LOCATE(tables);
   const ColumnTile tile = column_tile(kStages, width, block_index(first_block), exchange);
+  const int filled = THREAD_POINTS(kStages) >> kIsHalf;
+  GLOBAL const u64* item = item_of(operand, tile.matrix);
   u64 limbs[THREAD_POINTS(kStages)];
   UNROLL
-  for (int i = 0; i < THREAD_POINTS(kStages); ++i) limbs[i] = limb_of(operand, tile.matrix, spread(tile, i));
+  for (int i = 0; i < filled; ++i) {
+    const u32 place = first_place(tile, true) + i * place_step(tile, true);
+    limbs[i] = place < (u32)operand.size ? item[place] : 0;
+  }
   load_first_roots(kStages, kForward, tables, roots);
-  NO_UNROLL
+  UNROLL
   for (int prime = 0; prime < kPrimes; ++prime) {
     const Field f = field(prime);
     u32 x[THREAD_POINTS(kStages)];
     UNROLL
-    for (int i = 0; i < THREAD_POINTS(kStages); ++i) x[i] = from_limb(f, limbs[i]);
-    transform_column(tile, f, kForward, x, roots + prime * FIRST_ROOTS(kStages), 0, true);
+    for (int i = 0; i < THREAD_POINTS(kStages); ++i) x[i] = from_limb(f, limbs[i % filled]);
+    transform_column(tile, f, kForward, x, roots + prime * FIRST_ROOTS(kStages), 0, true, kIsHalf);
     store_column(tile, kForward, spectra + prime * pitch, x);
-    block_barrier();
+    if (prime + 1 < kPrimes) block_barrier();
   }
 }
 

@@ -24,17 +24,19 @@ outer_inverse(const u32 first_block, WINDOW(window), POINTER(const u32, spectra)
   load_first_roots(kStages, kInverse, tables, roots);
   UNROLL
   for (int prime = 0; prime < kPrimes; ++prime) {
-    transform_column(tile, field(prime), kInverse, x[prime], roots + prime * FIRST_ROOTS(kStages), 0, true);
+    transform_column(tile, field(prime), kInverse, x[prime], roots + prime * FIRST_ROOTS(kStages), 0, true,
+                     0);
     if (prime + 1 < kPrimes) block_barrier();
   }
   const SegmentWriter writer = segment_writer(window, tile.matrix, 0);
   UNROLL
   for (int i = 0; i < THREAD_POINTS(kStages); ++i) {
-    if (skips_group(writer, spread(tile, i))) continue;
+    const u32 place = first_place(tile, true) + i * place_step(tile, true);
+    if (skips_group(writer, place)) continue;
     u32 residues[kPrimes];
     UNROLL
     for (int prime = 0; prime < kPrimes; ++prime) residues[prime] = x[prime][i];
-    store_group(writer, spread(tile, i), column_from_residues(crt, residues), &carries);
+    store_group(writer, place, column_from_residues(crt, residues), &carries);
   }
 }
 

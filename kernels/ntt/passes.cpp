@@ -36,7 +36,7 @@ u32 outer_width(const Shape& shape) { return static_cast<u32>(shape.length() >> 
 
 gpu::Array<RootTables> make_root_tables(gpu::Queue& queue) {
   gpu::Array<RootTables> tables = gpu::allocate<RootTables>(queue, 1);
-  gpu::launch(queue, {"fill_roots", "kernels/ntt/root_tables.cl"}, gpu::threads(kPrimes * kLowRoots, 5000),
+  gpu::launch(queue, {"fill_roots", "kernels/ntt/root_tables.cl"}, gpu::threads(2 * kPrimes * kLowRoots, 500),
               tables.get());
   return tables;
 }
@@ -51,7 +51,7 @@ void outer_forward(gpu::Queue& queue, const Transform& transform, const Limbs& x
   gpu::launch(queue,
               {"outer_forward",
                "kernels/ntt/outer_forward.cl",
-               {{{"kStages", stages}}},
+               {{{"kStages", stages}, {"kIsHalf", 2 * x.size <= transform.shape.length()}}},
                outer_forward_registers(stages)},
               tile_grid(queue, stages, out.pitch, 10), x, out.points, out.pitch, outer_width(transform.shape),
               transform.roots);
@@ -68,40 +68,49 @@ void middle_pass(gpu::Queue& queue, const Transform& transform, Direction direct
 
 void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork& work) {
   const Shape& shape = transform.shape;
-  const bool twisted = work.twists != nullptr;
-  const bool from_limbs = shape.column_stages() == 0 && !twisted;
+  const RowSource source = work.twists != nullptr       ? kTwistedSpectra
+                           : shape.column_stages() == 0 ? kLimbs
+                                                        : kSpectra;
   const auto rows = static_cast<u32>(shape.batch_points(work.count) / shape.row_length());
   const Spectra& results = lowest_result(work);
-  RowPlan plan{.result_pitch = results.pitch,
-               .items = static_cast<u32>(work.count),
-               .rows = rows,
-               .turns = turns_of(work, rows),
-               .column_stages = shape.column_stages(),
-               .skipped_stages = from_limbs ? kRowStages - shape.stages : shape.early_stages,
-               .twisted_prime = twisted ? work.prime : -1,
-               .step_count = work.step_count,
-               .steps = {}};
+  const u32 turns = turns_of(work, rows);
+  RowPlan plan{};
+  plan.pitch = results.pitch;
+  plan.shared_pitch = source == kSpectra ? shape.length() : 0;
+  plan.items = static_cast<u32>(work.count);
+  plan.rows = rows;
+  plan.turns = turns;
+  plan.column_stages = shape.column_stages();
+  plan.skipped_stages = source == kLimbs ? kRowStages - shape.stages : shape.early_stages;
+  plan.twisted_prime = work.prime;
+  plan.step_count = work.step_count + static_cast<int>(turns) - 1;
   gpu::AddressList operands{};
-  for (int i = 0; i < work.step_count; ++i) {
-    const Step& step = work.steps[i];
+  for (int i = 0; i < plan.step_count; ++i) {
+    const int turn = std::max(i + 1 - work.step_count, 0);
+    const Step& step = work.steps[i - turn];
     const Limbs& limbs = work.operands[step.operand];
     const Spectra& slot = work.slots[step.operand];
-    operands[i] = from_limbs ? static_cast<const void*>(limbs.data) : slot.points;
-    plan.steps[i] = {.pitch = from_limbs ? limbs.stride : static_cast<i64>(slot.pitch),
-                     .result = step.result < 0 ? -1 : work.slots[step.result].points - results.points,
-                     .size = static_cast<u32>(limbs.size),
-                     .is_shared = slot.count == 1,
-                     .hold = step.hold,
-                     .multiply = step.multiply};
+    const auto ahead = static_cast<i64>(turn * shape.batch_points(1));
+    operands[i] = source == kLimbs ? static_cast<const void*>(limbs.item(turn << plan.skipped_stages))
+                                   : slot.points + ahead;
+    plan.steps[i] = {step.result < 0 ? 0 : work.slots[step.result].points + ahead - results.points,
+                     limbs.stride, static_cast<u32>(limbs.size)};
+    const u32 open_sums = plan.multiplies & ~plan.ends;
+    plan.adds |= u32{open_sums > plan.ends} << i;  // the latest product was not an end
+    plan.is_shared |= u32{slot.count != work.count} << i;
+    plan.holds |= u32{step.hold} << i;
+    plan.multiplies |= u32{step.multiply} << i;
+    plan.ends |= u32{step.result >= 0} << i;
   }
-  const u64 positions = ceil_div(rows >> plan.column_stages, plan.turns) << plan.column_stages;
-  gpu::launch(queue,
-              {"rows",
-               "kernels/ntt/rows.cl",
-               {{{"kLeaf", shape.leaf}, {"kFromLimbs", from_limbs}}},
-               row_registers(shape.leaf)},
-              {twisted ? positions : kPrimes * positions, kRowThreads, 60.0 * work.step_count * plan.turns},
-              plan, operands, results.points, transform.roots, work.twists);
+  const u64 positions = ceil_div(rows >> plan.column_stages, turns) << plan.column_stages;
+  gpu::launch(
+      queue,
+      {"rows",
+       "kernels/ntt/rows.cl",
+       {{{"kLeaf", shape.leaf}, {"kSource", source}}},
+       row_registers(shape.leaf)},
+      {source == kTwistedSpectra ? positions : kPrimes * positions, kRowThreads, 60.0 * plan.step_count},
+      plan, operands, results.points, transform.roots, work.twists);
 }
 
 void outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt, const Spectra& spectra,

@@ -7,24 +7,33 @@ NAMESPACE(pidigits::ntt)
 
 CONSTANT(int, kMaxRowSteps, 12);
 
-// A Step of ../limbs/steps.hpp. Its operand is a spectrum, or the limbs of a batch.
+// What a Step of ../limbs/steps.hpp needs beside its operand's address.
 typedef struct {
-  i64 pitch;      // from one prime of the spectrum to the next, or from one item of the batch
-  i64 result;     // where its spectrum begins among the results, or -1
-  u32 size;       // of an item's limbs
-  int is_shared;  // the spectrum is of one item, which serves the whole batch
-  int hold, multiply;
+  i64 result;  // where its spectrum begins among the results
+  i64 stride;  // of an operand that is a batch of numbers, not a spectrum
+  u32 size;    // likewise
 } RowStep;
 
 typedef struct {
-  u64 result_pitch;
-  u32 items, rows;  // of the batch
-  u32 turns;        // the items that one block of threads takes
+  u64 pitch, shared_pitch;  // from one prime to the next: of a batch's spectra, and of a single one
+  u32 items, rows;          // of the batch
+  u32 turns;                // the items that one block of threads takes
   int column_stages;
   int skipped_stages;
-  int twisted_prime;  // where each item has a twist, the one prime that the spectra hold; else -1
+  int twisted_prime;
   int step_count;
+  // A bit for each step.
+  u32 is_shared;  // its operand is one item, which serves the whole batch
+  u32 holds, multiplies;
+  u32 adds;  // the product of a step before
+  u32 ends;  // a sum, which is transformed back
   RowStep steps[kMaxRowSteps];
 } RowPlan;
+
+typedef enum {
+  kSpectra,
+  kLimbs,           // short transforms, which have no pass over columns
+  kTwistedSpectra,  // of one prime alone, with a twist for each item
+} RowSource;
 
 END_NAMESPACE

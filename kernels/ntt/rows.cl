@@ -14,6 +14,7 @@ typedef struct {
   Field f;
   int leaf;
   int skipped;  // stages
+  u32 warp;
   LOCAL Twiddle *roots, *inverse_roots;
   LOCAL u32 *parts, *pairs;
 } Row;
@@ -26,6 +27,12 @@ DEVICE void finish_reading() {
 
 // With a leaf below 8, some warps idle in two rounds: the last in the first round, and the first in the
 // second. Each of a multiprocessor's four schedulers then gets its share of the work.
+DEVICE bool works_in_first_round(Row row) {
+  return row.leaf == kMaxLeaf || row.warp < PART(row.leaf) / kWarp;
+}
+DEVICE bool works_in_second_round(Row row) {
+  return row.leaf == kMaxLeaf || row.warp >= (kRowThreads - PART(row.leaf)) / kWarp;
+}
 DEVICE u32 thread_in_second_round(int leaf) { return thread_in_block() - (kRowThreads - PART(leaf)); }
 
 // A thread's pair moves in vectors of four words, or of two where the leaf is odd.
@@ -59,19 +66,19 @@ DEVICE void store_pair(Row row, const u32* pair) {
 
 // From the thread's points of the row, a part apart, to its two leaves in [0, p).
 DEVICE void forward_row(Row row, u32* x, u32* pair) {
-  const u32 thread = thread_in_block(), second = thread_in_second_round(row.leaf), part = PART(row.leaf);
-  if (thread < part) {
+  const u32 thread = thread_in_block(), second = thread_in_second_round(row.leaf);
+  if (works_in_first_round(row)) {
     butterflies(row.f, kForward, first_round(row.skipped), x, row.roots);
     UNROLL
     for (int i = 0; i < kRadix; ++i) row.parts[after_first(row.leaf, thread, i)] = x[i];
   }
   block_barrier();
-  if (second < part) {
+  if (works_in_second_round(row)) {
     UNROLL
     for (int i = 0; i < kRadix; ++i) x[i] = row.parts[before_second(row.leaf, second, i)];
   }
   finish_reading();
-  if (second < part) {
+  if (works_in_second_round(row)) {
     butterflies(row.f, kForward, second_round(row.leaf, second), x, row.roots);
     UNROLL
     for (int i = 0; i < kRadix; ++i) row.pairs[after_second(row.leaf, second, i)] = x[i];
@@ -85,56 +92,74 @@ DEVICE void forward_row(Row row, u32* x, u32* pair) {
 }
 
 DEVICE void inverse_row(Row row, u32* pair, GLOBAL u32* out) {
-  const u32 thread = thread_in_block(), second = thread_in_second_round(row.leaf), part = PART(row.leaf);
+  const u32 thread = thread_in_block(), second = thread_in_second_round(row.leaf);
   butterflies(row.f, kInverse, third_round(row.leaf, thread), pair, row.inverse_roots);
   store_pair(row, pair);
   block_barrier();
   u32 x[kRadix];
-  if (second < part) {
+  if (works_in_second_round(row)) {
     UNROLL
     for (int i = 0; i < kRadix; ++i) x[i] = row.pairs[after_second(row.leaf, second, i)];
   }
   finish_reading();
-  if (second < part) {
+  if (works_in_second_round(row)) {
     butterflies(row.f, kInverse, second_round(row.leaf, second), x, row.inverse_roots);
     UNROLL
     for (int i = 0; i < kRadix; ++i) row.parts[before_second(row.leaf, second, i)] = x[i];
   }
   block_barrier();
   // The next transform begins by writing these very places, so it needs no barrier first.
-  if (thread < part) {
+  if (works_in_first_round(row)) {
     UNROLL
     for (int i = 0; i < kRadix; ++i) x[i] = row.parts[after_first(row.leaf, thread, i)];
     butterflies(row.f, kInverse, first_round(row.skipped), x, row.inverse_roots);
     UNROLL
-    for (int i = 0; i < kRadix; ++i) out[thread + i * part] = x[i];
+    for (int i = 0; i < kRadix; ++i) (out + thread)[i * PART(row.leaf)] = x[i];
   }
 }
 
-// A thread's points of a row of short transforms, from the limbs of the items that the row holds.
-DEVICE void load_limbs(Row row, u32* x, GLOBAL const u64* batch, RowStep operand, u32 items, u32 row_index) {
-  const u32 thread = thread_in_block();
-  const int stages = kRowStages - row.skipped;
-  const u64 first_item = (u64)row_index << row.skipped;
-  // Counted in leaves: those of the row that have an item, and those of an item where the thread finds a
-  // limb.
-  const u32 row_end = (u32)min((items - first_item) << stages, (u64)kRowNodes);
-  const u32 item_end = (operand.size + row.leaf - 1 - thread % row.leaf) / row.leaf;
-  GLOBAL const u64* limbs = batch + (i64)first_item * operand.pitch + thread;
-  const i64 gap = operand.pitch - (row.leaf << stages);
+// A thread's points of a row of short transforms, from the limbs of the items that the row holds. Each item
+// fills a whole number of parts, so the thread's i-th point is in the same item for all threads.
+DEVICE void load_limbs(Row row, u32* x, GLOBAL const u64* first_item, RowStep operand, u32 items) {
+  const u32 last_part = (kRadix - 1) >> row.skipped;
+  GLOBAL const u64* limbs = first_item + thread_in_block();
+  int size = (int)operand.size - (int)thread_in_block();
+  u64 own[kRadix];
   UNROLL
   for (int i = 0; i < kRadix; ++i) {
-    const u32 leaf = thread / row.leaf + i * 2 * kRadix;
-    const bool present = leaf < row_end && (leaf & ((1 << stages) - 1)) < item_end;
-    x[i] = from_limb(row.f, present ? limbs[(leaf >> stages) * gap + i * PART(row.leaf)] : 0);
+    if (i != 0 && (i & last_part) == 0) {  // the next item
+      const int skipped_limbs = (last_part + 1) * PART(row.leaf);
+      limbs += operand.stride - skipped_limbs;
+      size = --items == 0 ? -(1 << 30) : size + skipped_limbs;
+    }
+    own[i] = i * PART(row.leaf) < size ? limbs[i * PART(row.leaf)] : 0;
   }
+  UNROLL
+  for (int i = 0; i < kRadix; ++i) x[i] = from_limb(row.f, own[i]);
 }
 
-// Step i reads operands[i]: a spectrum, or with kFromLimbs a batch of numbers.
-//
-// Where the first step only holds an operand that the whole batch shares, a block of threads goes on to the
-// same row of the next `turns` - 1 items, and keeps that operand and its twiddles.
-TEMPLATE((int kLeaf, int kFromLimbs))
+// Fills the row's heaps of twiddles. It is block `block` of its transform, after so many stages.
+DEVICE void gather_roots(Row row, RowSource source, GLOBAL const RootTables* tables, int prime, u32 block,
+                         GLOBAL const Twist* twist, int stages_before) {
+  UNROLL
+  for (u32 first = 0; first < kRowNodes; first += kRowThreads) {
+    const u32 node = first + thread_in_block();
+    const u32 index = root_of_node(node, block, source == kLimbs ? row.skipped : 0);
+    UNROLL
+    for (int i = kForward; i <= kInverse; ++i) {
+      (i == kForward ? row.roots : row.inverse_roots)[node] =
+          source == kLimbs ? tables->of[i][prime].low[index]
+          : source == kSpectra
+              ? root_at(tables, (Direction)i, prime, index)
+              : twisted_root(tables, (Direction)i, prime, index, twist, stages_before + top_bit(node | 1));
+    }
+  }
+  block_barrier();
+}
+
+// Step i reads operands[i]. Where the first step only holds an operand that the whole batch shares, each
+// further step takes the same row of the next item, so that the operand and the twiddles serve several turns.
+TEMPLATE((int kLeaf, int kSource))
 KERNEL_WITHIN(kRowThreads, row_registers(kLeaf))
 rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POINTER(u32, results),
      POINTER(const RootTables, tables), POINTER(const Twist, twists)) {
@@ -146,72 +171,64 @@ rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POIN
   LOCATE(tables);
   LOCATE(twists);
   ASSUME(thread_in_block() < kRowThreads);
-  const u32 thread = thread_in_block();
-  const bool twisted = !kFromLimbs && plan.twisted_prime >= 0;
+  const u32 thread = thread_in_block(), index = block_index(first_block);
+  const RowSource source = (RowSource)kSource;
   // Neighbouring blocks take the same row, and so read the same limbs.
-  const int prime = twisted ? plan.twisted_prime : block_index(first_block) % kPrimes;
-  const u32 position = twisted ? block_index(first_block) : block_index(first_block) / kPrimes;
-  const int column_stages = kFromLimbs ? 0 : plan.column_stages;
-  const u32 item_rows = 1 << column_stages, row_points = kRadix * PART(kLeaf);
-  const u32 block = position & (item_rows - 1);  // of the transform: the row within its item
-  u32 row_index = (position - block) * plan.turns + block;
-  const u32 end = min(row_index + plan.turns * item_rows, plan.rows);
-  const Row row = {field(prime),    kLeaf, plan.skipped_stages,       roots[kForward],
+  const int prime = source == kTwistedSpectra ? plan.twisted_prime : index % kPrimes;
+  const u32 position = source == kTwistedSpectra ? index : index / kPrimes;
+  const int column_stages = source == kLimbs ? 0 : plan.column_stages;
+  const u32 block = position & ((1 << column_stages) - 1);  // of the transform: the row within its item
+  const u32 row_index = (position - block) * plan.turns + block;
+  const int missing_turns =
+      max((int)(plan.turns + (row_index >> column_stages) - (plan.rows >> column_stages)), 0);
+  const int step_count = plan.step_count - missing_turns;
+  const u64 own_start = prime * plan.pitch + (u64)row_index * (kRadix * PART(kLeaf));
+  const u64 shared_start = prime * plan.shared_pitch + (u64)block * (kRadix * PART(kLeaf));
+#define HAS(bits, step) ((plan.bits >> (step)&1) != 0)
+#define ROW_OF(step) ((GLOBAL const u32*)operands[step] + (HAS(is_shared, step) ? shared_start : own_start))
+
+  const Row row = {field(prime),    kLeaf, plan.skipped_stages,       own_warp(), roots[kForward],
                    roots[kInverse], words, words + PARTS_WORDS(kLeaf)};
-
-  for (u32 node = thread; node < kRowNodes; node += kRowThreads) {
-    const u32 index = root_of_node(node, block, kFromLimbs ? row.skipped : 0);
-    GLOBAL const Twist* twist = twists + (row_index >> column_stages);
-    const int stage = column_stages + max(top_bit(node), 0);
-    UNROLL
-    for (int i = kForward; i <= kInverse; ++i) {
-      roots[i][node] = twisted ? twisted_root(tables, (Direction)i, prime, index, twist, stage)
-                               : root_at(tables, (Direction)i, prime, index);
-    }
-  }
-  block_barrier();
-
-// The row of step i's spectrum.
-#define ROW_OF(i)                                            \
-  ((GLOBAL const u32*)operands[i] + prime * steps[i].pitch + \
-   (u64)(steps[i].is_shared ? block : row_index) * row_points)
+  if (source != kLimbs && works_in_first_round(row)) prefetch_line(ROW_OF(0) + thread * kRadix);
+  gather_roots(row, source, tables, prime, block, twists + (row_index >> column_stages), column_stages);
 
   u32 held[PAIR(kLeaf)] = {0};
   u32 sum[PAIR(kLeaf)] = {0};
-  for (int index = 0; index < plan.step_count; ++index) {
+  for (int step = 0; step < step_count; ++step) {
     u32 x[kRadix];
-    if (thread < PART(kLeaf) && kFromLimbs) {
-      load_limbs(row, x, (GLOBAL const u64*)operands[index], steps[index], plan.items, row_index);
-    } else if (thread < PART(kLeaf)) {
-      GLOBAL const u32* points = ROW_OF(index);
+    if (works_in_first_round(row) && source == kLimbs) {
+      const u32 item = row_index << row.skipped;
+      const u32 turn = plan.turns == 1 ? 0 : max(step - 1, 0);
+      load_limbs(row, x, (GLOBAL const u64*)operands[step] + item * steps[step].stride, steps[step],
+                 plan.items - item - (turn << row.skipped));
+    } else if (works_in_first_round(row)) {
+      GLOBAL const u32* points = ROW_OF(step) + thread;
       UNROLL
-      for (int i = 0; i < kRadix; ++i) x[i] = points[thread + i * PART(kLeaf)];
-      if (index + 1 < plan.step_count) {
-        prefetch_line(ROW_OF(index + 1) + thread * kRadix);
-      } else if (row_index + item_rows < end) {
-        prefetch_line(points + (u64)row_points * item_rows + thread * kRadix);
-      }
+      for (int i = 0; i < kRadix; ++i) x[i] = points[i * PART(kLeaf)];
+      if (step + 1 < step_count) prefetch_line(ROW_OF(step + 1) + thread * kRadix);
     }
     u32 pair[PAIR(kLeaf)];
     forward_row(row, x, pair);
-    if (steps[index].hold) {
+    if (HAS(holds, step)) {
       UNROLL
       for (int i = 0; i < PAIR(kLeaf); ++i) held[i] = pair[i];
     }
-    if (steps[index].multiply) {
-      const Twiddle w = row.roots[third_round(kLeaf, thread).node];
-      add_leaf_product(row.f, kLeaf, sum, held, pair, w, false);
-      add_leaf_product(row.f, kLeaf, sum + kLeaf, held + kLeaf, pair + kLeaf, w, true);
-    }
-    if (steps[index].result >= 0) {
-      inverse_row(row, sum,
-                  results + steps[index].result + prime * plan.result_pitch + (u64)row_index * row_points);
+    if (!HAS(multiplies, step)) continue;
+    const Twiddle w = row.roots[third_round(kLeaf, thread).node];
+    multiply_leaf(row.f, kLeaf, held, pair, w);
+    multiply_leaf(row.f, kLeaf, held + kLeaf, pair + kLeaf, negated(row.f, w));
+    if (HAS(adds, step)) {
       UNROLL
-      for (int i = 0; i < PAIR(kLeaf); ++i) sum[i] = 0;
+      for (int i = 0; i < PAIR(kLeaf); ++i) pair[i] = reduce(row.f, pair[i] + sum[i]);
     }
-    // The next turn begins with the second step.
-    if (index + 1 == plan.step_count && (row_index += item_rows) < end) index = 0;
+    if (HAS(ends, step)) {
+      inverse_row(row, pair, results + steps[step].result + own_start);
+    } else {
+      UNROLL
+      for (int i = 0; i < PAIR(kLeaf); ++i) sum[i] = pair[i];
+    }
   }
+#undef HAS
 #undef ROW_OF
 }
 

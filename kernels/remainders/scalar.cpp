@@ -58,7 +58,9 @@ struct ScalarTransform {
     for (const Step& step : std::span(products.steps, products.step_count)) {
       for (int i = 0; i < kLeaf; ++i) x[i] = reduce(f, products.slots[step.operand][leaf * kLeaf + i]);
       if (step.hold) held = x;
-      if (step.multiply) add_leaf_product(f, kLeaf, sum.data(), held.data(), x.data(), w, leaf % 2 != 0);
+      if (!step.multiply) continue;
+      multiply_leaf(f, kLeaf, held.data(), x.data(), leaf % 2 == 0 ? w : negated(f, w));
+      for (int i = 0; i < kLeaf; ++i) sum[i] = reduce(f, sum[i] + x[i]);
       if (step.result >= 0)
         std::ranges::copy(std::exchange(sum, {}), products.slots[step.result] + leaf * kLeaf);
     }

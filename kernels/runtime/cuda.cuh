@@ -54,7 +54,15 @@ constexpr int resident_blocks(int threads, int registers) {
 
 DEVICE u32 thread_in_block() { return threadIdx.x; }
 DEVICE u32 block_size() { return blockDim.x; }
-DEVICE u32 block_index(u32 first_block) { return first_block + blockIdx.x; }
+
+// A kernel asks for this before it touches the card's memory. From Hopper on it is launched while the one
+// before still runs, which saves some microseconds each time, and here waits for that one's results.
+DEVICE u32 block_index(u32 first_block) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+  return first_block + blockIdx.x;
+}
 DEVICE u64 thread_index(u32 first_block) { return u64{block_index(first_block)} * blockDim.x + threadIdx.x; }
 
 // Waits for all threads of the block, each of which must get here.

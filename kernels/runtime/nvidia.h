@@ -10,6 +10,25 @@ CONSTANT(u32, kWarp, 32);
 
 DEVICE u32 own_lane() { return thread_in_block() % kWarp; }
 
+// Of the block. Taken from one lane, the compiler knows it to be the same in all, and so that no branch on it
+// parts the warp.
+DEVICE u32 own_warp() {
+  u32 warp = thread_in_block() / kWarp;
+#if HAS_WARPS
+  __asm__("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(warp));
+#endif
+  return warp;
+}
+
+// Hides how an address came about, which the compiler would otherwise work out again at each use.
+#if HAS_WARPS
+#define COMPUTE_ONCE(address)  \
+  __asm__("" : "+l"(address)); \
+  ASSUME(__isGlobal(address))
+#else
+#define COMPUTE_ONCE(address)
+#endif
+
 // Starts to bring a line of global memory into the L2 cache.
 DEVICE void prefetch_line(GLOBAL const u32* address) {
 #if HAS_WARPS
@@ -23,14 +42,9 @@ DEVICE void prefetch_line(GLOBAL const u32* address) {
 
 DEVICE void warp_barrier() { __asm__ volatile("bar.warp.sync 0xffffffff;" : : : "memory"); }
 
-// Lane 0 gets 0.
+// Lane 0 gets that of the last lane.
 DEVICE u32 from_lane_below(u32 x) {
-  __asm__ volatile("shfl.sync.up.b32 %0, %0, 1, 0, 0xffffffff;" : "+r"(x));
-  return own_lane() == 0 ? 0 : x;
-}
-
-DEVICE u32 from_last_lane(u32 x) {
-  __asm__ volatile("shfl.sync.idx.b32 %0, %0, 31, 31, 0xffffffff;" : "+r"(x));
+  __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(x) : "r"(thread_in_block() - 1));
   return x;
 }
 

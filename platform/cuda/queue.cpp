@@ -86,11 +86,24 @@ class CudaQueue final : public gpu::Queue {
     }
     if (sizes != parameter_bytes)
       throw std::logic_error(fmt::format("the kernel {} has other parameters", kernel.name));
+    cudaLaunchAttribute early_start{cudaLaunchAttributeProgrammaticStreamSerialization, {}, {}};
+    early_start.val.programmaticStreamSerializationAllowed = 1;
     run_kernel(stream_, kernel.name, [&](cudaStream_t handle) {
-      check(cudaLaunchKernel(function, static_cast<u32>(grid.blocks), grid.block_size, values.data(),
-                             shared_bytes, handle),
-            "launching a kernel");
+      const cudaLaunchConfig_t launch{
+          static_cast<u32>(grid.blocks),   grid.block_size, shared_bytes, handle, &early_start,
+          kernels_wait(function) ? 1U : 0U};
+      check(cudaLaunchKernelExC(&launch, function, values.data()), "launching a kernel");
     });
+  }
+
+  // Whether they were compiled to wait for the one before: see block_index, in kernels/runtime/cuda.cuh.
+  bool kernels_wait(const void* any_kernel) {
+    if (!kernels_wait_) {
+      cudaFuncAttributes attributes{};
+      check(cudaFuncGetAttributes(&attributes, any_kernel), "loading a kernel");
+      kernels_wait_ = attributes.ptxVersion >= 90;
+    }
+    return *kernels_wait_;
   }
 
   bool is_pooled(Lifetime lifetime) const { return lifetime == Lifetime::brief && has_pool_.value_or(false); }
@@ -114,6 +127,7 @@ class CudaQueue final : public gpu::Queue {
   cudaStream_t handle_ = stream_.select();
   const KernelTable& kernels_;
   std::optional<bool> has_pool_;  // known from the first brief allocation on
+  std::optional<bool> kernels_wait_;
 };
 
 }  // namespace

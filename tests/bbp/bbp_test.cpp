@@ -187,7 +187,8 @@ TEST_CASE("Neighbouring windows expose a faulty sum", "[bbp]") {
   CHECK_FALSE(continues(window("243f6a88"), 4, window("6a8a85a3")));
 }
 
-TEST_CASE("BBP reports its progress and can be cancelled at the farthest place", "[bbp][device][long][heavy]") {
+TEST_CASE("BBP reports its progress and can be cancelled at the farthest place",
+          "[bbp][device][long][heavy]") {
   std::vector<double> heard;
   bbp_digits(test::device(), 0, 1'000, 20'000, [&](double done) { heard.push_back(done); });
   CHECK(heard.size() > 1);

@@ -82,7 +82,8 @@ TEST_CASE("nothing swaps unasked or without need, and a disk that is too small i
   CHECK(has(shell("pidigits devices").out, "--swap"));
 }
 
-TEST_CASE("several folders are made and share the load, and a dry run trusts --swap-size", "[device][long][heavy]") {
+TEST_CASE("several folders are made and share the load, and a dry run trusts --swap-size",
+          "[device][long][heavy]") {
   const SwapScratch folder;
   const Outcome outcome = folder.shell("pidigits --swap new/one " + swapping(job_of(2'000'000, "")));
   REQUIRE(outcome.status == 0);

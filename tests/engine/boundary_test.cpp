@@ -73,7 +73,8 @@ TEST_CASE("A value a hair from a boundary gets the digits of its side", "[device
   }
 }
 
-TEST_CASE("The guard digits widen as far as the formula's magnitudes suggest", "[device][engine][long][heavy]") {
+TEST_CASE("The guard digits widen as far as the formula's magnitudes suggest",
+          "[device][engine][long][heavy]") {
   for (const auto& [expression, text] : {std::pair{"1 - exp(-100000)", "0.9999"},
                                          {"1 - 10^-2000000", "0.9999"},
                                          {"exp(-10^-20000) + 10^-20000", "1.0000"},

@@ -114,10 +114,11 @@ void try_leaves(Numbers& numbers, int leaf) {
       return trial < 10 ? Points(leaf, f.p - 1) : reduced(f, random_points(numbers, f, leaf));
     };
     const Points x = points(), y = points();
-    Points sum = points(), expected = sum;
+    Points product = y, expected(leaf);
     const bool negative = trial % 2 != 0;
     const u32 w = trial < 10 ? 1 : numbers.between(1, f.p - 1);
-    add_leaf_product(f, leaf, sum.data(), x.data(), y.data(), twiddle(f, times_r(f, w)), negative);
+    const Twiddle factor = twiddle(f, times_r(f, w));
+    multiply_leaf(f, leaf, x.data(), product.data(), negative ? negated(f, factor) : factor);
     for (int i = 0; i < leaf * leaf; ++i) {
       const int degree = i / leaf + i % leaf;
       const u32 scale = multiply_mod(f, invert_mod(f, times_r(f, 1)),
@@ -127,7 +128,7 @@ void try_leaves(Numbers& numbers, int leaf) {
       expected[degree % leaf] =
           (expected[degree % leaf] + multiply_mod(f, multiply_mod(f, x[i / leaf], y[i % leaf]), scale)) % f.p;
     }
-    REQUIRE(sum == expected);
+    REQUIRE(product == expected);
   }
 }
 

@@ -32,13 +32,13 @@ struct WarpRegisters {
 // The sum of one tile's columns, each at its place.
 mpz_class tile_of_product(const Term& term, u64 segment, int tile) {
   const u64 place = segment + tile * schoolbook::kTileLimbs;
-  const auto shifts = schoolbook::shifts_of(term.x, term.y, place);
+  const auto reach = schoolbook::reach_of(term.x, term.y, 0, segment);
+  const auto shifts = shifts_of(reach, tile);
   WarpRegisters warp{};
   schoolbook::Operands operands{};
   for (int first = shifts.first; first < shifts.end; first += schoolbook::kLoadedShifts) {
     const int end = std::min(first + schoolbook::kLoadedShifts, shifts.end);
-    for (int lane = 0; lane < kLanes; ++lane)
-      load_operands(&operands, term.x, term.y, 0, segment, {first, end}, lane);
+    for (int lane = 0; lane < kLanes; ++lane) load_operands(&operands, reach, {first, end}, lane);
     for (int shift = 0; shift < end - first; shift += schoolbook::kStepLimbs) {
       for (int lane = 0; lane < kLanes; ++lane) {
         warp.y[lane] = y_fragment(&operands, tile, shift, lane);
