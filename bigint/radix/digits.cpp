@@ -128,6 +128,30 @@ void descend_from_top(Calculator& calculator, Descent descent) {
 
 int levels_for(u64 digits) { return static_cast<int>(std::bit_width((digits - 1) / kMaxLeafDigits)); }
 
+// Transforms come in a few lengths. Leaves that are longer than the levels require may fill them better, and
+// are fewer. All levels fill alike, so one decides.
+u64 best_leaf_digits(const Calculator& calculator, u64 count) {
+  constexpr int kSampleLevel = 8;
+  u64 best = round_up(ceil_div(count, u64{1} << levels_for(count)), kDigitsPerLimb);
+  if (levels_for(count) <= kSampleLevel + 2) return best;
+  const auto seconds = [&](u64 leaf_digits) {
+    const u64 h = leaf_digits << kSampleLevel;
+    const auto batch = [&](u64 size) { return Limbs{nullptr, size, count / h / 2, static_cast<i64>(size)}; };
+    const Limbs nodes = batch(node_size(2 * h) - zero_limbs(h)), children = batch(node_size(h) + kCarryLimbs);
+    const Limbs power{nullptr, limbs_for_digits(h, 10) - zero_limbs(h)};
+    const Product product{children, {{nodes, power}}, static_cast<i64>(nodes.size - children.size)};
+    return calculator.settings().multiplier->estimate({&product, 1}).value_or(Estimate{}).seconds;
+  };
+  constexpr double kWorthwhile = 0.95;  // the powers of ten grow with the leaves
+  double to_beat = kWorthwhile * seconds(best);
+  for (u64 digits = best + kDigitsPerLimb, last = std::min(best * 5 / 4, kMaxLeafDigits); digits <= last;
+       digits += kDigitsPerLimb) {
+    if (const double trial = seconds(digits); trial < to_beat)
+      std::tie(to_beat, best) = std::pair(trial, digits);
+  }
+  return best;
+}
+
 }  // namespace
 
 void descend(Calculator& calculator, const Descent& descent, Portion part) {
@@ -152,8 +176,7 @@ u64 limbs_for_digits(u64 digits, int base) { return ceil_div(bits_for_digits(dig
 Digits::Digits(Calculator& calculator, const Limbs& x, u64 count, int base)
     : calculator_(&calculator),
       base_(base),
-      leaf_digits_(base == 16 ? kHexLeafDigits
-                              : round_up(ceil_div(count, u64{1} << levels_for(count)), kDigitsPerLimb)) {
+      leaf_digits_(base == 16 ? kHexLeafDigits : best_leaf_digits(calculator, count)) {
   const u64 leaf_count = ceil_div(count, leaf_digits_);
   if (base == 10) {
     leaves_ = allocate_joined(calculator, node_size(leaf_digits_), leaf_count);
