@@ -35,11 +35,17 @@ std::pair<std::string, std::string> distinct_sizes(double larger, double smaller
   }
 }
 
-// The memory with which the job would fit, to within a twentieth. One that is far too large gets no dry run.
-double needed_bytes(const Job& job, const DeviceInfo& device, double room) {
+// The memory with which the job would fit, to within a twentieth. One that is far too large gets no dry run,
+// and another constant than pi is then judged by the digits that do fit.
+double needed_bytes(const Job& job, const DeviceInfo& device, double room, u64 fitting_digits) {
   const double usual = usual_bytes_per_digit(job, false) * working_digits(job);
-  if (usual > 2 * room && usual > 1 << 30) return usual;
   auto settings = settings_for(job, device, 1, 0, true);
+  if (usual > 2 * room && usual > 1 << 30) {
+    if (constant_of(job).is_pi() || fitting_digits == 0) return usual;
+    const double per_digit =
+        (room - static_cast<double>(settings.fixed_bytes())) / static_cast<double>(fitting_digits);
+    return std::max(usual, per_digit * static_cast<double>(job.digits));
+  }
   for (double bytes = std::max({1.05 * room, usual, 1e6});; bytes *= 1.05) {
     settings.tiers.front().bytes =
         static_cast<u64>(std::max(bytes - static_cast<double>(settings.fixed_bytes()), 0.0));
@@ -89,7 +95,9 @@ void refuse(const Job& job, const DeviceInfo& device) {
   const bool is_external = last != LastTier::host;
   const double room = room_for_numbers(job, device, last);
   const double per_digit = usual_bytes_per_digit(job, is_external);
-  const double needed = is_external ? per_digit * working_digits(job) : needed_bytes(job, device, room);
+  const u64 fitting = is_external ? two_significant_digits(room / per_digit + 1) : max_digits(job, device);
+  const double needed =
+      is_external ? per_digit * working_digits(job) : needed_bytes(job, device, room, fitting);
   const char* advice = job.swap == nullptr ? "; --swap DIR lets a job use a disk too" : "";
   if (const u64 working = budget_of_each_rank(job, device).device;
       is_external && (needed <= room || room == 0 || working < kMinWorkingBytes)) {
@@ -99,8 +107,7 @@ void refuse(const Job& job, const DeviceInfo& device) {
   const auto [needed_text, room_text] = distinct_sizes(needed, room);
   throw ResourceError(fmt::format(
       "{} digits need about {}, and there is room for {} on {}: {} {} digits fit{}", job.digits, needed_text,
-      room_text, places_of(job, device), is_external ? "about" : "at most",
-      is_external ? two_significant_digits(room / per_digit + 1) : max_digits(job, device), advice));
+      room_text, places_of(job, device), is_external ? "about" : "at most", fitting, advice));
 }
 
 u64 max_digits(const Job& job, const DeviceInfo& device) {

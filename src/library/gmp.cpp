@@ -42,7 +42,7 @@ bool gpu_wins(const Term& term) {
   const double saving = on_cpu.value_or(Estimate{}).seconds - kGpuProductSeconds -
                         kGpuLimbSeconds * static_cast<double>(term.size());
   static std::atomic<double> saved = 0;
-  return kHasCuda && saving > 0 && (saved += saving) > kGpuStartupSeconds;
+  return (kHasCuda || kHasOpenCl) && saving > 0 && (saved += saving) > kGpuStartupSeconds;
 }
 
 // `out` may be an operand, and stays as it was if this throws.
