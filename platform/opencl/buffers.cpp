@@ -47,7 +47,7 @@ Buffers::Buffers(const Context& context, cl_command_queue queue)
       max_buffer_(describe_device(context.index()).max_buffer),
       next_address_(kFirstAddress) {}
 
-Buffers::~Buffers() { Release::call(&Library::Finish, queue_); }
+Buffers::~Buffers() { finish(queue_); }
 
 // Addresses are dealt out in turn. A process that uses them all up starts again, and skips those in use.
 u64 Buffers::add(u64 bytes, bool on_host, const std::function<Owned<cl_mem>(u64 bytes)>& make_buffer) {
@@ -87,7 +87,7 @@ void* Buffers::allocate(u64 bytes, gpu::Queue::Lifetime lifetime) {
       address = allocate_on_device(bytes);
     } catch (const ResourceError&) {
       drop_spares();
-      check(cl().Finish(queue_), "running kernels");  // released buffers last until then
+      check(finish(queue_), "running kernels");  // released buffers last until then
       address = allocate_on_device(bytes);
     }
   }
@@ -117,7 +117,7 @@ void Buffers::remove(u64 address) noexcept {
     Release::call(&Library::EnqueueUnmapMemObject, queue_, allocation.buffers.front().get(),
                   allocation.for_host, 0, nullptr, nullptr);
   }
-  if (allocation.on_host) Release::call(&Library::Finish, queue_);
+  if (allocation.on_host) finish(queue_);
   std::erase(unmapped_, address);
   allocations_.erase(address);
 }

@@ -48,6 +48,13 @@ void check(cl_int status, const char* doing) {
   }
 }
 
+// Mesa 22's clFinish waits only for commands that have not been flushed, so one more is queued.
+cl_int finish(cl_command_queue queue) noexcept {
+  if (lost_by_fork) return CL_DEVICE_NOT_AVAILABLE;
+  const cl_int status = cl().EnqueueMarkerWithWaitList(queue, 0, nullptr, nullptr);
+  return status != CL_SUCCESS ? status : cl().Finish(queue);
+}
+
 std::string device_text(cl_device_id device, cl_device_info which) {
   return asked_text("asking about the device", [&](auto room, char* letters, std::size_t* size) {
     return cl().GetDeviceInfo(device, which, room, letters, size);

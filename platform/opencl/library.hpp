@@ -29,6 +29,7 @@ class Library {
   FUNCTION(CreateProgramWithSource);
   FUNCTION(EnqueueCopyBuffer);
   FUNCTION(EnqueueMapBuffer);
+  FUNCTION(EnqueueMarkerWithWaitList);
   FUNCTION(EnqueueNDRangeKernel);
   FUNCTION(EnqueueReadBuffer);
   FUNCTION(EnqueueUnmapMemObject);
@@ -61,6 +62,9 @@ bool is_lost_by_fork();
 // Throws ResourceError where memory or the device is lacking, and CheckError for any other fault. `doing`
 // names the call.
 void check(cl_int status, const char* doing);
+
+// Waits for all commands of the queue, and gives the status.
+cl_int finish(cl_command_queue queue) noexcept;
 
 // Destructors cannot throw. A fault that lasts is reported by the next checked call.
 struct Release {

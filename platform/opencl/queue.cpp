@@ -61,7 +61,7 @@ class OpenClQueue final : public gpu::Queue {
   }
 
   void synchronize() override {
-    check(cl().Finish(queue_.get()), "running kernels");
+    check(finish(queue_.get()), "running kernels");
     buffers_.map_shared();
   }
 

@@ -76,7 +76,7 @@ Speed measure(Context& context) {
   });
   check(cl().EnqueueUnmapMemObject(queue.get(), pinned.get(), on_host, 0, nullptr, nullptr),
         "unmapping a buffer");
-  check(cl().Finish(queue.get()), "unmapping a buffer");
+  check(finish(queue.get()), "unmapping a buffer");
 
   // The bounds are for drivers whose clock stands still or runs wild.
   return {std::clamp(slowness, 0.25, 1e5), std::clamp(bus_byte_seconds, 1e-12, 1e-8)};
