@@ -5,16 +5,6 @@
 #include "platform/error.hpp"
 
 namespace pidigits {
-namespace {
-
-// 2^61 is 1, so the exponent may be negative too.
-Residue residue_of_two_to(i64 exponent) {
-  constexpr i64 kPeriod = 61;
-  return Residue(u64{1} << (exponent % kPeriod + kPeriod) % kPeriod);
-}
-
-}  // namespace
-
 Sealed Checker::seal(const Limbs& x) const {
   Sealed sealed{x};
   if (!enabled_ || x.size == 0) return sealed;

@@ -17,6 +17,12 @@ inline Residue operator-(Residue x, Residue y) { return x + -y; }
 // By Fermat's little theorem.
 inline Residue operator/(Residue x, Residue y) { return x * y.power(Residue::kPrime - 2); }
 
+// 2^61 is 1, so the exponent may be negative too.
+inline Residue residue_of_two_to(i64 exponent) {
+  constexpr i64 kPeriod = 61;
+  return Residue(u64{1} << (exponent % kPeriod + kPeriod) % kPeriod);
+}
+
 struct Sealed : Limbs {
   Residue residue{0};
 };

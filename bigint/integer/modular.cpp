@@ -15,7 +15,24 @@ u64 window_bits(u64 exponent_bits, u64 max_entries) {
 
 }  // namespace
 
-Barrett::Barrett(Calculator& calculator, const Limbs& m) : m_(m) {
+// The low limb gives c. A power of two is the one number that is longer than the one before it.
+std::optional<Barrett::NearPowerOfTwo> Barrett::form_of(Calculator& calculator, const Limbs& m) {
+  constexpr u64 kMinSize = 8;
+  constexpr i64 kLimit = i64{1} << 61;
+  if (m.size < kMinSize) return std::nullopt;
+  const auto c = static_cast<i64>(0 - download(calculator, m.low(1)).front());
+  if (c <= -kLimit || c >= kLimit) return std::nullopt;
+  const Buffer sum = calculator.allocate(m.size + 1);
+  const auto length_with = [&](i64 addend) {
+    calculator.combine({sum, {m}, {}, addend});
+    return static_cast<i64>(calculator.backend().bit_length(sum));
+  };
+  const i64 n = length_with(c - 1);
+  return length_with(c) > n ? std::optional(NearPowerOfTwo{n, c}) : std::nullopt;
+}
+
+Barrett::Barrett(Calculator& calculator, const Limbs& m) : m_(m), form_(form_of(calculator, m)) {
+  if (form_) return;
   const Buffer exact =
       natural::divide(calculator, fixed::constant(calculator, 1, dividend_size() + 2), m).quotient;
   reciprocal_ = calculator.allocate(m.size + 4);
@@ -23,9 +40,25 @@ Barrett::Barrett(Calculator& calculator, const Limbs& m) : m_(m) {
   calculator.memory().detach(reciprocal_);
 }
 
+// x / m = x / 2^n + c x / 2^2n + a term far below 1/B. With one limb after the point, the two truncations
+// take off less than (1 + |c|) / B. For a tiny x and c < 0 the quotient is -1, which serves as well modulo
+// B^size.
+Division Barrett::divide_by_shifts(Calculator& calculator, const Limbs& x) const {
+  const auto [n, c] = *form_;
+  Buffer quotient = calculator.allocate(m_.size + 3);
+  calculator.combine({quotient, {x, 1, kLimbBits - n}, {x, c, kLimbBits - 2 * n}, std::min<i64>(c, 0)});
+  quotient.keep(quotient.from(1));
+  Buffer remainder = calculator.allocate(m_.size + 1);
+  calculator.combine({remainder, {x}, {quotient, c}});
+  const Limbs top = remainder.from(n / kLimbBits);
+  calculator.combine({top, {top}, {quotient, -1, n % kLimbBits}});
+  return {std::move(quotient), std::move(remainder)};
+}
+
 // The estimate is short by under 1/B for the reciprocal's truncation, as much for the limbs of x that it
 // leaves out, and 1/256 for the product's missing carry.
 Division Barrett::divide_roughly(Calculator& calculator, const Limbs& x) {
+  if (form_) return divide_by_shifts(calculator, x);
   const Limbs leading = x.top(m_.size + 3);
   Buffer quotient = calculator.allocate(m_.size + 2 + kCarryLimbs);
   calculator.multiply({quotient, {{leading, reciprocal_}}, static_cast<i64>(leading.size + 1 - kCarryLimbs)},

@@ -4,6 +4,8 @@
 //   q = floor(x u / B^k),   x mod m = x - q m, or that less m.
 // So a modular product costs three products, and a power little more than one modular product for each bit of
 // its exponent. u and m keep their spectra, and no step waits for the device.
+//
+// A modulus 2^n - c with a small c, of either sign, needs neither: shifts and sums give q and q m.
 #pragma once
 
 #include <gmpxx.h>
@@ -32,7 +34,15 @@ class Barrett {
   // The quotient may be one too small, and so the remainder is a residue. x has dividend_size() limbs.
   Division divide_roughly(Calculator& calculator, const Limbs& x);
 
+  Division divide_by_shifts(Calculator& calculator, const Limbs& x) const;
+
+  struct NearPowerOfTwo {
+    i64 n, c;
+  };
+  static std::optional<NearPowerOfTwo> form_of(Calculator& calculator, const Limbs& m);
+
   Limbs m_;
+  std::optional<NearPowerOfTwo> form_;
   Buffer reciprocal_;  // floor(B^(dividend_size() + 1) / m)
   KeptSpectrum of_m_, of_reciprocal_;
 };

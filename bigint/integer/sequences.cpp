@@ -14,13 +14,15 @@ namespace {
 
 constexpr u64 kSievedAtOnce = 1 << 19;  // numbers, whose flags fit a core's second-level cache
 
-// Element b holds the odd primes of a range whose exponent in n! has bit b, as FactorChunks.
+using ExponentOf = std::function<u64(u64 prime)>;  // at most n, in a product of primes up to n
+
+// Element b holds the odd primes of a range whose exponent has bit b, as FactorChunks.
 using ChunksByBit = std::vector<std::vector<u64>>;
 
-ChunksByBit sort_primes(u64 first, u64 last, u64 n) {
+ChunksByBit sort_primes(u64 first, u64 last, u64 n, const ExponentOf& exponent_of) {
   std::vector<FactorChunks> chunks(std::bit_width(n));
   for (const u64 prime : primes_between(std::max<u64>(first, 3), last)) {
-    for (u64 exponent = in_factorial(prime, n); exponent != 0; exponent &= exponent - 1)
+    for (u64 exponent = exponent_of(prime); exponent != 0; exponent &= exponent - 1)
       chunks[std::countr_zero(exponent)].multiply_by(prime);
   }
   ChunksByBit limbs;
@@ -40,6 +42,23 @@ Buffer multiply_primes(Calculator& calculator, const std::vector<ChunksByBit>& r
   Buffer chunks = calculator.allocate(FactorChunks::kLimbs, limbs.size() / FactorChunks::kLimbs);
   calculator.backend().upload({chunks.data, limbs.size()}, limbs.data());
   return trimmed(calculator, product_of(calculator, std::move(chunks)));
+}
+
+// With P(b) for the product of the odd primes whose exponent has bit b, the odd part is
+// P(0) (P(1) (P(2) ...)^2)^2. Nearly all the work is then in the last few products (Schönhage, Grotefeld and
+// Vetter, "Fast Algorithms").
+Buffer from_prime_powers(Calculator& calculator, u64 n, const ExponentOf& exponent_of) {
+  std::vector<ChunksByBit> ranges(n / kSievedAtOnce + 1);
+  parallel_for(calculator.settings().threads, ranges.size(), [&](u64 i, int /*worker*/) {
+    ranges[i] = sort_primes(i * kSievedAtOnce, std::min((i + 1) * kSievedAtOnce, n + 1), n, exponent_of);
+  });
+  Buffer odd = fixed::constant(calculator, 1, 1);
+  for (std::size_t bit = std::bit_width(n); bit-- > 0;) {
+    const Buffer primes = multiply_primes(calculator, ranges, bit);
+    odd = multiply(calculator, odd, odd);
+    odd = trimmed(calculator, multiply(calculator, odd, primes));
+  }
+  return shift(calculator, odd, static_cast<i64>(exponent_of(2)));
 }
 
 u64 fibonacci_size(u64 n) { return static_cast<u64>(fibonacci_bits(n) / kLimbBits) + 1; }
@@ -79,21 +98,14 @@ double factorial_bits(u64 n) { return log2_factorial(n) * (1 + 1e-12) + 2; }
 
 double fibonacci_bits(u64 n) { return static_cast<double>(n) * std::log2(std::numbers::phi) + 1; }
 
-// With P(b) for the product of the odd primes whose exponent has bit b, the odd part of n! is
-// P(0) (P(1) (P(2) ...)^2)^2. Nearly all the work is then in the last few products (Schönhage, Grotefeld and
-// Vetter, "Fast Algorithms").
 Buffer factorial(Calculator& calculator, u64 n) {
-  std::vector<ChunksByBit> ranges(n / kSievedAtOnce + 1);
-  parallel_for(calculator.settings().threads, ranges.size(), [&](u64 i, int /*worker*/) {
-    ranges[i] = sort_primes(i * kSievedAtOnce, std::min((i + 1) * kSievedAtOnce, n + 1), n);
+  return from_prime_powers(calculator, n, [n](u64 prime) { return in_factorial(prime, n); });
+}
+
+Buffer binomial(Calculator& calculator, u64 n, u64 k) {
+  return from_prime_powers(calculator, n, [n, k](u64 prime) {
+    return in_factorial(prime, n) - in_factorial(prime, k) - in_factorial(prime, n - k);
   });
-  Buffer odd = fixed::constant(calculator, 1, 1);
-  for (std::size_t bit = std::bit_width(n); bit-- > 0;) {
-    const Buffer primes = multiply_primes(calculator, ranges, bit);
-    odd = multiply(calculator, odd, odd);
-    odd = trimmed(calculator, multiply(calculator, odd, primes));
-  }
-  return shift(calculator, odd, static_cast<i64>(in_factorial(2, n)));
 }
 
 // The last step wants one number, and takes one product:

@@ -33,16 +33,6 @@ Real improve_root(const RealArithmetic& reals, const Real& x, u64 n, const Real&
   return reals.add(y, step).widened(y.log2_upper() + 2 * log2_d + 1 - std::log2(static_cast<double>(n)));
 }
 
-// With d = x - log y, exp x is y exp d = y (1 + d + d^2 / 2 + d^3 / 6 + t), where |t| < d^4 / 16.
-Real improve_exp(const RealArithmetic& reals, const Real& x, const Real& y, const LogConstants& constants) {
-  const Real d = reals.subtract(x, log(reals, y, constants));
-  const double log2_d = log2_of_residual(reals, d, "an exponent is too uncertain");
-  Real sum = reals.integer(1);
-  for (const i64 k : {3, 2, 1})
-    sum = reals.add(reals.integer(1), reals.divide(reals.multiply(sum, d), reals.integer(k)));
-  return reals.multiply(y, sum).widened(y.log2_upper() + 4 * log2_d - 4);
-}
-
 // Until the two agree to half the limbs. A step takes s = log(x / y) to log cosh(s / 2), which is below both
 // s / 2 and s^2 / 8.
 int agm_steps(u64 size, double log2_ratio) {
@@ -81,45 +71,6 @@ Real agm(const RealArithmetic& reals, Real x, Real y, double log2_ratio) {
   const double log2_gap =
       2 * reals.subtract(x, y).log2_upper() - static_cast<double>(std::min(x.exponent, y.exponent)) - 2;
   return reals.add(x, y).times_two_to(-1).widened(log2_gap);
-}
-
-// For s = x 2^m > 4, log s is within 64 (8 + log s) / s^2 of pi / (2 agm(1, 4 / s)) (J. and P. Borwein, "Pi
-// and the AGM", theorem 7.2). The mean is homogeneous, so that is pi s / (8 agm(s / 4, 1)).
-Real log(const RealArithmetic& reals, const Real& x, const LogConstants& constants) {
-  reals.require_positive(x, "a logarithm's argument");
-  const i64 s_exponent = bits_of(reals.size()) / 2 + 32;
-  const i64 m = s_exponent - x.exponent;
-  const Real quarter = x.times_two_to(m - 2);
-  const auto log2_s = static_cast<double>(s_exponent);
-  const Real mean = agm(reals, quarter, reals.integer(1), log2_s);
-  const Real log_s = reals.divide(reals.multiply(constants.pi, quarter), mean).times_two_to(-1);
-  return reals.subtract(log_s.widened(7 + std::log2(9 + log2_s) - 2 * log2_s),
-                        reals.multiply(reals.integer(m), constants.log_2));
-}
-
-// A step quadruples the limbs that are right, so all of them cost a third more than the last.
-Real exp(const RealArithmetic& reals, const Real& x, const LogConstants& constants) {
-  if (reals.size() > fixed::kMinSize)
-    return improve_exp(reals, x, exp(reals.at_size(reals.size() / 4 + 4), x, constants).midpoint(),
-                       constants);
-  double log2_y = 0;
-  if (!reals.calculator().is_dry_run()) {
-    if (x.log2_error() > -8) throw PrecisionError("an exponent is too uncertain");
-    if (x.leading != 0 && x.exponent >= kLog2MaxExponent) throw LimitError("exp takes arguments below 2^44");
-    log2_y = std::ldexp(x.negative ? -x.leading : x.leading,
-                        static_cast<int>(std::clamp<i64>(x.exponent, -999, 999))) /
-             ln2;
-  }
-  Real y = power_of_two(reals, static_cast<i64>(log2_y), log2_y - std::trunc(log2_y));
-  for (int step = 0; step < 4; ++step) y = improve_exp(reals, x, y.midpoint(), constants);
-  return y;
-}
-
-// |x| is above 0.99 2^exponent, and exp x is below 2^(1.44 x).
-Real vanishing_exp(const RealArithmetic& reals, const Real& x) {
-  reals.require_positive(-x, "an exponent");
-  const i64 log2_bound = -(i64{1} << std::clamp<i64>(x.exponent, 0, 59));
-  return reals.integer(i64{0}).widened(0).times_two_to(log2_bound);
 }
 
 }  // namespace pidigits::real

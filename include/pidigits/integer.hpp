@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <istream>
 #include <limits>
 #include <memory>
 #include <ostream>
@@ -38,6 +39,11 @@ class Integer {
     *this = from_word(negative ? 0 - bits : bits, negative, device);
   }
 
+  // Decimal text, as from_string takes it.
+  template <class Text, std::enable_if_t<std::is_convertible_v<const Text&, std::string_view>, int> = 0>
+  explicit Integer(const Text& text, std::string_view device = "cpu")
+      : Integer(from_string(text, 10, device)) {}
+
   // An optional sign, then digits in base 10 or 16, the latter with or without "0x". White space around them
   // is ignored.
   PIDIGITS_API static Integer from_string(std::string_view text, int base = 10,
@@ -56,6 +62,8 @@ class Integer {
   PIDIGITS_API int sign() const;                     // -1, 0 or 1
   PIDIGITS_API std::uint64_t bit_length() const;     // of the absolute value; 0 for zero
   PIDIGITS_API bool bit(std::uint64_t index) const;  // of the two's complement
+
+  explicit operator bool() const { return sign() != 0; }
 
   // As a built-in integer, or as a floating-point number rounded to nearest. Throws InputError where the type
   // cannot hold it.
@@ -119,7 +127,7 @@ template <class Count>
 std::uint64_t whole_count(Count count) {
   const bool in_range = count >= 0 && static_cast<long double>(count) < 0x1p64L;  // a NaN is not
   if (!in_range || static_cast<Count>(static_cast<std::uint64_t>(count)) < count) {
-    throw InputError("an exponent or a shift must be a whole number from 0 to 2^64 - 1");
+    throw InputError("an exponent, a shift or a count must be a whole number from 0 to 2^64 - 1");
   }
   return static_cast<std::uint64_t>(count);
 }
@@ -227,6 +235,28 @@ Integer operator--(Integer& x, int) {
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Integer& x) {
   return out << x.to_string((out.flags() & std::ios_base::hex) != 0 ? 16 : 10);
+}
+
+// Reads a sign and digits, up to the first other character, as it would an int. x keeps its device, and
+// without a digit its value too.
+template <class Traits>
+std::basic_istream<char, Traits>& operator>>(std::basic_istream<char, Traits>& in, Integer& x) {
+  const typename std::basic_istream<char, Traits>::sentry ready(in);
+  if (!ready) return in;
+  const bool is_hex = (in.flags() & std::ios_base::hex) != 0;
+  const std::string_view digits = is_hex ? "0123456789abcdefABCDEF" : "0123456789";
+  std::string text;
+  const auto take = [&](std::string_view allowed) {
+    const bool taken = in.good() && allowed.find(Traits::to_char_type(in.peek())) != std::string_view::npos;
+    if (taken) text += Traits::to_char_type(in.get());
+    return taken;
+  };
+  take("+-");
+  bool has_digits = is_hex && take("0") && !take("xX");
+  while (take(digits)) has_digits = true;
+  if (has_digits) x = Integer::from_string(text, is_hex ? 16 : 10, x.device());
+  if (!has_digits) in.setstate(std::ios_base::failbit);
+  return in;
 }
 
 template <class T>

@@ -12,6 +12,7 @@ typedef struct {
   u64 d;           // shifted until its top bit is set
   u64 reciprocal;  // floor((B^2 - 1) / d) - B
   int shift;
+  int padding;  // see gpu::append
 } LimbDivisor;
 
 typedef struct {

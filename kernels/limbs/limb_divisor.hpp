@@ -9,7 +9,7 @@ namespace pidigits {
 // Not of zero.
 inline LimbDivisor limb_divisor(u64 d) {
   const int shift = std::countl_zero(d);
-  return {d << shift, static_cast<u64>(~u128{0} / (d << shift)), shift};
+  return {d << shift, static_cast<u64>(~u128{0} / (d << shift)), shift, 0};
 }
 
 // The quotient has the size of x, and the remainder one limb.

@@ -10,21 +10,21 @@ NAMESPACE(pidigits::ntt)
 
 // vi = (residue - v0 P0 - ... - v(i-1) P(i-1)) / Pi, as one dot product.
 typedef struct {
-  u32 weights[kPrimes][kPrimes];
+  u32 weights[kPrimes * kPrimes];  // by rows
 } Crt;
 
 // The residues arrive times 2^stages from the inverse transform, and divided by R three times: once in each
 // operand and once in their product.
 HOST_DEVICE Crt crt_after(int stages) {
-  Crt crt = {{{0}}};
+  Crt crt = {{0}};
   for (int i = 0; i < kPrimes; ++i) {
     const Field f = field(i);
     u32 radix[kPrimes] = {1};  // Pj mod this prime
     for (int j = 0; j < i; ++j) radix[j + 1] = multiply_mod(f, radix[j], field(j).p);
     const u32 over_radix = times_r(f, invert_mod(f, radix[i]));
-    for (int j = 0; j < i; ++j) crt.weights[i][j] = multiply_mod(f, f.p - radix[j], over_radix);
+    for (int j = 0; j < i; ++j) crt.weights[i * kPrimes + j] = multiply_mod(f, f.p - radix[j], over_radix);
     const u32 scale = multiply_mod(f, power_mod(f, times_r(f, 1), 3), invert_mod(f, power_mod(f, 2, stages)));
-    crt.weights[i][i] = multiply_mod(f, scale, over_radix);
+    crt.weights[i * kPrimes + i] = multiply_mod(f, scale, over_radix);
   }
   return crt;
 }
@@ -32,7 +32,7 @@ HOST_DEVICE Crt crt_after(int stages) {
 // Takes residues in [0, p), and leaves the digits in their place.
 HOST_DEVICE Column column_from_residues(Crt crt, u32* v) {
   UNROLL
-  for (int i = 0; i < kPrimes; ++i) v[i] = dot_product(field(i), i + 1, v, crt.weights[i]);
+  for (int i = 0; i < kPrimes; ++i) v[i] = dot_product(field(i), i + 1, v, crt.weights + i * kPrimes);
   // The sum of digits times radices, by the radices' 32-bit words, which the compiler works out. With these
   // primes no word's sum overflows, once the lowest is taken in two parts.
   u32 radix[kPrimes - 1] = {1};

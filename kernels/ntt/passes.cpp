@@ -94,7 +94,7 @@ void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork&
     operands[i] = source == kLimbs ? static_cast<const void*>(limbs.item(turn << plan.skipped_stages))
                                    : slot.points + ahead;
     plan.steps[i] = {step.result < 0 ? 0 : work.slots[step.result].points + ahead - results.points,
-                     limbs.stride, static_cast<u32>(limbs.size)};
+                     limbs.stride, limbs.size};
     const u32 open_sums = plan.multiplies & ~plan.ends;
     plan.adds |= u32{open_sums > plan.ends} << i;  // the latest product was not an end
     plan.is_shared |= u32{slot.count != work.count} << i;

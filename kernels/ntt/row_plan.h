@@ -11,7 +11,7 @@ CONSTANT(int, kMaxRowSteps, 12);
 typedef struct {
   i64 result;  // where its spectrum begins among the results
   i64 stride;  // of an operand that is a batch of numbers, not a spectrum
-  u32 size;    // likewise
+  u64 size;    // likewise
 } RowStep;
 
 typedef struct {

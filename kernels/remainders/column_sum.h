@@ -29,9 +29,10 @@ typedef struct {
   int bits;
   int bits_below;  // of column 0, below the result
   int first_prime, prime_count;
-  u32 cofactors[kPrimes][kShareWords];  // M/p
-  u32 fraction_factors[kPrimes];        // floor(2^37 / p)
-  u32 minus_modulus[kShareWords];       // -M mod 2^160
+  u32 cofactors[kPrimes * kShareWords];  // M/p
+  u32 fraction_factors[kPrimes];         // floor(2^37 / p)
+  u32 minus_modulus[kShareWords];        // -M mod 2^160
+  u32 padding;                           // see gpu::append
 } ColumnPlan;
 
 // Adds the shares of some primes to a product's limbs.
@@ -82,7 +83,7 @@ HOST_DEVICE void store_share(const ColumnSum* sum, u64 start, u64 end, u32 index
     for (int i = 0; i < kPrimes; ++i) residues[i] = i < plan->prime_count ? sum->residues[i][column] : 0;
     UNROLL
     for (int i = 0; i < kPrimes; ++i) {
-      add_multiple(share, plan->cofactors[i], residues[i]);
+      add_multiple(share, plan->cofactors + i * kShareWords, residues[i]);
       fraction += multiply_high(residues[i], plan->fraction_factors[i]);
     }
     const u32 max_shortfall = 8;

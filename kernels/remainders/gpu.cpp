@@ -16,7 +16,7 @@ void launch_matrix(Queue& queue, const char* name, const Operation& operation, c
   const Grid grid{operation.length / places / block_size, block_size,
                   places * (0.1 * rows * columns + 3.0 * (rows + columns))};
   launch(queue, {name, "kernels/remainders/matrix.cl"}, grid,
-         ntt::MatrixPlan{operation.in_pitch, operation.out_pitch, operation.prime, rows, columns}, bands,
+         ntt::MatrixPlan{operation.in_pitch, operation.out_pitch, operation.prime, rows, columns, 0}, bands,
          operation.out, shared_array(sizeof(u32) * places * block_size * columns), inputs...);
 }
 

@@ -31,6 +31,7 @@ HOST_DEVICE u64 coefficient_of(Limbs x, int bits, i64 index) {
 typedef struct {
   u64 in_pitch, out_pitch;
   int prime, rows, columns;
+  int padding;  // see gpu::append
 } MatrixPlan;
 
 END_NAMESPACE

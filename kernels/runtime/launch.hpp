@@ -37,7 +37,8 @@ Argument table(const T& value) {
 }
 inline Argument shared_array(std::size_t bytes) { return {Argument::Kind::shared_memory, nullptr, bytes}; }
 
-// A view of limbs, or a window, is several arguments.
+// A view of limbs, or a window, is several arguments. A struct spells out any padding at its end, and has
+// no array of arrays: Mesa 22 gets the size of either wrong.
 template <class T>
 void append(std::vector<Argument>& arguments, const T& value) {
   if constexpr (std::is_same_v<T, Argument>) {

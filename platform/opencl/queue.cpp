@@ -127,7 +127,8 @@ class OpenClQueue final : public gpu::Queue {
     cl_kernel handle = handle_of(kernel);
     cl_uint position = 0;
     const auto pass = [&](const void* value, std::size_t bytes) {
-      check(cl().SetKernelArg(handle, position++, bytes, value), "passing a kernel's argument");
+      if (const cl_int status = cl().SetKernelArg(handle, position++, bytes, value); status != CL_SUCCESS)
+        check(status, fmt::format("passing argument {} of {}", position, kernel.name).c_str());
     };
     // Not every driver takes a null buffer, so another stands in where an address leads nowhere.
     const auto pass_address = [&](const void* address) {

@@ -2,6 +2,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 
 #include <cmath>
 
@@ -138,6 +139,17 @@ void bind_integers(nb::module_& module) {
   method("isqrt", unary(kDivision, isqrt));
   method("gcd",
          [](X x, X y) { return call_of_size(kGcd * (bits_in(x) + bits_in(y)), [=] { return gcd(x, y); }); });
+  method("gcdext", [](X x, X y) {
+    const auto [g, s, t] = call_of_size(kGcd * (bits_in(x) + bits_in(y)), [=] { return gcdext(x, y); });
+    return std::tuple(g, s, t);
+  });
+  method("iroot", [](X x, u64 n) {
+    const auto [root, is_exact] = unary(kConversion, [n](X y) { return iroot(y, n); })(x);
+    return std::pair(root, is_exact);
+  });
+  method("comb", [](X n, u64 k) {
+    return call_of_size(kConversion * static_cast<double>(k) * bits_in(n), [=] { return comb(n, k); });
+  });
   method("is_probable_prime", [](X x) {
     return call_of_size(16 * bits_in(x) * bits_in(x), [=] { return is_probable_prime(x); });
   });

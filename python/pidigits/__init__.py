@@ -6,23 +6,30 @@ Long calls release the GIL, and Ctrl-C ends them.
 
 from . import _core
 from ._core import CheckError, DeviceError
-from ._digits import bbp, devices, digits, scaled, write
+from ._digits import bbp, continued_fraction, devices, digits, mpf, scaled, verify, write
 from ._integer import Integer
-from ._number_theory import factorial, fibonacci, gcd, is_probable_prime, isqrt
+from ._number_theory import comb, factorial, fibonacci, gcd, gcdext, iroot, is_probable_prime, isqrt, lcm
 
 __all__ = [
     "CheckError",
     "DeviceError",
     "Integer",
     "bbp",
+    "comb",
+    "continued_fraction",
     "devices",
     "digits",
     "factorial",
     "fibonacci",
     "gcd",
+    "gcdext",
+    "iroot",
     "is_probable_prime",
     "isqrt",
+    "lcm",
+    "mpf",
     "scaled",
+    "verify",
     "write",
 ]
 __version__: str = _core.version

@@ -12,6 +12,8 @@ namespace pidigits {
 
 class CheckpointFolder;
 
+inline constexpr double kUsualSecondsBetweenSaves = 60;
+
 // Each of these may be left out.
 struct FolderListener {
   // Hears of trouble that the run outlasts: a damaged piece, a failed save, a disk without locks.

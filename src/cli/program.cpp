@@ -18,6 +18,7 @@ namespace pidigits::cli {
 Command program() {
   Command root = compute_command();
   root.subcommands.push_back(constants_command());
+  root.subcommands.push_back(fraction_command());
   root.subcommands.push_back(bbp_command());
   root.subcommands.push_back(verify_command());
   root.subcommands.push_back(read_command());

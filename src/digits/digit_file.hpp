@@ -42,6 +42,7 @@ struct DigitFile {
   u64 places = 0;
   bool negative = false;
   std::string integer_part;  // without leading zeros; empty where the file has none
+  i64 exponent = 0;          // of ten, where the digits were left as a significand
   std::vector<QuotedStart> quoted_starts = {};
   std::vector<std::string> skipped;  // what was taken for decoration, in words
   std::function<std::unique_ptr<DigitReader>()> read;
@@ -61,6 +62,9 @@ struct NumberStart {
 struct ReadOptions {
   int base = 0;
   u64 starts_at = 0;
+  // Which exponents stay beside their digits, instead of moving the point: none; those that would leave no
+  // place or over a thousand zeros; or all. Only a single file can keep one.
+  enum class Exponents { none, large, all } kept_exponents = Exponents::none;
   NumberStart decimal_start = {}, hex_start = {};
 };
 

@@ -96,8 +96,13 @@ DigitFile open_text(const std::shared_ptr<const InputFile>& input, const ReadOpt
   if (found.point == found.digits && found.digits >= text::kManyDigits) found.point.reset();  // a full stop
   if (!found.point && found.last.exponent.value_or(0) != 0)
     throw InputError(found.location() + ": the digits have an exponent, but no point");
-  const i64 integers =
-      static_cast<i64>(found.point.value_or(rows.unpointed_integer)) + found.last.exponent.value_or(0);
+  const auto point = static_cast<i64>(found.point.value_or(rows.unpointed_integer));
+  const i64 exponent = found.last.exponent.value_or(0);
+  constexpr i64 kMaxZeros = 1000;
+  const bool is_large = point + exponent >= static_cast<i64>(found.digits) || point + exponent < -kMaxZeros;
+  const bool keeps_exponent = options.kept_exponents == ReadOptions::Exponents::all ||
+                              (options.kept_exponents == ReadOptions::Exponents::large && is_large);
+  const i64 integers = point + (keeps_exponent ? 0 : exponent);
   if (integers >= static_cast<i64>(found.digits))
     throw InputError(found.location() + " has no digits after the point");
 
@@ -119,6 +124,7 @@ DigitFile open_text(const std::shared_ptr<const InputFile>& input, const ReadOpt
                  .places = found.digits - integers,
                  .negative = rows.opening.negative && rows.layout.first_place == 1,
                  .integer_part = integer,
+                 .exponent = keeps_exponent ? exponent : 0,
                  .skipped = found.skipped,
                  .read = [=] { return std::make_unique<RowReader>(rows, integers); }};
   if (found.stretch >= file.places && !utf16_order(input->first_bytes(2))) {

@@ -20,7 +20,9 @@ class PlainWriter final : public DigitWriter {
  public:
   PlainWriter(const Excerpt& excerpt, ByteSink sink) : excerpt_(excerpt), sink_(std::move(sink)) {}
 
-  u64 max_bytes() const override { return excerpt_.integer_part.size() + excerpt_.count() + 2; }
+  u64 max_bytes() const override {
+    return excerpt_.integer_part.size() + excerpt_.count() + excerpt_.ending.size() + 2;
+  }
 
   void write(std::string_view digits) override {
     if (excerpt_.with_integer_part) sink_(excerpt_.opening());
@@ -28,7 +30,7 @@ class PlainWriter final : public DigitWriter {
     sink_(digits);
   }
 
-  void finish() override { sink_("\n"); }
+  void finish() override { sink_(excerpt_.opening() + excerpt_.ending + '\n'); }
 
  private:
   Excerpt excerpt_;
@@ -93,7 +95,9 @@ class AbridgedWriter final : public DigitWriter {
  public:
   AbridgedWriter(const Excerpt& excerpt, ByteSink sink) : excerpt_(excerpt), sink_(std::move(sink)) {}
 
-  u64 max_bytes() const override { return excerpt_.integer_part.size() + 2 * kShown + 5; }
+  u64 max_bytes() const override {
+    return excerpt_.integer_part.size() + 2 * kShown + excerpt_.ending.size() + 5;
+  }
 
   void write(std::string_view digits) override {
     fill(head_, kShown, digits);
@@ -103,7 +107,7 @@ class AbridgedWriter final : public DigitWriter {
 
   void finish() override {
     const bool cut = excerpt_.count() > 2 * kShown;
-    sink_(fmt::format("{}{}{}{}\n", excerpt_.opening(), head_, cut ? "..." : "", tail_));
+    sink_(fmt::format("{}{}{}{}{}\n", excerpt_.opening(), head_, cut ? "..." : "", tail_, excerpt_.ending));
   }
 
  private:

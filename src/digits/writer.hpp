@@ -20,9 +20,10 @@ struct Excerpt {
   u64 last = 0;
   bool with_integer_part = true;   // whether that and a point stand before them
   std::string integer_part = "3";  // with its sign
+  std::string ending = {};         // an exponent, in plain text
 
   u64 count() const { return last - first + 1; }
-  std::string opening() const { return with_integer_part ? integer_part + '.' : ""; }
+  std::string opening() const { return with_integer_part ? integer_part + (count() == 0 ? "" : ".") : ""; }
 };
 
 // A writer is silent until it has digits, so a run that fails its checks leaves no trace.

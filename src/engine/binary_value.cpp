@@ -33,6 +33,17 @@ Real evaluate_planned(const Formula& formula, const FormulaContext& context, u64
   }
 }
 
+// The formula's size follows from the error of its trial evaluation, which another release may have put a
+// limb higher or lower. Its spare limbs allow for that, so a run goes on at the size of what is saved.
+u64 primary_size(const Job& job, i64 bits) {
+  const u64 usual = constant_of(job).primary.size_for(bits);
+  if (job.checkpoints == nullptr || constant_of(job).is_pi()) return usual;
+  for (const u64 size : {usual - 1, usual, usual + 1, usual + 2}) {
+    if (std::ranges::count(job.checkpoints->pieces(), size, &Piece::precision) != 0) return size;
+  }
+  return usual;
+}
+
 // Compares the lowest 16 hex digits that pi's error leaves alone. A fault that is within 1 in the last of
 // them would pass, so the result has a wider error bound.
 Real check_by_bbp(Calculator& calculator, const Job& job, const Real& pi, std::vector<PassedCheck>& passed) {
@@ -75,7 +86,7 @@ double check_by_second_formula(Calculator& calculator, const Job& job, bool full
       throw CheckError(fmt::format("the {} check failed: the two values differ", check_name));
     return again.log2_error();
   };
-  const u64 full_size = std::max(check.size_for(bits), primary.size_for(bits) + 1);
+  const u64 full_size = std::max(check.size_for(bits), primary_size(job, bits) + 1);
   const double log2_passed = compare(check, full ? full_size : std::min(check.short_size(), full_size));
   if (!full && is_independent && primary.short_size() < primary.size_for(bits))
     compare(primary, primary.short_size());
@@ -109,7 +120,7 @@ BinaryValue binary_value(Calculator& calculator, const Job& job, Observer& obser
   FormulaContext context{calculator, observer, job.checkpoints, job.team};
   if (log.enabled || (job.verify && constant.is_pi()))
     context.check_pi = [&](const Real& pi) { return check_by_bbp(calculator, job, pi, value.checks); };
-  Real x = evaluate_planned(formula, context, formula.size_for(bits));
+  Real x = evaluate_planned(formula, context, primary_size(job, bits));
 
   observer.enter(Phase::conversion);
   const auto integer_limbs = static_cast<u64>(std::max(formula.log2_upper() + 2, 0.0) / kLimbBits) + 1;

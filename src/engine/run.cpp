@@ -33,7 +33,9 @@ double core_seconds(const Job& job) {
 }
 
 void validate(const Job& job) {
-  if (job.digits == 0 || job.guard_digits == 0) throw InputError("a job needs at least one digit");
+  if ((job.digits == 0 && job.constant == nullptr) || job.guard_digits == 0)
+    throw InputError("a job needs at least one digit");
+  constant_of(job).require_room_for_integer_part();
   if (job.base != 10 && job.base != 16)
     throw InputError(fmt::format("base {} is neither 10 nor 16", job.base));
   if (job.with_hex && job.base != 10) throw InputError("only a decimal job gives hex digits as well");

@@ -49,7 +49,9 @@ struct Job {
   const Swap* swap = nullptr;
   bool with_hex = false;  // a decimal job also gives hex_places(digits) hex places of the same binary value
   bool round = false;     // to nearest, and an exact half to even, instead of truncating; for decimals alone
-  bool second_formula = false;                               // the check is a whole second computation
+  bool second_formula = false;  // the check is a whole second computation
+  std::optional<i64> exponent =
+      std::nullopt;  // for the report: the constant is a value over this power of ten
   const std::function<void(Calculator&)>* tamper = nullptr;  // a test's, which sees each calculator first
 };
 

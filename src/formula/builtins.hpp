@@ -20,12 +20,12 @@ class Builtins {
   Value lemniscate() const;
   Value zeta(const Value& s) const;
   Value gamma(const Value& x) const;
+  Value factorial(const Value& n) const;
 
-  // elementary.cpp
+  // exponential.cpp
   Value exp(const Value& x) const;
   Value log(const Value& x) const;
   Value power(const Value& x, const Value& y) const;
-  Value atan(const Value& x) const;
   Value sinh(const Value& x) const;
   Value cosh(const Value& x) const;
   Value tanh(const Value& x) const;
@@ -33,12 +33,21 @@ class Builtins {
   Value acosh(const Value& x) const;
   Value atanh(const Value& x) const;
 
+  // trigonometric.cpp
+  Value sin(const Value& x) const;
+  Value cos(const Value& x) const;
+  Value tan(const Value& x) const;
+  Value asin(const Value& x) const;
+  Value acos(const Value& x) const;
+  Value atan(const Value& x) const;
+
  private:
   bool is_primary() const { return role_ == Role::primary; }
   Value gamma_below_one(const mpq_class& x) const;
   // `name` is what messages call x.
   Value log_of(const Value& x, const char* name) const;
   Value exp_by_series(const mpq_class& x) const;
+  Value circular(Operation operation, const Value& x) const;
 
   Role role_;
 };

@@ -15,23 +15,16 @@
 namespace pidigits {
 namespace {
 
-// The integer part is converted on the host, by GMP.
-void require_room_for_integer_part(const Constant& constant) {
-  constexpr double kBytesPerDigit = 6;
-  constexpr double kMaxDigits = std::min<double>(1e10, kMaxGmpBits >> 2);
-  const double digits = constant.primary.log2_upper() * std::log10(2);
-  if (digits < 1e6) return;
-  if (digits > kMaxDigits || digits * kBytesPerDigit > static_cast<double>(describe_host().free_memory))
-    throw LimitError(
-        fmt::format("the integer part may have {:.3g} digits, which is more than the memory holds", digits));
-}
-
 Constant make_constant(std::string name, std::string identity,
                        const std::function<Value(const Builtins&)>& value) {
   Formula primary(value(Builtins(Role::primary)));
   Formula check(value(Builtins(Role::check)), &primary);
-  Constant constant{std::move(name), std::move(identity), std::move(primary), std::move(check)};
-  require_room_for_integer_part(constant);
+  return {std::move(name), std::move(identity), std::move(primary), std::move(check)};
+}
+
+Constant mapped(Constant constant, const std::function<Value(const Value&)>& function) {
+  constant.primary = Formula(function(Value(constant.primary.root())));
+  constant.check = Formula(function(Value(constant.check.root())), &constant.primary);
   return constant;
 }
 
@@ -76,11 +69,27 @@ const Constant& Constant::pi(Algorithm algorithm) {
 }
 
 Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset) {
-  const auto mapped = [&](const Formula& formula) { return Value(formula.root()) * factor + offset; };
-  Constant result = constant;
-  result.primary = Formula(mapped(constant.primary));
-  result.check = Formula(mapped(constant.check), &result.primary);
+  return mapped(constant, [&](const Value& x) { return x * factor + offset; });
+}
+
+Constant over_power(const Constant& constant, int base, i64 exponent) {
+  if (exponent == 0) return constant;
+  Constant result = mapped(constant, [&](const Value& x) { return x * pow(Value(base), mpz_of(-exponent)); });
+  result.identity += fmt::format("/{}^{}", base, exponent);
   return result;
+}
+
+// The integer part is converted on the host, by GMP.
+void Constant::require_room_for_integer_part() const {
+  constexpr double kBytesPerDigit = 6;
+  constexpr double kMaxDigits = std::min<double>(1e10, kMaxGmpBits >> 2);
+  const double digits = primary.log2_upper() * std::log10(2);
+  if (digits < 1e6) return;
+  if (digits > kMaxDigits || digits * kBytesPerDigit > static_cast<double>(describe_host().free_memory))
+    throw LimitError(
+        fmt::format("the integer part may have {:.3g} digits, which is more than the memory holds. "
+                    "--significant gives the first ones",
+                    digits));
 }
 
 const mpq_class* rational_value_of(const Constant* constant) {
@@ -89,6 +98,7 @@ const mpq_class* rational_value_of(const Constant* constant) {
 }
 
 u64 Constant::integer_length(int base) const {
+  require_room_for_integer_part();
   return 2 + static_cast<u64>(std::max(primary.log2_upper() + 1, 0.0) / std::log2(base));
 }
 

@@ -16,6 +16,8 @@ struct Constant {
   static const Constant& pi(Algorithm algorithm);
 
   bool is_pi() const { return primary.root().operation == Operation::pi; }
+  // Throws LimitError.
+  void require_room_for_integer_part() const;
   // At least the length of the sign and the integer part.
   u64 integer_length(int base) const;
 
@@ -26,6 +28,9 @@ struct Constant {
 
 // factor * constant + offset.
 Constant linear_map(const Constant& constant, const mpq_class& factor, const mpq_class& offset);
+
+// constant / base^exponent.
+Constant over_power(const Constant& constant, int base, i64 exponent);
 
 // None for a null constant, and for any value that is not known to be rational.
 const mpq_class* rational_value_of(const Constant* constant);

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include "bigint/integer/mpz.hpp"
 #include "formula/builtins.hpp"
+#include "formula/zeta.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -125,9 +127,26 @@ Value Builtins::lemniscate() const {
 }
 
 Value Builtins::zeta(const Value& s) const {
-  if (s.rational() != nullptr && *s.rational() == 3) return zeta_3(role_);
-  if (s.rational() != nullptr && *s.rational() == 5) return zeta_5(role_, pi());
-  throw InputError("zeta takes only 3 and 5");
+  constexpr int kMaxBits = 50, kMaxByPi = 2000;
+  const mpq_class* n = s.rational();
+  if (n == nullptr || n->get_den() != 1 || *n < 2 || bit_length(n->get_num()) > kMaxBits)
+    throw InputError("zeta takes an integer from 2 to 10^15");
+  if (*n == 3) return zeta_3(role_);
+  if (*n == 5) return zeta_5(role_, pi());
+  if (n->get_num() % 2 == 0 && *n <= kMaxByPi)
+    return pow(pi(), *n) * zeta_over_pi_power(low_limb(n->get_num()));
+  return Value({.operation = Operation::zeta,
+                .number = *n,
+                .role = role_,
+                .source = {"Borwein's series for zeta (2000)"}});
+}
+
+Value Builtins::factorial(const Value& n) const {
+  constexpr int kLargest = 1'500'000;  // whose factorial is still kept exact
+  const mpq_class* count = n.rational();
+  if (count == nullptr || count->get_den() != 1 || *count < 0 || *count > kLargest)
+    throw InputError("n! takes an integer from 0 to 1,500,000");
+  return gmp_result(mpz_fac_ui, gmp_count(low_limb(count->get_num())));
 }
 
 // Thirds, quarters and sixths follow from two values, by the reflection and duplication formulas.
@@ -152,8 +171,9 @@ Value Builtins::gamma_below_one(const mpq_class& x) const {
 Value Builtins::gamma(const Value& x) const {
   constexpr int kLargest = 100'000;
   const mpq_class& argument = rational_argument(x, "gamma");
-  if (abs(argument) > kLargest || bit_length(argument.get_den()) >= kLimbBits)
-    throw InputError("gamma takes arguments between -100000 and 100000, with a denominator below 2^63");
+  if (abs(argument) > kLargest) throw InputError("gamma takes arguments between -100000 and 100000");
+  if (abs(argument) * mpz_of(bit_length(argument)) > mpz_of(Value::kMaxExactBits))
+    throw InputError("gamma's argument is too long for its size");
   const mpz_class whole = floor_of(argument);
   const mpq_class fraction = argument - whole;
   if (fraction == 0 && whole <= 0) throw InputError("gamma has a pole there");

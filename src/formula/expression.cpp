@@ -1,6 +1,6 @@
 // By recursive descent:
 //   sum = product {("+" | "-") product}      product = signed {("*" | "/") signed}
-//   signed = ("+" | "-") signed | power      power = atom ["^" signed]
+//   signed = ("+" | "-") signed | power      power = atom ["!"] [("^" | "**") signed]
 //   atom = number | name ["(" sum {"," sum} ")"] | "(" sum ")"
 #include "formula/expression.hpp"
 
@@ -63,9 +63,15 @@ class ExpressionParser {
 
   Value power() {
     Value base = atom();
-    if (peek() != '^') return base;
+    if (peek() == '!') {
+      base = simplifier_.make_at(column(), [&] { return builtins_.factorial(base); });
+      ++at_;
+      if (peek() == '!') fail("there is no double factorial. Write (n!)! for a factorial's factorial");
+    }
+    const std::size_t sign_length = peek() == '^' ? 1 : text_.substr(at_).starts_with("**") ? 2 : 0;
+    if (sign_length == 0) return base;
     const std::string where = column();
-    ++at_;
+    at_ += sign_length;
     const Value exponent = signed_power();
     return simplifier_.make_at(where, [&] { return builtins_.power(base, exponent); });
   }
@@ -101,11 +107,12 @@ class ExpressionParser {
 
   Value call() {
     const std::string where = column();
-    const std::string word = text::lower_case(run_of(std::isalnum));
+    std::string word = text::lower_case(run_of(std::isalnum));
+    const std::string written = word.substr(0, 40);
+    if (word.starts_with("arc")) word.erase(1, 2);
     const auto name = std::ranges::find(names(), word, &Name::in_expressions);
     if (name == names().end())
-      throw InputError(
-          fmt::format("{}: '{}' is no known name (see 'pidigits constants')", where, word.substr(0, 40)));
+      throw InputError(fmt::format("{}: '{}' is no known name (see 'pidigits constants')", where, written));
     std::vector<Value> arguments;
     if (name->arguments != 0) {
       if (!take('(')) expected(word == "gamma" ? "'(' (Euler's constant is 'euler')" : "'('");

@@ -3,6 +3,7 @@
 #include "bigint/integer/fixed.hpp"
 #include "bigint/radix/digits.hpp"
 #include "checkpoint/checkpoints.hpp"
+#include "formula/bit_burst.hpp"
 #include "formula/located.hpp"
 #include "formula/pi.hpp"
 #include "formula/step.hpp"
@@ -28,6 +29,13 @@ int sign_of(const FormulaStep& step, const Real& value, const std::vector<Formul
   switch (node.operation) {
     case Operation::exp:
       return 1;
+    case Operation::abs:
+      return std::abs(operand(0));
+    case Operation::atan:
+      return operand(0);
+    case Operation::sin:
+    case Operation::tan:
+      return steps[step.operands[0]].log2_upper < 0 ? operand(0) : 0;
     case Operation::add:
       return operand(0) == operand(1) ? operand(0) : 0;
     case Operation::multiply:
@@ -100,7 +108,7 @@ Real run_steps(const std::vector<FormulaStep>& steps, const FormulaContext& cont
       std::vector<StepOperand> operands;
       for (const std::size_t operand : step.operands)
         operands.push_back({--uses[operand] == 0 ? std::move(values[operand]) : values[operand],
-                            steps[operand].log2_value, steps[operand].sign});
+                            steps[operand].log2_value, steps[operand].log2_upper, steps[operand].sign});
       value =
           at_location(node.where, [&] { return compute_step(step, operands, context, checkpoints, size); });
       computed(index, value);
@@ -149,6 +157,21 @@ Formula::Formula(const Value& value, const Formula* other) {
       step.series = at_location(node.where, [&] { return analyse_series(node.polynomials); });
   }
   evaluate_on_trial();
+  drop_unneeded_steps();
+}
+
+// A small angle needs no pi. That may leave steps which nothing uses.
+void Formula::drop_unneeded_steps() {
+  std::vector<bool> is_used(steps_.size());
+  is_used.back() = true;
+  for (std::size_t index = steps_.size(); index-- > 0;) {
+    FormulaStep& step = steps_[index];
+    if (is_circular(step.value.node().operation) &&
+        steps_[step.operands[0]].log2_upper <= real::kLog2ReducedAngle)
+      step.operands.pop_back();
+    if (!is_used[index]) step = {0, {}};
+    for (const std::size_t operand : step.operands) is_used[operand] = true;
+  }
 }
 
 void Formula::evaluate_on_trial() {
@@ -157,6 +180,7 @@ void Formula::evaluate_on_trial() {
   Observer nobody;
   const auto note = [&](std::size_t index, const Real& x) {
     steps_[index].log2_value = x.log2_value();
+    steps_[index].log2_upper = x.log2_upper();
     steps_[index].sign = sign_of(steps_[index], x, steps_);
   };
   for (std::size_t trial = 0;; ++trial) {

@@ -42,6 +42,8 @@ class Formula {
   std::vector<std::string> sources() const;
   bool is_conjectured() const;
 
+  // As the trial evaluation found it.
+  double log2_value() const { return steps_.back().log2_value; }
   // At least log2 of the absolute value.
   double log2_upper() const { return log2_upper_; }
   // 1 or -1 where the trial evaluation proved the sign, else 0.
@@ -57,6 +59,7 @@ class Formula {
 
  private:
   void evaluate_on_trial();
+  void drop_unneeded_steps();
 
   std::vector<FormulaStep> steps_;
   u64 trial_size_ = 0;

@@ -49,6 +49,24 @@ const Algebra::Form& Simplifier::form_of(const Value& value) {
   }
 }
 
+// Multiples of 30 and of 45 degrees have sines whose squares are rational.
+Algebra::Form Simplifier::circular_form(Operation operation, const Algebra::Form& angle,
+                                        const Algebra::Form& pi) {
+  constexpr int kQuarters[] = {0, -1, 1, 2, 3, -1, 4, -1, 3, 2, 1, -1};  // of sin^2, for each 15 degrees
+  const std::optional<mpq_class> half_turns =
+      algebra_.rational(algebra_.multiply(angle, algebra_.power(pi, -1)));
+  if (!half_turns || 12 % half_turns->get_den() != 0) return algebra_.unknown();
+  const u64 steps = mpz_fdiv_ui(mpq_class(12 * *half_turns).get_num_mpz_t(), 24);
+  if (kQuarters[steps % 12] < 0) return algebra_.unknown();
+  const auto sine = [&](u64 at) {
+    const Algebra::Form root = algebra_.power(Algebra::constant(mpq_class(kQuarters[at % 12]) / 4), {1, 2});
+    return algebra_.multiply(root, Algebra::constant(at % 24 < 12 ? 1 : -1));
+  };
+  if (operation != Operation::tan) return sine(operation == Operation::sin ? steps : steps + 6);
+  if (steps % 12 == 6) throw InputError("tan has a pole there");
+  return algebra_.multiply(sine(steps), algebra_.power(sine(steps + 6), -1));
+}
+
 Algebra::Form Simplifier::new_form(const Node& node) {
   if (node.meaning) return new_form(*node.meaning);
   const auto operand = [&](std::size_t index) -> const Algebra::Form& {
@@ -74,6 +92,15 @@ Algebra::Form Simplifier::new_form(const Node& node) {
       return algebra_.exp(operand(0));
     case Operation::agm:
       return operand(0) == operand(1) ? operand(0) : algebra_.unknown(true);
+    case Operation::abs:
+      return algebra_.power(algebra_.multiply(operand(0), operand(0)), {1, 2});
+    case Operation::sin:
+    case Operation::cos:
+    case Operation::tan:
+      return circular_form(node.operation, operand(0), operand(1));
+    case Operation::atan:
+      return algebra_.unknown();
+    case Operation::zeta:
     case Operation::pi:
     case Operation::euler:
     case Operation::gamma:

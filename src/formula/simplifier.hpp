@@ -27,6 +27,7 @@ class Simplifier {
   std::optional<mpq_class> rational_value(const Algebra::Form& form);
   const Algebra::Form& form_of(const Value& value);
   Algebra::Form new_form(const Node& node);
+  Algebra::Form circular_form(Operation operation, const Algebra::Form& angle, const Algebra::Form& pi);
 
   StepList list_;
   Algebra algebra_;

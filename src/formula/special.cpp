@@ -3,6 +3,8 @@
 #include <numbers>
 
 #include "bigint/real/functions.hpp"
+#include "formula/bit_burst.hpp"
+#include "series/power_series.hpp"
 
 namespace pidigits {
 namespace {
@@ -23,6 +25,32 @@ SmoothNumber smooth_number_from(double minimum) {
     if (n.value < best.value) best = n;
   }
   return best;
+}
+
+// The sum over k >= 0 of n^k / (x (x + 1) ... (x + k)).
+Real incomplete_gamma_sum(const SeriesContext& context, const mpq_class& x, const mpz_class& n, u64 size) {
+  constexpr u64 kMaxLeafBits = 900;  // longer terms would be slow in the leaves' kernels
+  const mpz_class& p = x.get_num();
+  const mpz_class& q = x.get_den();
+  if (bit_length(q) <= kMaxLeafBits)
+    return sum_series(context, Series(q, p + q * (Polynomial::variable() - 1), mpz_class(n * q)), size);
+  const RealArithmetic reals(context.calculator, size);
+  const PowerSeries series{ExactNumber::of(context.calculator, n * q), false, q, p};
+  const Fraction sum = sum_power_series(reals, series);
+  return reals.divide(reals.multiply(sum.numerator, reals.integer(q.get_mpz_t())),
+                      reals.multiply(sum.denominator, reals.integer(p.get_mpz_t())));
+}
+
+// For x in (0, 1).
+Real integer_to(const RealArithmetic& reals, const mpz_class& n, const mpq_class& x) {
+  const mpz_class& p = x.get_num();
+  const mpz_class& q = x.get_den();
+  const Real base = reals.integer(n.get_mpz_t());
+  if (is_short(x))
+    return reals.multiply(
+        base, reals.power(real::inverse_root(reals, base, low_limb(q)), mpz_class(q - p).get_mpz_t()));
+  const Real product = reals.multiply(real::log(reals, base, log2_of(n)), reals.integer(p.get_mpz_t()));
+  return real::exp(reals, reals.divide(product, reals.integer(q.get_mpz_t())), std::log2(log2_of(n)));
 }
 
 }  // namespace
@@ -69,13 +97,8 @@ Real gamma_function(const SeriesContext& context, Role role, const mpq_class& x,
   const RealArithmetic reals(context.calculator, size);
   const double minimum = static_cast<double>(bits_of(size)) * ln2;
   const mpz_class n(role == Role::primary ? minimum : 1.01 * minimum + 1);
-  const mpz_class& p = x.get_num();
-  const mpz_class& q = x.get_den();
-  const Real sum =
-      sum_series(context, Series(q, p + q * (Polynomial::variable() - 1), mpz_class(n * q)), size);
-  const Real n_real = reals.integer(n.get_mpz_t());
-  const Real n_to_x = reals.multiply(
-      n_real, reals.power(real::inverse_root(reals, n_real, low_limb(q)), mpz_class(q - p).get_mpz_t()));
+  const Real sum = incomplete_gamma_sum(context, x, n, size);
+  const Real n_to_x = integer_to(reals, n, x);
   return reals.multiply(reals.multiply(sum, n_to_x), reals.power(inverse_e, n.get_mpz_t()))
       .widened(-n.get_d() / ln2);
 }

@@ -14,7 +14,7 @@ struct EulerContexts {
 
 Real euler_constant(const EulerContexts& contexts, Role role, const Real& log_2, const Real& log_5, u64 size);
 
-// For x in (0, 1), whose denominator is below 2^63.
+// For x in (0, 1).
 Real gamma_function(const SeriesContext& context, Role role, const mpq_class& x, const Real& inverse_e,
                     u64 size);
 

@@ -1,8 +1,10 @@
 #include "formula/step.hpp"
 
 #include "bigint/real/functions.hpp"
+#include "formula/bit_burst.hpp"
 #include "formula/pi.hpp"
 #include "formula/special.hpp"
+#include "formula/zeta.hpp"
 
 namespace pidigits {
 namespace {
@@ -39,15 +41,30 @@ Real raised(const RealArithmetic& reals, const Real& x, const mpq_class& exponen
   return reals.multiply(power(x, whole), y);
 }
 
+Real circular(const RealArithmetic& reals, Operation operation, const std::vector<StepOperand>& x) {
+  const double log2_bound = x[0].log2_upper;
+  const real::Direction point =
+      log2_bound <= real::kLog2ReducedAngle
+          ? real::direction_of(reals, x[0].value, log2_bound)
+          : real::direction_of(reals, real::reduced_angle(reals, x[0].value, log2_bound, x[1].value), 3);
+  return reals.divide(operation == Operation::cos ? point.cosine : point.sine,
+                      operation == Operation::tan ? point.cosine : real::length_of(reals, point));
+}
+
 // Under which the report counts the operation. A series has two phases of its own.
 Phase phase_of(Operation operation) {
   switch (operation) {
     case Operation::pi:
+    case Operation::log:
+    case Operation::exp:
+    case Operation::sin:
+    case Operation::cos:
+    case Operation::tan:
+    case Operation::atan:
+    case Operation::zeta:
       return Phase::series;
     case Operation::power:
     case Operation::agm:
-    case Operation::log:
-    case Operation::exp:
       return Phase::square_root;
     case Operation::add:
     case Operation::multiply:
@@ -91,13 +108,23 @@ Real result_of(const FormulaStep& step, const std::vector<StepOperand>& x, const
       return real::agm(reals, x[0].value, x[1].value, std::abs(x[0].log2_value - x[1].log2_value) + 0.02);
     case Operation::log:
       reals.require_positive(x[0].value, node.argument_name);
-      return real::log(reals, x[0].value, {x[1].value, x[2].value});
+      return real::log(reals, x[0].value, std::abs(x[0].log2_value) + 0.02);
+    case Operation::sin:
+    case Operation::cos:
+    case Operation::tan:
+      return circular(reals, node.operation, x);
+    case Operation::atan:
+      return real::atan(reals, x[0].value, x[0].log2_upper);
+    case Operation::abs:
+      return x[0].value.negative ? -x[0].value : x[0].value;
+    case Operation::zeta:
+      return zeta_function(reals, node.role, low_limb(node.number.get_num()));
     case Operation::exp:
       break;
   }
   if (x[0].sign < 0 && x[0].log2_value > real::kLog2MaxExponent - 0.5)
     return real::vanishing_exp(reals, x[0].value);
-  return real::exp(reals, x[0].value, {x[1].value, x[2].value});
+  return real::exp(reals, x[0].value, x[0].log2_upper);
 }
 
 }  // namespace
@@ -111,9 +138,8 @@ Real compute_step(const FormulaStep& step, const std::vector<StepOperand>& opera
 }
 
 bool is_long(Operation operation) {
-  return std::ranges::count(std::array{Operation::pi, Operation::series, Operation::euler, Operation::gamma,
-                                       Operation::agm, Operation::log, Operation::exp},
-                            operation) != 0;
+  using enum Operation;
+  return std::ranges::count(std::array{rational, add, multiply, divide, scale, power, abs}, operation) == 0;
 }
 
 }  // namespace pidigits

@@ -9,7 +9,7 @@ namespace pidigits {
 struct StepOperand {
   Real value;
   // By the trial evaluation, and so known to a dry run too.
-  double log2_value;
+  double log2_value, log2_upper;
   int sign;
 };
 

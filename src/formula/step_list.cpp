@@ -21,6 +21,11 @@ std::size_t StepList::add(const Value& value) {
     step.operands.push_back(add(operand));
     deep += fmt::format(" {}", steps_[step.operands.back()].hash);
   }
+  for (const Value& operand : node.named_with) {
+    StepList apart;
+    const std::size_t index = apart.add(operand);
+    deep += fmt::format(" {}", apart.steps()[index].hash);
+  }
   const auto [entry, is_new] = by_content_.emplace(std::pair(own, step.operands), steps_.size());
   if (is_new) {
     step.hash = hash_of(std::as_bytes(std::span(deep)));

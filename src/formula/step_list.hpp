@@ -18,7 +18,7 @@ struct FormulaStep {
   std::shared_ptr<const Series> series = {};
 
   // What the trial evaluation found.
-  double log2_value = 0;
+  double log2_value = 0, log2_upper = 0;
   int sign = 0;  // 1 or -1 where it is proven
 };
 

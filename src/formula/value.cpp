@@ -112,6 +112,10 @@ Value pow(const Value& x, const mpq_class& exponent) {
   return exponent == 1 ? x : Value({Operation::power, {x}, exponent});
 }
 
+Value absolute(const Value& x) {
+  return x.rational() != nullptr ? Value(mpq_class(abs(*x.rational()))) : Value({Operation::abs, {x}});
+}
+
 Value agm(const Value& x, const Value& y) {
   for (const Value& argument : {x, y}) {
     if (argument.rational() != nullptr && *argument.rational() < 0)

@@ -13,6 +13,7 @@ namespace pidigits {
 // Each constant has two independent formulas. The primary one gives the digits, and the other checks them.
 enum class Role { primary, check };
 
+// Their numbers name steps in checkpoints, so new ones go at the end.
 enum class Operation {
   rational,  // the number
   pi,
@@ -25,15 +26,27 @@ enum class Operation {
   scale,  // times the number
   power,  // to the number
   agm,
-  log,  // of the first operand, from pi and log 2
-  exp,  // likewise
+  log,
+  exp,
+  sin,  // of the first operand. The second is pi, for a large angle
+  cos,  // likewise
+  tan,  // likewise
+  atan,
+  abs,
+  zeta,  // of the number
 };
+
+inline bool is_circular(Operation operation) {
+  return operation == Operation::sin || operation == Operation::cos || operation == Operation::tan;
+}
 
 // Whose series or method a part of a formula is, for the report.
 struct Source {
   const char* name = nullptr;
   bool conjectured = false;  // then only another formula's agreement vouches for a digit
 };
+
+inline constexpr Source kBitBurst{"Brent's bit-burst method (1976)"};
 
 struct Node;
 
@@ -72,12 +85,14 @@ struct Node {
   std::vector<Value> operands = {};
   mpq_class number = 0;
   std::vector<Polynomial> polynomials = {};
-  Role role = Role::primary;                    // for pi, euler and gamma
+  Role role = Role::primary;                    // for pi, euler, gamma and zeta
   Algorithm algorithm = Algorithm::chudnovsky;  // for pi
   Source source = {};
 
   const char* argument_name = "a logarithm's argument";  // for log, in messages
   std::shared_ptr<const Node> meaning = {};              // see Value::known_as
+
+  std::vector<Value> named_with = {};  // further operands in its name in checkpoints, which are not computed
 
   int depth = 1;
   mutable std::string where = {};  // in the user's text, for messages: "column 7"
@@ -98,6 +113,7 @@ bool is_short(const mpq_class& x);
 inline Value root(const Value& x, i64 n) { return pow(x, mpq_class(1) / mpz_of(n)); }
 inline Value sqrt(const Value& x) { return root(x, 2); }
 
+Value absolute(const Value& x);
 Value agm(const Value& x, const Value& y);
 
 // The sum over k >= 1 of p(k) / q(k) times the product over j < k of r(j) / q(j).

@@ -2,8 +2,10 @@
 #include "pidigits/constants.hpp"
 
 #include "bbp/digits.hpp"
+#include "engine/significant.hpp"
 #include "library/job.hpp"
 #include "library/operands.hpp"
+#include "pidigits/gmp.hpp"
 
 namespace pidigits {
 namespace {
@@ -72,6 +74,29 @@ Integer scaled_constant(std::string_view expression, u64 bits, const PiOptions& 
   } catch (const BoundaryError&) {  // it may concern the spare bits alone
     if (spare_bits == 0) throw;
     return scaled_by_hex_places(linear_map(constant, mpq_class(1, 1 << spare_bits), 0), places, options);
+  }
+}
+
+// The middle between two neighbours with a few more bits rounds as all between them do. A value that cannot
+// be told from such a neighbour rounds as that does, unless it is a tie.
+library::ScaledFraction library::stand_in_for_rounding(const Constant& constant, u64 bits,
+                                                       const PiOptions& options) {
+  if (bits >> 62 != 0) throw ResourceError("no memory holds so many bits");
+  if (const mpq_class* x = rational_value_of(&constant))
+    return {from_mpz(x->get_num().get_mpz_t()), from_mpz(x->get_den().get_mpz_t()), 0};
+  const auto [significand, exponent] = scientific_form(constant, 2);
+  const u64 places = bits / 4 + 2;
+  const auto point = static_cast<i64>(4 * places);
+  if (const mpq_class* x = rational_value_of(&significand))
+    return {from_mpz(x->get_num().get_mpz_t()), from_mpz(x->get_den().get_mpz_t()), exponent};
+  try {
+    return {2 * scaled_by_hex_places(significand, places, options) + 1, 2, exponent - point};
+  } catch (const BoundaryError&) {
+    const Constant raised = linear_map(significand, 1, mpq_class(1, mpz_class(2) << gmp_count(point)));
+    const Integer nearest = scaled_by_hex_places(raised, places, options);
+    const Integer half_unit = Integer(1) << (nearest.bit_length() - bits - 1);
+    if (abs(nearest) % (2 * half_unit) == half_unit) throw;
+    return {nearest, 1, exponent - point};
   }
 }
 

@@ -1,5 +1,8 @@
-// Quotients, remainders and square roots.
+// Quotients, remainders and roots.
+#include <bit>
+
 #include "library/operands.hpp"
+#include "pidigits/number_theory.hpp"
 
 namespace pidigits {
 namespace {
@@ -79,6 +82,30 @@ Integer isqrt(const Integer& x) {
     return library::by_gmp(value.device, library::kGmpRoom * value.max_limbs(), mpz_sqrt, value.view());
   const library::DeviceLock held(value.device, value.max_limbs());
   return Number::from_result(held, natural::square_root(held.calculator(), value.limbs(held)), false);
+}
+
+// Newton's step from above, r -> ((n - 1) r + x / r^(n - 1)) / n, never falls below the root. From an r whose
+// leading half is right it lands less than 1 above.
+IntegerRoot detail::iroot(const Integer& x, u64 n) {
+  if (x.sign() < 0 || n == 0)
+    throw InputError("an n-th root needs n >= 1, and a number that is not negative");
+  library::SharedDevice& device = Number::of(x).device;
+  if (n == 1 || x.sign() == 0) return {x, true};
+  if (n >= x.bit_length()) return {Number::from_word(device, 1, false), x == 1};
+  const u64 root_bits = x.bit_length() / n, margin = std::bit_width(n) + 4;
+  Integer root;
+  if (n == 2) {
+    root = isqrt(x);
+  } else if (const u64 size = Number::of(x).max_limbs(); size < kMinRootLimbs || root_bits < margin + 2) {
+    root = library::by_gmp(device, library::kGmpRoom * size, mpz_root, Number::of(x).to_mpz(), gmp_count(n));
+  } else {
+    const u64 unknown_bits = (root_bits - margin) / 2;
+    const Integer leading = detail::iroot(x >> n * unknown_bits, n).root + 1;
+    root = (((n - 1) * leading << unknown_bits) + (x >> (n - 1) * unknown_bits) / pow(leading, n - 1)) / n;
+  }
+  Integer power = pow(root, n);
+  if (power > x) power = pow(--root, n);
+  return {root, power == x};
 }
 
 }  // namespace pidigits

@@ -47,24 +47,19 @@ Integer sequence_member(u64 n, std::string_view device_name, double bits,
   return Number::from_result(held, function(held.calculator(), n), false);
 }
 
-}  // namespace
-
-Integer gcd(const Integer& x, const Integer& y) {
-  const Number& a = Number::of(x);
-  const Number& b = Number::of(y);
-  return by_gmp(meeting_place(a, b), kGmpRoom * max_limbs(a, b), mpz_gcd, a.to_mpz(), b.to_mpz());
+// n (n - 1) ..., with so many factors.
+Integer falling_product(const Integer& n, u64 factors) {
+  const u64 half = factors / 2;
+  return half == 0 ? n : falling_product(n, half) * falling_product(n - half, factors - half);
 }
+
+}  // namespace
 
 Integer inverse_mod(const Integer& x, const Integer& m) {
   require_modulus(m);
-  const Integer residue = min_residue(x, m);
-  const Number& modulus = Number::of(m);
-  require_room_for_gmp(kGmpRoom * modulus.max_limbs());
-  mpz_class inverse;
-  if (mpz_invert(inverse.get_mpz_t(), Number::of(residue).to_mpz().get_mpz_t(),
-                 modulus.to_mpz().get_mpz_t()) == 0)
-    throw InputError("the number has no inverse, since it shares a factor with the modulus");
-  return Number::from_mpz(Number::of(residue).device, std::move(inverse));
+  const GcdExt result = detail::gcdext(min_residue(x, m), m);
+  if (result.g != 1) throw InputError("the number has no inverse, since it shares a factor with the modulus");
+  return result.s.sign() < 0 ? result.s + m : result.s;
 }
 
 Integer pow_mod(const Integer& x, const Integer& exponent, const Integer& m) {
@@ -92,6 +87,25 @@ Integer Modulus::reduce(const Integer& x) const { return min_residue(x, m_); }
 
 Integer factorial(u64 n, std::string_view device) {
   return sequence_member(n, device, natural::factorial_bits(n), mpz_fac_ui, natural::factorial);
+}
+
+// A sieve up to n would cost too much where k is far smaller.
+Integer detail::comb(const Integer& n, u64 k) {
+  constexpr u64 kMaxSievedPerFactor = 256;
+  if (n.sign() < 0) return detail::comb(k - n - 1, k) * (k % 2 == 0 ? 1 : -1);
+  SharedDevice& device = Number::of(n).device;
+  if (n < k || k == 0) return Number::from_word(device, k == 0, false);
+  if (n - k < k) return detail::comb(n, (n - k).to<u64>());
+  // From (e n / k)^k.
+  const double bits = static_cast<double>(k) * (static_cast<double>(n.bit_length()) + 1.5 - std::log2(k));
+  if (bits <= kMaxGmpSequenceBits)
+    return by_gmp(device, kGmpRoom * static_cast<u64>(bits / kLimbBits), mpz_bin_ui, Number::of(n).to_mpz(),
+                  gmp_count(k));
+  library::require_room(device, 2 * bits);
+  if (n > Integer(k) * kMaxSievedPerFactor) return falling_product(n, k) / factorial(k, n.device());
+  const auto top = n.to<u64>();
+  const DeviceLock held(device);
+  return Number::from_result(held, natural::binomial(held.calculator(), top, k), false);
 }
 
 Integer fibonacci(u64 n, std::string_view device) {

@@ -1,5 +1,7 @@
 #include "output/digit_output.hpp"
 
+#include <fmt/format.h>
+
 #include "digits/ycd.hpp"
 #include "platform/error.hpp"
 
@@ -18,9 +20,14 @@ DigitOutput::DigitOutput(const DigitDestination& destination, FinishedFiles& fin
   }
 }
 
-void DigitOutput::begin(std::string_view integer_part) {
+void DigitOutput::begin(std::string_view integer_part, std::optional<i64> exponent) {
   Excerpt excerpt = destination_.excerpt();
   excerpt.integer_part = integer_part;
+  if (exponent) {
+    const bool is_ten = integer_part.ends_with("10");
+    if (is_ten) excerpt.integer_part.pop_back();
+    excerpt.ending = fmt::format("e{:+}", *exponent + (is_ten ? 1 : 0));
+  }
   const ByteSink sink = [this](std::string_view bytes) { write_bytes(bytes); };
   writer_ = abridged_ ? abridged_writer(excerpt, sink)
                       : destination_.writer(excerpt, sink, [this] { next_file(); });

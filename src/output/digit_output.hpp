@@ -26,7 +26,8 @@ class DigitOutput {
   DigitOutput(const DigitDestination& destination, FinishedFiles& finished,
               std::function<void()> before_terminal = {});
 
-  void begin(std::string_view integer_part);
+  // With an exponent of ten, the digits are a significand, which rounding may have made 10.
+  void begin(std::string_view integer_part, std::optional<i64> exponent = std::nullopt);
   // Takes the excerpt's digits in consecutive pieces.
   void write(std::string_view digits) { writer_->write(digits); }
   // Every file has then gone to the FinishedFiles.

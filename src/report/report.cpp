@@ -65,6 +65,7 @@ Json about_job(const Job& job, const Report& report) {
           {"series", constant_of(job).primary.sources()},
           {"multiply", report.multiplier},
           {"rounded", job.round},
+          {"exponent", value_or_null(job.exponent)},
           {"device", device_json(report.device)}};
 }
 

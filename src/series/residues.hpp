@@ -9,6 +9,9 @@
 
 namespace pidigits {
 
+inline constexpr Check kSeriesCheck{"series_residues", "each series' exact sums with its terms",
+                                    "a sum's residues are not those of its terms"};
+
 struct SumResidues {
   std::array<Residue, 5> numbers{};  // of R, Q, T, Q' and T'
   // False where the prime divides q or r at some term, which hides the faults of the terms around it.

@@ -20,9 +20,6 @@ constexpr u64 kGuardLimbs = kCarryLimbs + 3;
 // Fewer terms than this are not worth a thread of their own.
 constexpr u64 kMinTermsAside = 1 << 14;
 
-constexpr Check kSeriesCheck{"series_residues", "each series' exact sums with its terms",
-                             "a sum's residues are not those of its terms"};
-
 // Of one side of a merge, or of a batch of merges.
 struct Side {
   Limbs r, q, t, dq, dt;

@@ -33,6 +33,31 @@ TEST_CASE("Barrett's division is exact at the edges, with its spectra kept", "[d
   }
 }
 
+TEST_CASE("a modulus near a power of two divides without a long product", "[device]") {
+  Numbers numbers(35);
+  Calculator calculator(settings());
+  const i64 largest = (i64{1} << 61) - 1;
+  for (const i64 n : {511, 512, 513, 9689}) {
+    for (const i64 c : {i64{0}, i64{1}, i64{-1}, i64{189}, largest, -largest, largest + 1}) {
+      const mpz_class m = shifted(1, n) - mpz_of(c);
+      const Buffer limbs = from_mpz(calculator, m);
+      const double work = calculator.totals().work;
+      natural::Barrett barrett(calculator, limbs);
+      CAPTURE(n, c);
+      CHECK((calculator.totals().work == work) == (c <= largest));
+      const mpz_class multiple = m * numbers.number(limbs.size + 1), e = numbers.number(1);
+      for (const mpz_class& x :
+           std::vector<mpz_class>{0, 1, m - 1, m, multiple, multiple - 1,
+                                  numbers.number(2 * limbs.size + 1, Pattern::all_ones)}) {
+        const auto [quotient, remainder] = barrett.divide(calculator, from_mpz(calculator, x));
+        CHECK(to_mpz(calculator, quotient) == x / m);
+        CHECK(to_mpz(calculator, remainder) == x % m);
+        CHECK(to_mpz(calculator, barrett.power(calculator, remainder, e)) == gmp_result(mpz_powm, x, e, m));
+      }
+    }
+  }
+}
+
 TEST_CASE("a modular power is right for every width of window", "[device]") {
   Numbers numbers(32);
   Calculator calculator(settings());

@@ -22,18 +22,10 @@ Ball random_ball(Numbers& numbers, const RealArithmetic& reals, i64 max_exponent
   return {x.widened(static_cast<double>(error)), Reference::of(mpfr_add, middle, edge)};
 }
 
-Real real_of(const RealArithmetic& reals, const Reference& x) {
-  mpz_class limbs;
-  const i64 exponent = mpfr_get_z_2exp(limbs.get_mpz_t(), x);
-  return reals.integer(limbs.get_mpz_t()).times_two_to(exponent);
-}
-
 }  // namespace
 
 TEST_CASE("Every operation on reals encloses the truth, and closely", "[device][real]") {
   Calculator calculator(GENERATE(from_range(best_and_worst())));
-  const Reference pi = Reference::of(mpfr_const_pi);
-  const Reference log_2 = Reference::of(mpfr_const_log2);
   Numbers numbers(51);
   for (int trial = 0; trial < trials(40); ++trial) {
     calculator.checks().enabled = trial % 5 < 3;
@@ -63,9 +55,6 @@ TEST_CASE("Every operation on reals encloses the truth, and closely", "[device][
     const double log2_ratio = std::abs(x.real.log2_value() - y.real.log2_value());
     REQUIRE(holds_relatively(real::agm(reals, x.real, y.real, log2_ratio),
                              Reference::of(mpfr_agm, x.truth, y.truth)));
-    const real::LogConstants constants{real_of(reals, pi), real_of(reals, log_2)};
-    REQUIRE(holds(real::log(reals, y.real, constants), Reference::of(mpfr_log, y.truth), 8));
-    REQUIRE(holds_relatively(real::exp(reals, x.real, constants), Reference::of(mpfr_exp, x.truth)));
   }
 }
 

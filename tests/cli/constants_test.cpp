@@ -69,6 +69,40 @@ TEST_CASE("A digit that cannot be proven is not written, and --round is offered 
     CHECK(scratch.shell(std::string("pidigits 4 --round ") + other).status == 2);
 }
 
+TEST_CASE("Significant digits are written, and verified from their file", "[cli]") {
+  const Scratch scratch;
+  for (const auto& [arguments, text] : {std::pair{"5 --constant 'exp(-1000)' --round", "5.0760e-435"},
+                                        {"1", "3e+0"},
+                                        {"3 --constant 9.996 --round", "1.00e+1"},
+                                        {"4 --constant pi-pi", "0.000e+0"}}) {
+    CHECK(scratch.shell(fmt::format("pidigits -q --significant {}", arguments)).out ==
+          fmt::format("{}\n", text));
+  }
+  for (const char* constant : {"pi", "-pi/1000", "1000*e", "exp(1e10)", "exp(-1e10)", "1/8"}) {
+    CAPTURE(constant);
+    const auto verdict = [&](const char* options, const char* factor) {
+      return scratch
+          .shell(fmt::format("pidigits 30 -q --significant --constant='{0}' {1} -o value && "
+                             "pidigits verify value -q --constant='{0}{2}'",
+                             constant, options, factor))
+          .status;
+    };
+    CHECK(verdict("", "") == 0);
+    CHECK(verdict("--round", "") == 0);
+    CHECK(verdict("", "*10") == 1);
+  }
+  for (const char* other : {"--hex", "--format grouped", "--from 2"})
+    CHECK(scratch.shell(std::string("pidigits 4 --significant ") + other).status == 2);
+}
+
+TEST_CASE("No places give the integer part, and a continued fraction a term a line", "[cli]") {
+  CHECK(shell("pidigits 0 -q --constant '2^127 - 1'").out == "170141183460469231731687303715884105727\n");
+  CHECK(shell("pidigits 0 -q --constant e --round").out == "3\n");
+  CHECK(shell("pidigits 0").status == 2);
+  CHECK(shell("pidigits continued-fraction 4 -q --constant=-pi").out == "-4\n1\n6\n15\n");
+  CHECK(shell("pidigits continued-fraction 1e15").status == 3);
+}
+
 TEST_CASE("The report names the constant", "[cli]") {
   const Scratch scratch;
   CHECK(scratch.shell("pidigits 3 -q --constant 'sqrt(2)^2' --report report").out == "2.000\n");

@@ -82,7 +82,7 @@ FlipCounts flip_bits(const char* expression, Job job, int flips, u64 seed) {
 
 }  // namespace
 
-// PIDIGITS_TEST_MULTIPLIER=20 makes 10,000 of them, and the option -s shows the counts.
+// PIDIGITS_TEST_MULTIPLIER=20 makes 12,000 of them, and the option -s shows the counts.
 TEST_CASE("A bit that flips anywhere fails a check, or changes no digit", "[engine][long]") {
   const std::pair<const char*, Job> cases[] = {
       {"pi", {.digits = 12'000}},
@@ -104,7 +104,11 @@ TEST_CASE("A bit that flips anywhere fails a check, or changes no digit", "[engi
       {"1 - exp(-300)", {.digits = 100}},            // its first guard digits are all nines
       {"(2^61 - 1) * sqrt(2)^3", {.digits = 6000}},  // a factor's residue is 0
       {"exp(1/(2^61 - 1))", {.digits = 3000}},       // and here a term's
-      {"zeta(5)", {.digits = 1000}}};
+      {"zeta(5)", {.digits = 1000}},
+      {"zeta(7)", {.digits = 300}},
+      {"sin(sqrt(2))", {.digits = 3000}},
+      {"atan(sqrt(2))", {.digits = 1000}},
+      {"log(1 + sqrt(2))", {.digits = 1000}}};
   FlipCounts all;
   u64 seed = 0;
   for (const auto& [expression, job] : cases) {

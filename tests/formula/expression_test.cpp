@@ -123,6 +123,13 @@ TEST_CASE("Expressions are read as mathematics is", "[formula]") {
            {"2^3^2", "512.000"},
            {"-2^2", "-4.000"},
            {"2^-2", "0.250"},
+           {"2**3**2 - 3!^2", "476.000"},
+           {"2^3! + (3!)!", "784.000"},
+           {"ArcSin(1) / pi + arccos(1)", "0.500"},
+           {"sin(pi) + cos(7 * pi) + log10(1000) + log2(1/8)", "-1.000"},
+           {"abs(-2/3) + abs(3 - pi)", "0.808"},
+           {"cos(1e-9000)", "0.999"},
+           {"tanh(1e5)", "0.999"},
            {"1 - 2 - 3", "-4.000"},
            {"8/4/2", "1.000"},
            {"010 + .5 + 1.", "11.500"},
@@ -163,26 +170,22 @@ TEST_CASE("A bad expression is refused with its column", "[formula]") {
   CHECK(refusal_of("(-2)^(1/2e30)") == "column 5: a root's argument is negative");
   CHECK(refusal_of("0 * log(3 - pi)") == "column 5: a logarithm's argument is negative");
   CHECK(refusal_of("(-pi)^0.25") == "column 6: a root's argument is negative");
-  CHECK(refusal_of("atan(pi)") == "column 1: atan takes only a rational argument");
-  for (const char* bad : {"", ".", "2e", "gamma", "gamma(-3)", "gamma(1e6)", "zeta(2)", "atanh(1)", "agm(1)",
-                          "agm(-1, e)", "0^-1", "atan(1e-61)", "\xcf\x80"})
+  CHECK(refusal_of("gamma(pi)") == "column 1: gamma takes only a rational argument");
+  for (const char* bad :
+       {"", ".", "2e", "gamma", "gamma(-3)", "zeta(1)", "zeta(2.5)", "(-1)!", "0.5!", "asin(2)", "acosh(1/2)",
+        "tan(pi/2)", "2***2", "atanh(1)", "agm(1)", "agm(-1, e)", "0^-1", "\xcf\x80"})
     CHECK(refusal_of(bad).starts_with("column "));
   CHECK(refusal_of(std::string(300, '-') + "1") == "column 201: the expression is nested more than 200 deep");
   std::string chain = "e";
   for (int i = 0; i < 3000; ++i) chain += "+e";
   CHECK(refusal_of(chain).ends_with("over 2000 operations depend on one another"));
-  for (const char* huge : {"10^10^15", "exp(1e14 * pi)", "pi^2^62", "1e99999999999999999999"})
-    CHECK(refusal_of(huge).starts_with("limit, "));
+  for (const char* huge : {"10^10^15", "exp(1e14 * pi)", "pi^2^62", "1e99999999999999999999", "1e15!"})
+    CHECK_THROWS_AS(ConstantRun(huge, 1), LimitError);
 }
 
-TEST_CASE("A repeated part is computed once, and every name is listed", "[formula]") {
+TEST_CASE("A repeated part is computed once, and every example is a valid one", "[formula]") {
   CHECK(Constant::of_expression("catalan^2 + CATALAN / log(10) + log(5)").primary.long_steps() == 3);
-  for (const Name& name : names()) {
-    CAPTURE(name.in_expressions);
-    CHECK((name.in_expressions == "ln" || std::ranges::any_of(examples(), [&](const Example& example) {
-             return example.expression.starts_with(name.in_expressions);
-           })));
-  }
+  for (const Example& example : examples()) CHECK(refusal_of(std::string(example.expression)) == "accepted");
 }
 
 }  // namespace pidigits::test

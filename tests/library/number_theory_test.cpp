@@ -1,6 +1,8 @@
 // The public number theory, the constants and the C interface.
 #include "pidigits/number_theory.hpp"
 
+#include <sstream>
+
 #include "library/oracle.hpp"
 #include "pidigits/c.h"
 #include "pidigits/constants.hpp"
@@ -38,6 +40,69 @@ TEST_CASE("modular arithmetic agrees with GMP's", "[device]") {
   CHECK(gcd(0, 0) == 0);
   CHECK_THROWS_AS(Modulus(0), InputError);
   CHECK_THROWS_AS(pow_mod(2, 2, -5), InputError);
+}
+
+TEST_CASE("gcdext and lcm agree with GMP's, with long common factors too", "[device][heavy]") {
+  Numbers numbers(23);
+  const auto compare_with_gmp = [](const mpz_class& a, const mpz_class& b) {
+    CAPTURE(a, b);
+    const Integer x = from_mpz(a.get_mpz_t(), here()), y = from_mpz(b.get_mpz_t());
+    mpz_class g, s, t;
+    mpz_gcdext(g.get_mpz_t(), s.get_mpz_t(), t.get_mpz_t(), a.get_mpz_t(), b.get_mpz_t());
+    const GcdExt result = gcdext(x, y);
+    CHECK((mpz(result.g) == g && mpz(result.s) == s && mpz(result.t) == t));
+    CHECK(mpz(lcm(x, y)) == gmp_result(mpz_lcm, a, b));
+  };
+  for (const mpz_class& common : {mpz_class(1), numbers.number(5000)}) {
+    for (int a = -2; a <= 3; ++a)
+      for (int b = -3; b <= 2; ++b) compare_with_gmp(a * common, b * common);
+    for (const u64 size : {30, 4100, 9000})
+      compare_with_gmp(numbers.number(size, numbers.pattern()) * common, -numbers.number(size + 9) * common);
+  }
+  compare_with_gmp(numbers.number(60'000), numbers.number(60'000));
+}
+
+TEST_CASE("roots and binomial coefficients agree with GMP's", "[device]") {
+  Numbers numbers(24);
+  for (const u64 n : {1, 2, 3, 7, 1000, 100'000}) {
+    for (const u64 bits : {1, 100, 500'000}) {
+      const mpz_class root =
+          shifted(numbers.number(bits / n / 64 + 1), static_cast<i64>(bits / n % 64) - 63) + 2;
+      for (const int step : {-1, 0, 1}) {
+        CAPTURE(n, bits, step);
+        const mpz_class x = gmp_result(mpz_pow_ui, root, gmp_count(n)) + step;
+        const IntegerRoot result = iroot(from_mpz(x.get_mpz_t(), here()), n);
+        CHECK(mpz(result.root) == gmp_result(mpz_root, x, gmp_count(n)));
+        CHECK(result.is_exact == (step == 0 || n == 1));
+      }
+    }
+  }
+  CHECK_THROWS_AS(iroot(-8, 3), InputError);
+  CHECK_THROWS_AS(iroot(8, 0), InputError);
+  for (const mpz_class& n : std::vector<mpz_class>{0, 5, -5, 200'000, -90'000, 100'000'000, shifted(1, 70)}) {
+    for (const int k : {0, 1, 5, 6, 3000, 150'001}) {
+      CAPTURE(n, k);
+      if (k < 10'000 || n < 1'000'000)
+        CHECK(mpz(comb(from_mpz(n.get_mpz_t(), here()), k)) == gmp_result(mpz_bin_ui, n, k));
+    }
+  }
+  CHECK_THROWS_AS(comb(5, -1), InputError);
+  CHECK_THROWS_AS(comb(u64{1} << 60, u64{1} << 50), ResourceError);
+}
+
+TEST_CASE("an Integer comes from text and from a stream, and is a condition") {
+  CHECK(Integer("-123456789012345678901234567890") % 1000 == -890);
+  CHECK(Integer(std::string("7"), here()).device() == here());
+  CHECK_THROWS_AS(Integer("12x"), InputError);
+  std::istringstream in(" 12,-0xfF 0 +34 x");
+  Integer a, b, c = 1, d;
+  char comma = 0;
+  CHECK(in >> a >> comma >> std::hex >> b >> c >> std::dec >> d);
+  CHECK((a == 12 && b == -255 && !c && d == 34 && d));
+  CHECK(!(in >> d));
+  CHECK(d == 34);
+  std::istringstream last("56");
+  CHECK((last >> d && last.eof() && d == 56));
 }
 
 TEST_CASE("factorials, Fibonacci numbers and primes are found, or refused at once", "[device]") {

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import mpmath
 import pidigits
 import pytest
 import tqdm
@@ -58,6 +59,62 @@ def test_write(tmp_path, device):
     assert (report["digits"], report["last_digits"]) == (5000, text[-50:])
     with pytest.raises(OSError):
         pidigits.write(tmp_path / "missing" / "e.txt", 10)
+
+
+def test_formulas_checkpoints_and_swap(tmp_path):
+    (formula := tmp_path / "f.cfg").write_text("{Formula : {Sqrt : 2}}")
+    folders = {"checkpoint": tmp_path / "saved", "swap": [tmp_path / "a", tmp_path / "b"]}
+    assert pidigits.digits(5, formula=formula, **folders) == "1.41421"
+    assert pidigits.write(tmp_path / "out", 5, formula=formula, **folders)["last_digits"] == "41421"
+    assert (tmp_path / "b").is_dir() and not list(tmp_path.glob("saved/*.ckpt"))
+    for bad in ({"constant": "e"}, {"path": formula}):
+        with pytest.raises(ValueError):
+            pidigits.write(**{"path": tmp_path / "out", "n": 5, "formula": formula} | bad)
+
+
+def test_a_damaged_checkpoint_is_a_warning(tmp_path):
+    (tmp_path / "pidigits-value-d84d1479.ckpt").write_text("damaged")
+    with pytest.warns(RuntimeWarning, match="d84d1479"):
+        assert pidigits.digits(5, checkpoint=tmp_path) == "3.14159"
+
+
+def test_verify(tmp_path, device):
+    (path := tmp_path / "e.txt").write_text("2.71828 18285")
+    assert pidigits.verify(path, "e", device)["verdict"] == "rounded"
+    assert pidigits.verify([path], "e + 1e-5", device)["first_wrong"] == 5
+    assert pidigits.verify(path)["verdict"] == "wrong"
+    with pytest.raises(OSError):
+        pidigits.verify(tmp_path / "missing")
+
+
+def test_continued_fraction(device):
+    assert pidigits.continued_fraction(5, device=device) == [3, 7, 15, 1, 292]
+    terms = pidigits.continued_fraction(3, "-sqrt(10^40 + 1)", device)
+    assert terms == [-(10**20) - 1, 1, 2 * 10**20 - 1] and {type(term) for term in terms} == {int}
+
+
+@pytest.mark.parametrize("bits", [1, 2, 53, 54, 55, 56, 3000])
+def test_mpf_rounds_to_nearest(bits):
+    with mpmath.workprec(bits + 3000):
+        values = {
+            "pi": +mpmath.pi,
+            "-exp(-1e6)": -mpmath.exp(-(10**6)),
+            "exp(1e10)": mpmath.exp(10**10),
+            "1 - exp(-100)": 1 - mpmath.exp(-100),
+            "-2/3": mpmath.mpf(-2) / 3,
+            "1 + 2^-53": 1 + mpmath.ldexp(1, -53),
+            "pi - pi": mpmath.mpf(0),
+            "2^(2^40)": mpmath.ldexp(1, 2**40),
+        }
+    with mpmath.workprec(bits):
+        assert {name: pidigits.mpf(name) for name in values} == {name: +x for name, x in values.items()}
+
+
+def test_mpf_of_a_hidden_rational_is_refused_only_at_a_tie():
+    hidden = "atan(1/2) + atan(1/3) - pi/4 - 3/4"
+    assert pidigits.mpf(hidden) == -0.75
+    with mpmath.workprec(1), pytest.raises(ValueError):
+        pidigits.mpf(hidden)
 
 
 def test_progress():

@@ -258,6 +258,11 @@ def test_it_serves_where_an_int_does(device):
 @given(x=whole, y=whole, n=st.integers(0, 30_000))
 def test_number_theory(device, x, y, n):
     assert pidigits.gcd(Integer(x, device), y) == math.gcd(x, y)
+    assert pidigits.gcdext(Integer(x, device), y) == gmpy2.gcdext(x, y)
+    assert pidigits.lcm(Integer(x, device), y, 6) == math.lcm(x, y, 6)
+    assert pidigits.iroot(Integer(abs(x), device), n % 9 + 1) == gmpy2.iroot(abs(x), n % 9 + 1)
+    assert pidigits.comb(Integer(x, device), n % 9) == gmpy2.comb(x, n % 9)
+    assert pidigits.comb(2**70 + n, 2**70 + n - 2) == math.comb(2**70 + n, 2)
     assert pidigits.factorial(n, device) == math.factorial(n)
     assert pidigits.fibonacci(20 * n, device) == gmpy2.fib(20 * n)
     assert pidigits.is_probable_prime(n) == gmpy2.is_prime(n)

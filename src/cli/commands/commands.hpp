@@ -14,6 +14,7 @@ Command compute_command(Team* team = nullptr);  // the root
 Command bbp_command(Team* team = nullptr);
 
 Command constants_command();
+Command fraction_command();
 Command devices_command();
 Command stress_command();
 

@@ -17,6 +17,7 @@
 #include "cli/options/units.hpp"
 #include "cli/progress.hpp"
 #include "digits/writer.hpp"
+#include "engine/significant.hpp"
 #include "engine/team.hpp"
 #include "output/digit_output.hpp"
 #include "output/output.hpp"
@@ -32,6 +33,7 @@ namespace {
 
 struct ComputeOptions {
   Job job;
+  std::optional<u64> digits;
   ConstantOptions constant;
   std::optional<Algorithm> algorithm;
   u64 from = 0;
@@ -44,6 +46,7 @@ struct ComputeOptions {
   bool dry_run = false;
   bool hex = false;
   int base = 0;  // not given
+  bool significant = false;
   bool no_verify = false;
   bool profile = false;
   bool quiet = false;
@@ -55,7 +58,10 @@ bool can_round(const ComputeOptions& options, const Job& job) {
 
 Job job_of(const ComputeOptions& options) {
   Job job = options.job;
-  if (job.digits == 0) throw InputError("say how many digits, as in 'pidigits 1000' (see --help)");
+  if (!options.digits) throw InputError("say how many digits, as in 'pidigits 1000' (see --help)");
+  if (options.digits == 0 && (!options.constant.is_given() || options.significant))
+    throw InputError("'0' places are for the integer part of a --constant or a --formula");
+  job.digits = *options.digits - (options.significant ? 1 : 0);
   if (options.from > job.digits) {
     throw InputError(fmt::format("--from {} is past the last place, {}", options.from, job.digits));
   }
@@ -69,6 +75,10 @@ Job job_of(const ComputeOptions& options) {
   if (job.round && !can_round(options, job))
     throw InputError(
         "--round is for decimals in the plain format: hex, grouped and .ycd digits are truncated");
+  if (options.significant && (!can_round(options, job) || options.from != 0))
+    throw InputError("--significant is for decimals in the plain format, without --from");
+  if (job.digits == 0 && options.format.chosen(options.output).writer != plain_writer)
+    throw InputError("an integer part alone is written in the plain format");
   if (options.no_verify && job.second_formula)
     throw InputError("--no-verify and --second-formula contradict each other");
   job.verify = !options.no_verify;
@@ -156,7 +166,7 @@ void deliver(const ComputeOptions& options, const Job& job, const Destinations& 
   const DigitSink take_places =
       from_place(destinations.digits.excerpt().first, [&](std::string_view digits) { output.write(digits); });
   const auto planned = [&](const Report& plan) { warn_if_device_lacks(job.multiplier, plan.device); };
-  const auto begin = [&](std::string_view integer_part) { output.begin(integer_part); };
+  const auto begin = [&](std::string_view integer_part) { output.begin(integer_part, job.exponent); };
   const HexSinks hex_sinks{[&](std::string_view integer_part) { hex->begin(integer_part); },
                            [&](std::string_view digits) { hex->write(digits); }};
   if (options.profile) start_profile();
@@ -184,10 +194,15 @@ Exit compute(const ComputeOptions& options, Job job) try {
   const std::unique_ptr<const Constant> constant = options.constant.chosen();
   job.constant = constant.get();
   if (constant && options.algorithm) throw InputError("--algorithm is for pi alone");
+  std::optional<ScientificForm> scientific;
+  if (options.significant) {
+    if (constant) job.constant = &scientific.emplace(scientific_form(*constant)).significand;
+    job.exponent = scientific ? scientific->exponent : 0;
+  }
+  if (job.digits == 0) job.constant = &constant_of(job);
   const Destinations destinations(options, job);
-  std::vector<SwapOptions::Claim> claims{
-      {destinations.digits.first_file().path(), destinations.digits.max_bytes()},
-      {options.checkpointing.folder(), max_checkpoint_bytes(job)}};
+  std::vector<DiskClaim> claims{{destinations.digits.first_file().path(), destinations.digits.max_bytes()},
+                                {options.checkpointing.folder(), max_checkpoint_bytes(job)}};
   if (destinations.hex)
     claims.push_back({destinations.hex->first_file().path(), destinations.hex->max_bytes()});
   const std::optional<Swap> swap = options.swap.chosen(claims, options.dry_run);
@@ -212,13 +227,13 @@ Exit compute(const ComputeOptions& options, Job job) try {
   throw BoundaryError(fmt::format("{}. --round gives the nearest digits", error.what()));
 }
 
-Option digits_option(const std::string& names, const std::string& help, u64& digits) {
+Option digits_option(const std::string& names, const std::string& help, std::optional<u64>& digits) {
   return {names, "N", help, [&digits, positional = !names.starts_with('-')](const std::string& text) {
-            if (digits != 0) throw InputError(fmt::format("'{}' is a second count of digits", text));
+            if (digits) throw InputError(fmt::format("'{}' is a second count of digits", text));
             if (positional && text.find_first_of("0123456789") == std::string::npos) {
               throw InputError(fmt::format("'{}' is neither a command nor a count (see --help)", text));
             }
-            digits = parse_count(text);
+            digits = text == "0" ? 0 : parse_count(text);
           }};
 }
 
@@ -248,8 +263,8 @@ Command compute_command(Team* team) {
                    "pidigits 1m --constant \"zeta(3)\"  a million of another constant",
                    "pidigits devices                  how many digits this machine can do"},
       .options = {digits_option("N", "Places after the point: 1000, 1,000, 1e3, 10^3, 2^10, 500k, 10m, 2.5b",
-                                job.digits),
-                  digits_option("--digits", "The same, as an option", job.digits),
+                                options->digits),
+                  digits_option("--digits", "The same, as an option", options->digits),
                   options->constant.expression_option(),
                   options->constant.file_option(),
                   output_option(options->output),
@@ -259,6 +274,7 @@ Command compute_command(Team* team) {
                                 Choices<int>{{"10", 10}, {"16", 16}}, options->base),
                   flag("--hex", "The same as --base 16", options->hex),
                   flag("--round", "Round the last place to nearest, instead of truncating", job.round),
+                  flag("--significant", "N counts significant digits: 5.0759e-435", options->significant),
                   count_option("--from", "P", "Only places P to N, without the integer part", options->from),
                   options->format.format_option(),
                   options->format.block_size_option(),

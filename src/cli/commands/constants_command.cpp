@@ -1,5 +1,6 @@
 // pidigits constants: the names and functions that --constant takes.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 
@@ -16,7 +17,8 @@ namespace {
 constexpr const char* kExpressionHelp = R"help(
 The cost is the work for ten million places, without the check, where that for pi is 1.
 
-sqrt, cbrt, exp, log (or ln), atanh and agm take any value; atan and gamma take a rational.
+Functions: {}.
+All take any value, but gamma a rational, and zeta and n! an integer. 'arcsin' is asin, and so on.
 Join them with + - * / ^ and brackets. Integers and decimals, such as 0.5 or 1e6, are exact.
   pidigits 1000 --constant "exp(pi*sqrt(163))"
 )help";
@@ -36,12 +38,15 @@ Exit list_constants(bool json) {
                                  {"cost", cost}}));
   }
   std::vector<Json> known;
+  std::vector<std::string_view> functions;
   for (const Name& name : names()) {
     if (name.in_expressions.empty()) continue;
+    if (name.arguments != 0) functions.push_back(name.in_expressions);
     known.push_back(
         Json::object({{"name", std::string(name.in_expressions)}, {"arguments", name.arguments}}));
   }
-  print(json ? json_text({{"constants", rows}, {"names", known}}) : table + kExpressionHelp);
+  print(json ? json_text({{"constants", rows}, {"names", known}})
+             : table + fmt::format(kExpressionHelp, fmt::join(functions, " ")));
   return Exit::done;
 }
 

@@ -1,7 +1,6 @@
 // pidigits verify: whether a file's digits are a constant's, and where they go wrong.
 #include <fmt/format.h>
 
-#include <array>
 #include <memory>
 
 #include "cli/commands/commands.hpp"
@@ -12,8 +11,8 @@
 #include "commands/benchmark/measure.hpp"
 #include "commands/read/start.hpp"
 #include "commands/verify/verify.hpp"
-#include "report/json.hpp"
 #include "report/units.hpp"
+#include "report/verify_report.hpp"
 
 namespace pidigits::cli {
 namespace {
@@ -25,13 +24,10 @@ struct VerifyOptions {
   ReadOptions reading;
   ConstantOptions constant;
   VerifyJob job;
+  bool significant = false;
   bool json = false;
   bool quiet = false;
 };
-
-const char* verdict_name(Verdict verdict) {
-  return std::array{"correct", "rounded", "wrong"}.at(static_cast<std::size_t>(verdict));
-}
 
 const char* base_name(int base) { return base == 10 ? "decimal" : "hex"; }
 
@@ -71,19 +67,19 @@ std::string spot_check_text(const DigitFile& file, const std::vector<PlaceRange>
                       : "bits between them that were wrong before the conversion to decimal");
 }
 
-Json to_json(const DigitFile& file, const Verification& result) {
-  return Json::object({{"verdict", verdict_name(result.finding.verdict)},
-                       {"base", file.base},
-                       {"places", result.range.count()},
-                       {"first_wrong", value_or_null(result.first_wrong)},
-                       {"spot_check", !result.spot_checks.empty()}});
+DigitFile open_to_verify(const VerifyOptions& options, const Constant* constant) {
+  ReadOptions reading = options.reading;
+  if (options.files.size() == 1)
+    reading.kept_exponents =
+        options.significant ? ReadOptions::Exponents::all : ReadOptions::Exponents::large;
+  return open_and_tell(options.files, reading, constant, options.quiet);
 }
 
 Exit verify_files(const VerifyOptions& options) {
   const std::unique_ptr<const Constant> constant = options.constant.chosen();
   VerifyJob job = options.job;
   job.constant = constant.get();
-  const DigitFile file = open_and_tell(options.files, options.reading, job.constant, options.quiet);
+  const DigitFile file = open_to_verify(options, job.constant);
   Progress progress(options.quiet);
   Verification result;
   const double seconds = bench::seconds_of([&] { result = verify(file, job, progress.listener()); });
@@ -98,7 +94,7 @@ Exit verify_files(const VerifyOptions& options) {
       : wrong || result.spot_checks.empty() ? ""
                                             : spot_check_text(file, result.spot_checks);
   if (options.json) {
-    print(json_text(to_json(file, result)));
+    print(json_text(verification_json(file, result)));
     if (!caveat.empty() && !options.quiet) note(caveat);
   } else {
     print(verdict_line(result));
@@ -135,6 +131,8 @@ Command verify_command() {
                                 methods, job.method),
                   count_option("--from", "P", "Judge only places from P on; hex places with bbp", job.from),
                   count_option("--count", "C", "Judge only C places", job.count),
+                  flag("--significant", "Count places within the significand of 5.0759e-435",
+                       options->significant),
                   starts_at_option(options->reading), base_option(options->reading),
                   device_option(job.device), threads_option(job.threads), json_flag(options->json),
                   quiet_flag(options->quiet)},

@@ -11,8 +11,6 @@
 namespace pidigits::cli {
 namespace {
 
-constexpr double kUsualSeconds = 60;
-
 void warn_of_little_room(const CheckpointFolder& folder, u64 needed) {
   const std::optional<u64> free = free_disk_bytes(folder.path());
   if (!free || *free + folder.bytes() >= needed) return;
@@ -70,7 +68,7 @@ void Checkpointing::around(const JobName& job, u64 max_bytes, bool quiet, const 
     notice.set(fmt::format("Stopped. The checkpoints in '{}' are still saved.", folder_));
     if (!quiet) note(fmt::format("Resuming from the checkpoints in '{}'.", folder_));
   };
-  CheckpointFolder folder(folder_, job, seconds_.value_or(kUsualSeconds),
+  CheckpointFolder folder(folder_, job, seconds_.value_or(kUsualSecondsBetweenSaves),
                           {.warn = complain, .found = announce, .saved = [&](const CheckpointFolder& now) {
                              notice.update(now);
                            }});

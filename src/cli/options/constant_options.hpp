@@ -18,6 +18,7 @@ class ConstantOptions {
 
   // None for pi. Throws as Constant does.
   std::unique_ptr<const Constant> chosen() const;
+  bool is_given() const { return !expression_.empty() || !file_.empty(); }
 
  private:
   std::string expression_, file_;

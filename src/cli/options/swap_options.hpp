@@ -1,11 +1,10 @@
 // --swap and --swap-size.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 
 #include "cli/options/command.hpp"
-#include "engine/run.hpp"
+#include "engine/swap.hpp"
 
 namespace pidigits::cli {
 
@@ -14,14 +13,8 @@ class SwapOptions {
   Option folder_option();
   Option size_option();
 
-  // Room that the run needs elsewhere, and that swapping must leave free if it is on the same disk.
-  struct Claim {
-    std::filesystem::path path;
-    u64 bytes;
-  };
-  // None without --swap. Makes the folders, and throws FileError where one cannot be written. A dry run
-  // leaves the disks alone, and takes --swap-size on trust.
-  std::optional<Swap> chosen(const std::vector<Claim>& claims, bool is_dry_run) const;
+  // None without --swap.
+  std::optional<Swap> chosen(const std::vector<DiskClaim>& claims, bool is_dry_run) const;
 
  private:
   std::vector<std::string> folders_;

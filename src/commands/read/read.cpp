@@ -61,6 +61,9 @@ void require_plausible_base(const DigitFile& file, const Constant* constant) {
 }  // namespace
 
 DigitFile open_number(const std::vector<std::string>& paths, ReadOptions options, const Constant* constant) {
+  // How a huge number starts would take long to find, and tells nothing about a file of its significand.
+  constexpr double kHugeBits = 1 << 22;
+  if (constant != nullptr && constant->primary.log2_upper() > kHugeBits) constant = nullptr;
   if (constant != nullptr) {
     options.decimal_start = start_of(constant, 10, {1, kStartPlaces});
     options.hex_start = start_of(constant, 16, {1, kStartPlaces});

@@ -165,6 +165,14 @@ Finding with_start_judged(const DigitFile& file, const Truth& truth, Finding fin
 }  // namespace
 
 Verification verify(const DigitFile& file, const VerifyJob& job, const ProgressListener& progress) {
+  if (file.exponent != 0) {
+    DigitFile significand = file;
+    const Constant scaled =
+        over_power(constant_of({.constant = job.constant}), 10, std::exchange(significand.exponent, 0));
+    VerifyJob of_significand = job;
+    of_significand.constant = &scaled;
+    return verify(significand, of_significand, progress);
+  }
   const bool whole = job.from == 0 && job.count == 0;
   const bool bbp = job.method == VerifyMethod::bbp;
   if (bbp && job.constant != nullptr) throw InputError("--method bbp is for pi alone");

@@ -1,4 +1,5 @@
-// Rational arguments have series of their own. Others go through the arithmetic-geometric mean.
+// exp, log and the functions that are made of them. Short rational arguments have series of their own, and
+// others go through bit_burst.hpp.
 #include <fmt/format.h>
 
 #include "formula/builtins.hpp"
@@ -6,19 +7,6 @@
 #include "platform/error.hpp"
 
 namespace pidigits {
-namespace {
-
-// Euler's series, which gains at least a bit a term for |x| <= 1.
-Value atan_by_series(const mpq_class& x) {
-  const Polynomial k = Polynomial::variable();
-  const mpz_class& p = x.get_num();
-  const mpz_class& q = x.get_den();
-  return series(1, mpz_class(p * p + q * q) * (2 * k - 1), mpz_class(2 * p * p) * k,
-                {"Euler's series for atan"}) *
-         mpz_class(p * q);
-}
-
-}  // namespace
 
 // Taylor's series, of x or of -x.
 Value Builtins::exp_by_series(const mpq_class& x) const {
@@ -31,7 +19,9 @@ Value Builtins::exp_by_series(const mpq_class& x) const {
 
 Value Builtins::exp(const Value& x) const {
   const mpq_class* rational = x.rational();
-  if (rational == nullptr || !is_short(*rational)) return Value({Operation::exp, {x, pi(), log(2)}});
+  if (rational == nullptr || !is_short(*rational))
+    return Value(
+        {.operation = Operation::exp, .operands = {x}, .source = kBitBurst, .named_with = {pi(), log(2)}});
   const mpz_class whole = rational->get_num() / rational->get_den();
   const mpq_class fraction = *rational - whole;
   const Value power = whole == 0 ? 1 : pow(exp_by_series(sgn(whole)), abs(whole));
@@ -46,7 +36,11 @@ Value Builtins::log_of(const Value& x, const char* name) const {
     if (const std::optional<Value> sum = log_by_series(*rational, role_))
       return sum->known_as(Operation::log, x);
   }
-  return Value({.operation = Operation::log, .operands = {x, pi(), log(2)}, .argument_name = name});
+  return Value({.operation = Operation::log,
+                .operands = {x},
+                .source = kBitBurst,
+                .argument_name = name,
+                .named_with = {pi(), log(2)}});
 }
 
 Value Builtins::power(const Value& x, const Value& y) const {
@@ -57,21 +51,9 @@ Value Builtins::power(const Value& x, const Value& y) const {
   if (exponent == nullptr) return exp(y * log_of(x, "the base of an irrational power"));
   if (exponent->get_den() % 2 == 0) return exp(y * log_of(x, "a root's argument"));
   // An odd root takes a base of either sign.
-  const Value absolute = base != nullptr ? Value(mpq_class(abs(*base))) : sqrt(x * x);
-  const Value magnitude = exp(y * log_of(absolute, "a power's base"));
-  return exponent->get_num() % 2 == 0 ? magnitude : x / absolute * magnitude;
-}
-
-// The check formula splits the angle: atan x = atan(x / 2) + atan(x / (2 + x^2)).
-Value Builtins::atan(const Value& x) const {
-  constexpr u64 kMaxBits = 200;
-  const mpq_class& t = rational_argument(x, "atan");
-  if (std::max(bit_length(t.get_num()), bit_length(t.get_den())) > kMaxBits)
-    throw InputError("atan takes a numerator and a denominator of up to 60 digits");
-  if (t == 0) return 0;
-  if (abs(t) == 1) return pi() * mpq_class(t / 4);
-  if (abs(t) > 1) return pi() * mpq_class(sgn(t), 2) - atan(mpq_class(1 / t));
-  return is_primary() ? atan_by_series(t) : atan_by_series(t / 2) + atan_by_series(t / (2 + t * t));
+  const Value positive = base != nullptr ? Value(mpq_class(abs(*base))) : sqrt(x * x);
+  const Value magnitude = exp(y * log_of(positive, "a power's base"));
+  return exponent->get_num() % 2 == 0 ? magnitude : x / positive * magnitude;
 }
 
 Value Builtins::sinh(const Value& x) const { return (exp(x) - 1 / exp(x)) / 2; }

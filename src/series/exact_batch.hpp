@@ -1,0 +1,55 @@
+// Three kinds of number with the operators + - *, so that long_terms.hpp can run one formula on each: exactly
+// for a whole batch, modulo a prime as the check of that, and as reals above the batches.
+#pragma once
+
+#include <gmpxx.h>
+
+#include "bigint/real/real.hpp"
+
+namespace pidigits {
+
+// A batch of numbers, each its limbs times 2^exponent. None is negative, and all are below 2^log2_bound,
+// which alone decides their size. A single number serves a whole batch.
+struct ExactBatch {
+  Calculator* calculator;
+  std::shared_ptr<const Buffer> buffer;
+  Limbs limbs;
+  i64 exponent;
+  double log2_bound;
+
+  // The integers from `first` on.
+  static ExactBatch counting(Calculator& calculator, u64 first, u64 count);
+  // Uninitialised.
+  static ExactBatch allocate(Calculator& calculator, u64 count, i64 exponent, double log2_bound);
+
+  ExactBatch evens() const { return {calculator, buffer, limbs.evens(), exponent, log2_bound}; }
+  ExactBatch odds() const { return {calculator, buffer, limbs.odds(), exponent, log2_bound}; }
+};
+
+ExactBatch operator*(const ExactBatch& x, const ExactBatch& y);
+ExactBatch operator+(const ExactBatch& x, const ExactBatch& y);
+// For y <= x.
+ExactBatch operator-(const ExactBatch& x, const ExactBatch& y);
+
+// A single such number, with its residue.
+struct ExactNumber {
+  ExactBatch value;
+  Residue residue;
+
+  static ExactNumber of(Calculator& calculator, const mpz_class& x);
+};
+
+// A real, and the size of the results that it takes part in.
+struct SizedReal {
+  RealArithmetic reals;
+  Real value;
+};
+
+inline SizedReal operator*(const SizedReal& x, const SizedReal& y) {
+  return {x.reals, x.reals.multiply(x.value, y.value)};
+}
+inline SizedReal operator+(const SizedReal& x, const SizedReal& y) {
+  return {x.reals, x.reals.add(x.value, y.value)};
+}
+
+}  // namespace pidigits
