@@ -119,7 +119,8 @@ void set_primes(ntt::ColumnPlan& plan, int first_prime, int primes) {
   plan.first_prime = first_prime;
   plan.prime_count = primes;
   for (int i = 0; i < primes; ++i) {
-    multiply_primes(std::span(plan.cofactors).subspan(i * ntt::kShareWords, ntt::kShareWords), first_prime + i);
+    multiply_primes(std::span(plan.cofactors).subspan(i * ntt::kShareWords, ntt::kShareWords),
+                    first_prime + i);
     plan.fraction_factors[i] = (u64{1} << (32 + ntt::kFractionBits)) / ntt::field(first_prime + i).p;
   }
   multiply_primes(plan.minus_modulus);

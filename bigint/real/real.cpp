@@ -141,7 +141,7 @@ Real RealArithmetic::add(const Real& x, const Real& y) const {
   const Buffer sum = calculator_->allocate(size_);
   calculator_->combine({sum, addend(x), addend(y)});
   const bool negative = static_cast<i64>(download(*calculator_, sum.top(1)).front()) < 0;
-  calculator_->combine({sum, {sum, negative ? -1 : 1}});
+  if (negative || calculator_->is_dry_run()) calculator_->combine({sum, {sum, -1}});
   const Residue residue = residue_of(x) + residue_of(y);
   return normalise({sum, negative ? -residue : residue}, negative, exponent,
                    log2_sum({shifted_bound(x.error, x.exponent - exponent),

@@ -20,8 +20,12 @@ struct PieceBits {
 // more than the bits after a piece.
 std::vector<PieceBits> plan_pieces(i64 first, i64 bits) {
   std::vector<PieceBits> pieces;
-  for (; 3 * first < bits; first = pieces.back().end - 2)
-    pieces.push_back({first, std::max(std::min(2 * first, bits / 3 + 4), kDoubleBits)});
+  if (3 * first >= bits) return pieces;
+  i64 end = bits / 3 + 4;
+  for (; end > std::max(3 * first, kDoubleBits); end = pieces.back().first + 2)
+    pieces.push_back({end / 3 + 1, end});
+  pieces.push_back({first, end});
+  std::ranges::reverse(pieces);
   return pieces;
 }
 
@@ -57,12 +61,12 @@ Piece piece_of(const RealArithmetic& reals, const Real& x, PieceBits bits) {
   return {{batch, sealed.residue * residue_of_two_to(-bits.end)}, x.negative ? -value : value};
 }
 
-// Of Newton's step towards function(x), where that is x to the first order.
+// Of Newton's step towards function(x), where that is x to within |x|^3 / 3.
 Piece newton_piece(const RealArithmetic& reals, const Real& numerator, const Real& denominator,
                    PieceBits bits, double (*function)(double)) {
   const RealArithmetic rough = reals.at_size(static_cast<u64>(bits.end - bits.first) / kLimbBits + 3);
   const Real x = rough.divide(numerator, denominator);
-  if (2 * bits.first >= bits.end) return piece_of(reals, x, bits);
+  if (3 * bits.first >= bits.end) return piece_of(reals, x, bits);
   const double estimate = std::ldexp(x.negative ? -x.leading : x.leading,
                                      static_cast<int>(std::clamp<i64>(x.exponent, -999, -1)));
   return piece_of(reals, rough.from_double(function(estimate)), bits);
@@ -81,24 +85,17 @@ Direction rotated(const RealArithmetic& reals, const Direction& point, const Dir
   return {cosine, reals.add(reals.multiply(point.sine, by.cosine), reals.multiply(point.cosine, by.sine))};
 }
 
-// From the series of cos x and of sin(x) / x. A direction needs no denominator.
+// From the series of sin(x) / x, and Pythagoras. A direction needs no denominator.
 Direction direction_of(const RealArithmetic& reals, const Piece& piece) {
   const auto& [magnitude, residue] = piece.magnitude;
-  const ExactNumber square{magnitude * magnitude, residue * residue};
-  const Fraction cosine = sum_power_series(reals, {square, true, 2, 0, true});
-  const Fraction sine = sum_power_series(reals, {square, true, 2, 1, true});
-  return {reals.multiply(cosine.numerator, sine.denominator),
-          reals.multiply(sine.numerator, reals.multiply(cosine.denominator, piece.value))};
+  const auto [sum, length] =
+      sum_power_series(reals, {{magnitude * magnitude, residue * residue}, true, 2, 1, true});
+  const Real sine = reals.multiply(sum, piece.value);
+  return {reals.square_root(reals.subtract(reals.multiply(length, length), reals.multiply(sine, sine))),
+          sine};
 }
 
-// x + x^2 / 2 or x - x^2 / 2, within |x|^3. For a small x these are exp x - 1 and log(1 + x).
-Real two_terms(const RealArithmetic& reals, const Real& x, bool subtracts) {
-  require_below(reals, x, -1);
-  const Real half_square = reals.at_size(reals.size() / 3 + 4).multiply(x, x).times_two_to(-1);
-  return reals.add(x, subtracts ? -half_square : half_square).widened(3 * x.log2_upper());
-}
-
-// x within |x|^3, which holds both its tangent and its arctangent.
+// x within |x|^3, which holds tan x, 2 tanh(x / 2) and their inverses.
 Real first_term(const RealArithmetic& reals, const Real& x) {
   require_below(reals, x, -1);
   return x.widened(3 * x.log2_upper());
@@ -116,7 +113,7 @@ Real exp(const RealArithmetic& reals, const Real& x, double log2_bound) {
     if (x.leading != 0 && x.exponent >= kLog2MaxExponent) throw LimitError("exp takes arguments below 2^44");
   }
   const RealArithmetic wide = with_spare_limbs(reals);
-  const Halvings halvings = halvings_of(log2_bound, 4);
+  const Halvings halvings = halvings_of(log2_bound, 24);  // squarings cost less than the pieces before that
   Real rest = x.times_two_to(-halvings.count);
   Fraction product{wide.integer(1), wide.integer(1)};
   for (const PieceBits bits : plan_pieces(halvings.zero_bits, bits_of(wide.size() - 1))) {
@@ -124,9 +121,15 @@ Real exp(const RealArithmetic& reals, const Real& x, double log2_bound) {
     rest = wide.subtract(rest, piece.value);
     product = times_exp(wide, std::move(product), piece, piece.value.negative);
   }
-  const Real last = wide.add(wide.integer(1), two_terms(wide, std::exchange(rest, {}), false));
-  Real result = wide.divide(wide.multiply(product.numerator, last), product.denominator);
+  // exp x = (2 + t) / (2 - t), for t = 2 tanh(x / 2).
+  const auto times_one_plus = [&](const Real& y, const Real& half) {
+    return wide.add(y, wide.at_size(wide.size() * 2 / 3 + 3).multiply(y, half));
+  };
+  rest = first_term(wide, rest).times_two_to(-1);
+  Real result =
+      wide.divide(times_one_plus(product.numerator, rest), times_one_plus(product.denominator, -rest));
   product = {};
+  rest = {};
   for (i64 i = 0; i < halvings.count; ++i) result = wide.multiply(result, result);
   return result;
 }
@@ -139,21 +142,23 @@ Real vanishing_exp(const RealArithmetic& reals, const Real& x) {
 }
 
 // Square roots bring x near 1. Then each step takes a piece p of its logarithm, and divides x by exp p.
+// log(a / b) = 2 atanh(t / 2), for t = (a - b) over the mean of a and b.
 Real log(const RealArithmetic& reals, const Real& x, double log2_distance) {
   const RealArithmetic wide = with_spare_limbs(reals);
   const i64 roots = halvings_of(std::log2(log2_distance), 1).count;
   Fraction rest{x, wide.integer(1)};
   for (i64 i = 0; i < roots; ++i) rest.numerator = wide.square_root(rest.numerator);
   const auto excess = [&] { return wide.subtract(rest.numerator, rest.denominator); };
+  const auto mean = [&] { return wide.add(rest.numerator, rest.denominator).times_two_to(-1); };
   Real sum = wide.integer(i64{0});
   for (const PieceBits bits : plan_pieces(1, bits_of(wide.size() - 1))) {
     const Piece piece =
-        newton_piece(wide, excess(), rest.denominator, bits, [](double d) { return std::log1p(d); });
+        newton_piece(wide, excess(), mean(), bits, [](double t) { return 2 * std::atanh(t / 2); });
     sum = wide.add(sum, piece.value);
     rest = times_exp(wide, std::move(rest), piece, !piece.value.negative);
   }
-  const Real last = wide.at_size(wide.size() * 2 / 3 + 3).divide(excess(), rest.denominator);
-  return wide.add(sum, two_terms(wide, last, true)).times_two_to(roots);
+  const Real last = wide.at_size(wide.size() * 2 / 3 + 3).divide(excess(), mean());
+  return wide.add(sum, first_term(wide, last)).times_two_to(roots);
 }
 
 // A small angle's sine keeps its relative precision.

@@ -1,7 +1,7 @@
 // exp, sin and cos of any real by the bit-burst method, and log and atan from them by Newton's iteration
 // (Brent, "The complexity of multiple-precision arithmetic", 1976). n bits cost O(M(n) log^2 n).
 //
-// The argument is a sum of pieces, each of which holds its bits from the b-th after the point to the 2b-th.
+// The argument is a sum of pieces, each of which holds its bits from the b-th after the point to the 3b-th.
 // Then exp x is the product of the pieces' Taylor series. An early piece is short and needs many terms, and a
 // late one is long and needs few, so binary splitting gives each for about the same work.
 //

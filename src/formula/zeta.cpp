@@ -53,7 +53,9 @@ struct ZetaRule {
   double leaf_bits(u64 /*k*/) const {
     return 2 * static_cast<double>(s + 2) * std::log2(static_cast<double>(weights));
   }
-  u64 size_from(u64 /*k*/) const { return size; }
+  std::array<u64, kNumbers> sizes_of(u64 /*first*/, u64 /*end*/) const {
+    return {size, size, size, size, size, size};
+  }
 };
 
 Real zeta_by_weights(const RealArithmetic& reals, u64 s, double bits) {

@@ -4,6 +4,13 @@
 #include "series/polynomial.hpp"
 
 namespace pidigits {
+
+// A single number keeps its square, since all batches of a power series want the same powers.
+struct ExactBatch::Storage {
+  Buffer buffer;
+  std::optional<ExactBatch> square = std::nullopt;
+};
+
 namespace {
 
 ExactBatch exact_sum(const ExactBatch& x, const ExactBatch& y, i64 y_factor, double log2_bound) {
@@ -19,9 +26,9 @@ ExactBatch exact_sum(const ExactBatch& x, const ExactBatch& y, i64 y_factor, dou
 
 ExactBatch ExactBatch::allocate(Calculator& calculator, u64 count, i64 exponent, double log2_bound) {
   const double bits = std::max(log2_bound - static_cast<double>(exponent), 0.0);
-  const auto buffer =
-      std::make_shared<const Buffer>(calculator.allocate(static_cast<u64>(bits / kLimbBits) + 1, count));
-  return {&calculator, buffer, *buffer, exponent, log2_bound};
+  const auto storage =
+      std::make_shared<Storage>(Storage{calculator.allocate(static_cast<u64>(bits / kLimbBits) + 1, count)});
+  return {&calculator, storage, storage->buffer, exponent, log2_bound};
 }
 
 // The kernel for a series' leaves counts: with q(k) = k, the Q of the term k alone is k.
@@ -35,9 +42,12 @@ ExactBatch ExactBatch::counting(Calculator& calculator, u64 first, u64 count) {
 }
 
 ExactBatch operator*(const ExactBatch& x, const ExactBatch& y) {
+  const bool keeps = x.storage == y.storage && x.storage->buffer.count == 1;
+  if (keeps && x.storage->square) return *x.storage->square;
   ExactBatch product = ExactBatch::allocate(*x.calculator, std::max(x.limbs.count, y.limbs.count),
                                             x.exponent + y.exponent, log2_sum({x.log2_bound + y.log2_bound}));
   x.calculator->multiply({{product.limbs, {{x.limbs, y.limbs}}}});
+  if (keeps) x.storage->square = product;
   return product;
 }
 
@@ -48,8 +58,8 @@ ExactBatch operator+(const ExactBatch& x, const ExactBatch& y) {
 ExactBatch operator-(const ExactBatch& x, const ExactBatch& y) { return exact_sum(x, y, -1, x.log2_bound); }
 
 ExactNumber ExactNumber::of(Calculator& calculator, const mpz_class& x) {
-  const auto buffer = std::make_shared<const Buffer>(from_mpz(calculator, x));
-  return {{&calculator, buffer, *buffer, 0, log2_sum({log2_of(x)})},
+  const auto storage = std::make_shared<ExactBatch::Storage>(ExactBatch::Storage{from_mpz(calculator, x)});
+  return {{&calculator, storage, storage->buffer, 0, log2_sum({log2_of(x)})},
           Residue(mod_limb(x.get_mpz_t(), Residue::kPrime))};
 }
 

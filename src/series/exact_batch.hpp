@@ -11,8 +11,10 @@ namespace pidigits {
 // A batch of numbers, each its limbs times 2^exponent. None is negative, and all are below 2^log2_bound,
 // which alone decides their size. A single number serves a whole batch.
 struct ExactBatch {
+  struct Storage;
+
   Calculator* calculator;
-  std::shared_ptr<const Buffer> buffer;
+  std::shared_ptr<Storage> storage;
   Limbs limbs;
   i64 exponent;
   double log2_bound;
@@ -22,8 +24,8 @@ struct ExactBatch {
   // Uninitialised.
   static ExactBatch allocate(Calculator& calculator, u64 count, i64 exponent, double log2_bound);
 
-  ExactBatch evens() const { return {calculator, buffer, limbs.evens(), exponent, log2_bound}; }
-  ExactBatch odds() const { return {calculator, buffer, limbs.odds(), exponent, log2_bound}; }
+  ExactBatch evens() const { return {calculator, storage, limbs.evens(), exponent, log2_bound}; }
+  ExactBatch odds() const { return {calculator, storage, limbs.odds(), exponent, log2_bound}; }
 };
 
 ExactBatch operator*(const ExactBatch& x, const ExactBatch& y);
@@ -39,17 +41,20 @@ struct ExactNumber {
   static ExactNumber of(Calculator& calculator, const mpz_class& x);
 };
 
-// A real, and the size of the results that it takes part in.
+// A real, and the limbs of it that matter. A product needs as many as its coarser factor, and a sum as its
+// finer term.
 struct SizedReal {
   RealArithmetic reals;
   Real value;
 };
 
 inline SizedReal operator*(const SizedReal& x, const SizedReal& y) {
-  return {x.reals, x.reals.multiply(x.value, y.value)};
+  const RealArithmetic& coarser = x.reals.size() < y.reals.size() ? x.reals : y.reals;
+  return {coarser, coarser.multiply(x.value, y.value)};
 }
 inline SizedReal operator+(const SizedReal& x, const SizedReal& y) {
-  return {x.reals, x.reals.add(x.value, y.value)};
+  const RealArithmetic& finer = x.reals.size() < y.reals.size() ? y.reals : x.reals;
+  return {finer, finer.add(x.value, y.value)};
 }
 
 }  // namespace pidigits

@@ -6,10 +6,10 @@
 //   merge(left, right)         those of two neighbouring ranges together
 //   settled(reals)             those of a range, as they are to be merged
 //   leaf_bits(k)               about the length of the longest number of leaf k
-//   size_from(k)               the limbs that matter of a range which begins at leaf k
+//   sizes_of(first, end)       the limbs that matter of each number of that range of leaves
 // `leaf` and `merge` are templates over the kind of number: see exact_batch.hpp.
 //
-// A range that is no longer than the limbs that matter is summed exactly, a level of its tree at a time, and
+// A range of up to four times the limbs that matter is summed exactly, a level of its tree at a time, and
 // compared with the residues of its leaves. Longer ranges merge as reals, which check themselves.
 #pragma once
 
@@ -22,7 +22,7 @@
 namespace pidigits {
 
 // At least so many, in a number that makes few batches.
-inline u64 round_leaves(u64 count) { return round_up(count, ceil_div(std::bit_floor(count), 8)); }
+inline u64 round_leaves(u64 count) { return round_up(count, ceil_div(std::bit_floor(count), 16)); }
 
 template <class Rule>
 class LongTermSplitter {
@@ -32,14 +32,12 @@ class LongTermSplitter {
   LongTermSplitter(Calculator& calculator, const Rule& rule) : calculator_(calculator), rule_(rule) {}
 
   Reals sum(u64 first, u64 count) const {
-    const RealArithmetic reals(calculator_, rule_.size_from(first));
     if (count == 1 || (std::has_single_bit(count) && is_one_batch(first, count)))
-      return rule_.settled(sum_batch(reals, first, count));
+      return rule_.settled(sum_batch(first, count));
     const u64 half = std::bit_floor(count - 1);
-    const auto sized = [&](const Real& x) { return SizedReal{reals, x}; };
-    const auto left = each(sum(first, half), sized);
-    return rule_.settled(each(rule_.merge(left, each(sum(first + half, count - half), sized)),
-                              [](const SizedReal& x) { return x.value; }));
+    const auto left = sized_sum(first, half);
+    return rule_.settled(
+        each(rule_.merge(left, sized_sum(first + half, count - half)), std::mem_fn(&SizedReal::value)));
   }
 
  private:
@@ -48,15 +46,22 @@ class LongTermSplitter {
     return std::apply([&](const auto&... x) { return std::array{function(x)...}; }, numbers);
   }
 
-  // Short batches would cost more in calls than they save.
-  bool is_one_batch(u64 first, u64 count) const {
-    constexpr u64 kShortBatch = 4096;
-    const u64 wanted = std::max({rule_.size_from(first), rule_.size_from(0) / 4, kShortBatch});
-    const double limbs = static_cast<double>(count) * (1 + rule_.leaf_bits(first + count) / kLimbBits);
-    return limbs <= static_cast<double>(std::min(wanted, calculator_.batch_limit()));
+  std::array<SizedReal, Rule::kNumbers> sized_sum(u64 first, u64 count) const {
+    const auto sizes = rule_.sizes_of(first, first + count);
+    auto size = sizes.begin();
+    return each(sum(first, count), [&](const Real& x) { return SizedReal{{calculator_, *size++}, x}; });
   }
 
-  Reals sum_batch(const RealArithmetic& reals, u64 first, u64 count) const {
+  // The last number is the sum itself. Short batches would cost more in calls than they save.
+  bool is_one_batch(u64 first, u64 count) const {
+    constexpr u64 kShortBatch = 4096;
+    const u64 wanted =
+        std::max({4 * rule_.sizes_of(first, first).back(), rule_.sizes_of(0, 0).back(), kShortBatch});
+    const double limbs = static_cast<double>(count) * (1 + rule_.leaf_bits(first + count) / kLimbBits);
+    return limbs <= static_cast<double>(std::min(wanted, calculator_.memory().batch_limit()));
+  }
+
+  Reals sum_batch(u64 first, u64 count) const {
     auto level = rule_.leaf(each(rule_.constants, [](const ExactNumber& x) { return x.value; }),
                             ExactBatch::counting(calculator_, first, count));
     for (u64 ranges = count; ranges > 1; ranges /= 2)
@@ -67,10 +72,11 @@ class LongTermSplitter {
     const bool checks = checker.enabled() && !calculator_.is_dry_run();
     std::array<Residue, Rule::kNumbers> residues{};
     if (checks) checker.timed([&] { residues = residues_of(first, count); });
+    const auto sizes = rule_.sizes_of(first, first + count);
     Reals result;
     for (std::size_t i = 0; i < result.size(); ++i) {
       const Sealed sealed{level[i].limbs, residues[i] * residue_of_two_to(-level[i].exponent)};
-      result[i] = reals.from_limbs(sealed, level[i].exponent);
+      result[i] = RealArithmetic(calculator_, sizes[i]).from_limbs(sealed, level[i].exponent);
       // A factor that the prime divides hides the faults of the others.
       if (checks && residues[i] == Residue(0) && result[i].leading != 0)
         throw InconclusiveError("residues cannot check this series");

@@ -90,6 +90,11 @@ struct PowerRule {
     return 2 * (sizes.log2_q(2 * k + 2) - static_cast<double>(series.y.value.exponent));
   }
 
+  // R matters only to the terms after its range.
+  std::array<u64, kNumbers> sizes_of(u64 first, u64 end) const {
+    return {size_from(end), size, size_from(first)};
+  }
+
   u64 size_from(u64 k) const {
     return size - std::min(size, static_cast<u64>(std::max(sizes.bits_lost(2 * k), 0.0) / kLimbBits));
   }
