@@ -11,7 +11,7 @@ TEST_CASE("The half-gcd takes Euclid's steps, however long the quotients are", "
     const u64 size = numbers.size(900);
     mpz_class a = numbers.number(size, numbers.pattern()) + 1, b = numbers.number(size, numbers.pattern());
     for (int steps = trial % 2 * 30; steps > 0; --steps)
-      b = std::exchange(a, a * (numbers.number(numbers.size(30)) + 1) + b);
+      b = std::exchange(a, mpz_class(a * (numbers.number(numbers.size(30)) + 1) + b));
     if (a < b) a.swap(b);
     const u64 bits = numbers.between(0, mpz_sizeinbase(a.get_mpz_t(), 2));
     CAPTURE(trial, a, b, bits);
@@ -22,7 +22,7 @@ TEST_CASE("The half-gcd takes Euclid's steps, however long the quotients are", "
     HalfGcd euclid(calculator, [&](std::span<const u64> limbs) {
       mpz_t quotient;
       agrees = agrees && mpz_class(mpz_roinit_n(quotient, limbs.data(), gmp_size(limbs.size()))) == x / y;
-      x = std::exchange(y, x % y);
+      x = std::exchange(y, mpz_class(x % y));
     });
     EuclidMatrix matrix;
     euclid.reduce(a, b, bits, &matrix);

@@ -17,7 +17,7 @@ std::vector<mpz_class> plain_terms(mpq_class x, u64 count) {
   std::vector<mpz_class> terms;
   for (mpz_class a = x.get_num(), b = x.get_den(); b != 0 && terms.size() < count;) {
     terms.push_back(gmp_result(mpz_fdiv_q, a, b));
-    a = std::exchange(b, a - terms.back() * b);
+    a = std::exchange(b, mpz_class(a - terms.back() * b));
   }
   return terms;
 }

@@ -250,7 +250,7 @@ def test_it_serves_where_an_int_does(device):
     row *= two
     assert alias == [1, 1] and round(two, -(10**20)) == 0
     with pytest.raises(ValueError):
-        Integer(1, "gpu")
+        Integer(1, "card")
     with pytest.raises(pidigits.DeviceError):
         Integer(1, "cuda:99")
 
