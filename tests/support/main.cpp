@@ -41,6 +41,10 @@ int main(int argc, char** argv) {
       return 1;
     }
   }
+  // CUDA's OpenCL loader cuts this list short where it stands, so programs that the tests start would lose
+  // devices.
+  const char* listed = std::getenv("OCL_ICD_FILENAMES");
+  const std::string drivers = listed != nullptr ? listed : "";
   try {
     device_under_test = pidigits::open_device(pidigits::parse_device(name).value());
     if (needs_card && !pidigits::test::is_card()) throw pidigits::ResourceError(name + " is no card");
@@ -48,5 +52,6 @@ int main(int argc, char** argv) {
     std::cout << "skipped: " << error.what() << '\n';
     return kSkipped;
   }
+  if (!drivers.empty() && setenv("OCL_ICD_FILENAMES", drivers.c_str(), 1) != 0) return 1;
   return runner.run() == 0 ? 0 : 1;
 }
