@@ -51,7 +51,7 @@ std::optional<DeviceInfo> faster_opencl_card([[maybe_unused]] double core_second
         const int index = card.device.index;
         const double startup = opencl::has_been_used(index) ? kOpenClStartupSeconds : kOpenClCompilingSeconds;
         if (core_seconds / cores <= startup) continue;
-        const DeviceInfo opened = opencl::open_device(index);
+        DeviceInfo opened = opencl::open_device(index);
         if (core_seconds * (1.0 / cores - opened.slowness() / kCoresOfAnH100) > startup) return opened;
       } catch (const ResourceError&) {
         continue;

@@ -65,8 +65,8 @@ TEST_CASE("An allocation may be larger than a buffer", "[.][opencl]") {
   const auto queue = gpu::open_queue(device());
   const auto block = gpu::allocate<u8>(*queue, max_buffer + 100);
   const u64 places[] = {0, max_buffer - 1, max_buffer, max_buffer + 99};
-  for (u8 i = 0; i < std::size(places); ++i) queue->upload(block.get() + places[i], &i, 1);
-  for (u8 i = 0; i < std::size(places); ++i)
+  for (u8 i = 0; i < static_cast<u8>(std::size(places)); ++i) queue->upload(block.get() + places[i], &i, 1);
+  for (u8 i = 0; i < static_cast<u8>(std::size(places)); ++i)
     CHECK(gpu::download(*queue, block.get() + places[i], 1).front() == i);
 }
 
