@@ -33,7 +33,7 @@ TEST_CASE("Barrett's division is exact at the edges, with its spectra kept", "[d
   }
 }
 
-TEST_CASE("a modulus near a power of two divides without a long product", "[device]") {
+TEST_CASE("a modulus near a power of two divides without a long product", "[device][heavy]") {
   Numbers numbers(35);
   Calculator calculator(settings());
   const i64 largest = (i64{1} << 61) - 1;
