@@ -50,11 +50,14 @@ HOST_DEVICE u64 lower(Field f, u64 x) { return (u64)reduce(f, (u32)(x >> 32)) <<
 // limb / R in (0, 2p).
 HOST_DEVICE u32 from_limb(Field f, u64 limb) { return divide_by_r(f, lower(f, limb)); }
 
-// (x . y) / R in [0, p), for x < 2^31 and y < p. Two terms are below p R, so the sum stays below 2p R.
+// (x . y) / R in [0, p), for up to 8 terms with x < 2^31 and y < p. Two are below p R, so the sum stays below
+// 2p R.
 HOST_DEVICE u32 dot_product(Field f, int terms, const u32* x, const u32* y) {
   u64 sum = 0;
   UNROLL
-  for (int i = 0; i < terms; ++i) sum = (i >= 4 && i % 2 == 0 ? lower(f, sum) : sum) + (u64)x[i] * y[i];
+  for (int i = 0; i < 8; ++i) {  // with `terms` as its bound, clang 15 would unroll it without end
+    if (i < terms) sum = (i >= 4 && i % 2 == 0 ? lower(f, sum) : sum) + (u64)x[i] * y[i];
+  }
   return reduce(f, divide_by_r(f, sum));
 }
 

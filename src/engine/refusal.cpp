@@ -99,8 +99,10 @@ void refuse(const Job& job, const DeviceInfo& device) {
   const double needed =
       is_external ? per_digit * working_digits(job) : needed_bytes(job, device, room, fitting);
   const char* advice = job.swap == nullptr ? "; --swap DIR lets a job use a disk too" : "";
-  if (const u64 working = budget_of_each_rank(job, device).device;
-      is_external && (needed <= room || room == 0 || working < kMinWorkingBytes)) {
+  const MemoryBudget budget = budget_of_each_rank(job, device);
+  const u64 working = budget.device;
+  const bool card_is_full = fitting == 0 && budget.host != 0 && working < kMinWorkingBytes;
+  if (card_is_full || (is_external && (needed <= room || room == 0 || working < kMinWorkingBytes))) {
     throw ResourceError(fmt::format("{} digits do not fit, with {} MiB to work in, on {}{}", job.digits,
                                     working >> 20, places_of(job, device), advice));
   }
