@@ -4,6 +4,7 @@
 
 #include "bigint/external/external_backend.hpp"
 #include "bigint/multiply/planner.hpp"
+#include "bigint/multiply/schedule.hpp"
 #include "bigint/self_test.hpp"
 #include "platform/host.hpp"
 #include "platform/threads.hpp"
@@ -21,12 +22,8 @@ std::unique_ptr<Backend> make_backend(const CalculatorSettings& settings) {
 
 // Each once. No multiplier can reach them, so they get copies on the device.
 std::vector<Limbs> external_numbers_of(Products products) {
-  std::vector<Limbs> numbers;
-  for (const auto& [out, terms, first] : products) {
-    for (const Limbs& x : {out, terms[0].x, terms[0].y, terms[1].x, terms[1].y}) {
-      if (x.size != 0 && is_external(x.data) && std::ranges::count(numbers, x) == 0) numbers.push_back(x);
-    }
-  }
+  std::vector<Limbs> numbers = numbers_of(products);
+  std::erase_if(numbers, [](const Limbs& x) { return !is_external(x.data); });
   return numbers;
 }
 
@@ -85,16 +82,10 @@ ExternalBackend* Calculator::external_backend() {
   return static_cast<ExternalBackend*>(external_backend_.get());
 }
 
-double Calculator::own_work() {
-  return totals_.work + (external_backend_ ? external_backend()->work_for_others() : 0);
-}
-
-void Calculator::share(const SharedStep& step, u64 ranks, const std::function<void(Portion)>& own_portion) {
+StepAnswers Calculator::share(const SharedStep& step, u64 ranks,
+                              const std::function<StepAnswers(Portion)>& own_portion) {
   if (ranks == 1 || is_dry_run()) return own_portion({0, ranks});
-  external_backend()->store().share({step}, [&] {
-    own_portion({0, ranks});
-    return StepAnswer{};
-  });
+  return external_backend()->store().share({step}, [&] { return own_portion({0, ranks}); });
 }
 
 CalculatorSettings Calculator::planned_settings() const {
@@ -166,11 +157,7 @@ void Calculator::multiply_through_copies(Products products, const Limbs& scratch
     const Limbs copy = rest.low(x.size);
     rest = rest.from(round_up(x.size, Arena::kAlignment));
     if (std::ranges::count(products, x, &Product::out) == 0) backend().copy(copy, x);
-    for (auto& [out, terms, first] : local) {
-      for (Limbs* number : {&out, &terms[0].x, &terms[0].y, &terms[1].x, &terms[1].y}) {
-        if (*number == x) *number = copy;
-      }
-    }
+    replace_number(local, x, copy);
   }
   kernel_(local, rest, kept);
   for (std::size_t i = 0; i < local.size(); ++i) {

@@ -83,9 +83,11 @@ class Calculator {
   const Totals& totals() const { return totals_; }
   CheckLog& checks() { return checks_; }
   // The work that this process did itself, where ranks share products.
-  double own_work();
+  double own_work() const { return totals_.work - work_of_others_; }
+  void leave_to_others(double work) { work_of_others_ += work; }
   // On rank 0: has so many ranks do their portions of the step, this one by calling `own_portion`.
-  void share(const SharedStep& step, u64 ranks, const std::function<void(Portion)>& own_portion);
+  StepAnswers share(const SharedStep& step, u64 ranks,
+                    const std::function<StepAnswers(Portion)>& own_portion);
 
   // Work outside the calculator, such as files and messages, is left out of a dry run.
   bool is_dry_run() const { return mode_ == Mode::dry_run; }
@@ -129,6 +131,7 @@ class Calculator {
   Multiplier::Kernel kernel_;
   Memory memory_;
   Totals totals_;
+  double work_of_others_ = 0;
   CheckLog checks_;
   std::function<void()> listener_, step_listener_;
 };

@@ -13,9 +13,9 @@ namespace {
 
 constexpr u64 kMinHalvedLimbs = 64;
 
-// A product that fits whole may be faster in parts, which need not spill. So many cuts ahead are compared.
-// Ranks keep it whole, since its parts would fall to rank 0 alone.
-int cuts_ahead(const Memory& memory) { return memory.ranks() > 1 ? 0 : 2; }
+// A product that fits whole may be faster in parts, which need not spill, or which ranks can share. So many
+// cuts ahead are compared.
+constexpr int kCutsAhead = 2;
 
 // The product with its window cut down to the limbs that exist.
 Product existing_window(Product product) {
@@ -150,7 +150,7 @@ class Accumulator {
     if (part.out.size == 0) return;
     const Limbs target = product.out.from(std::max<i64>(-product.first, 0));
     if (const Way way = whole_way(part);
-        way.seconds != HUGE_VAL && way.seconds <= seconds_in_parts(part, cuts_ahead(memory_))) {
+        way.seconds != HUGE_VAL && way.seconds <= seconds_in_parts(part, kCutsAhead)) {
       const Buffer addend = memory_.allocate_in(way.tier, part.out.size);
       part.out = addend;
       plan_and_multiply(calculator_, {&part, 1});
@@ -186,11 +186,9 @@ void multiply_long(Calculator& calculator, const Product& product) {
   const auto [low, high] = parts_of(product);
   Accumulator accumulator(calculator);
   if (const auto whole = plan_remainders(calculator, {&product, 1}, room)) {
-    const int cuts = cuts_ahead(calculator.memory());
-    const double in_parts = cuts == 0 ? HUGE_VAL
-                                      : std::min(seconds_whole(calculator, trimmed(low), room),
-                                                 accumulator.seconds_to_add(low, cuts - 1)) +
-                                            accumulator.seconds_to_add(high, cuts - 1);
+    const double in_parts = std::min(seconds_whole(calculator, trimmed(low), room),
+                                     accumulator.seconds_to_add(low, kCutsAhead - 1)) +
+                            accumulator.seconds_to_add(high, kCutsAhead - 1);
     if (whole->cost.seconds <= in_parts) return multiply_by_remainders(calculator, {&product, 1}, *whole);
   }
   if (product.full_size() < kMinHalvedLimbs) throw ResourceError("not enough memory for a product");

@@ -3,12 +3,13 @@
 
 #include "bigint/multiply/remainder_tables.hpp"
 #include "bigint/multiply/remainders.hpp"
+#include "bigint/multiply/strips.hpp"
 
 namespace pidigits {
 namespace {
 
 constexpr int kMinBits = 60;
-constexpr double kSharedStepSeconds = 200e-6;  // to tell all ranks of a step, and to hear from them
+constexpr double kExchangeSeconds = 200e-6;  // for all ranks to meet
 constexpr u64 kResiduesPerLimb = sizeof(u64) / sizeof(u32);
 
 u64 coefficients(const Limbs& x, int bits) { return ceil_div(bits_of(x.size), bits); }
@@ -38,9 +39,9 @@ class Search {
         products_(products),
         schedule_(products),
         room_(room) {
-    const auto note = [&](const Limbs& x, u64& spilled, Totals& moving) {
+    const auto note = [&](const Limbs& x, bool& spilled, Totals& moving) {
       moving = moving + calculator.cost_of_moving({x});
-      if (memory_.tier_of(x) != Memory::kDevice) spilled += round_up(x.size, Arena::kAlignment);
+      spilled |= memory_.tier_of(x) != Memory::kDevice;
       is_shared_ |= memory_.ranks_at(x) > 1;
     };
     for (const Limbs& x : schedule_.operands) note(x, spilled_operands_, moving_operands_);
@@ -60,9 +61,32 @@ class Search {
     }
   }
 
+  void try_strips(const RemainderCut& cut) {
+    if (RemainderPlan plan = in_strips(cut); is_shared_ && pool_holds_copies()) try_primes(plan);
+  }
+
+  RemainderPlan measured_strips(const RemainderCut& cut) const {
+    RemainderPlan plan = in_strips(cut);
+    measure(plan);
+    return plan;
+  }
+
   const std::optional<RemainderPlan>& best() const { return best_; }
 
  private:
+  RemainderPlan in_strips(const RemainderCut& cut) const {
+    RemainderPlan plan{cut, memory_.ranks()};
+    plan.copies_operands = plan.copies_results = true;
+    return plan;
+  }
+
+  // Of the numbers that only rank 0 can reach.
+  bool pool_holds_copies() const {
+    Arena pool = room_.back();
+    return std::ranges::all_of(addressable_numbers_of(products_),
+                               [&](const Limbs& x) { return pool.take(x.size).has_value(); });
+  }
+
   // Fewer at once take less room and more time.
   void try_primes(RemainderPlan& plan) {
     for (const int primes : {5, 3, 2, 1}) {
@@ -84,12 +108,13 @@ class Search {
   }
 
   bool is_possible(const RemainderPlan& plan) const {
-    if ((plan.copies_operands && spilled_operands_ == 0) || (plan.copies_results && spilled_results_ == 0))
+    if (plan.ranks > 1) {  // an exchange passes through a piece
+      const u64 residues = std::max(plan.length(), std::min(plan.ranks, plan.blocks) * plan.pitch());
+      return residues * sizeof(u32) + kPieceSlackBytes <= memory_.tier(memory_.open_tiers() - 1).piece_bytes;
+    }
+    if ((plan.copies_operands && !spilled_operands_) || (plan.copies_results && !spilled_results_))
       return false;
     const Tier& remainders = memory_.tier(plan.remainder_tier);
-    // Ranks can share only what lies in their pool.
-    if (is_shared_ && (!remainders.is_external() || plan.copies_operands || plan.copies_results))
-      return false;
     // A streamed sum is written once, and so takes all primes at once. A piece holds a block of each slot.
     const u64 block_bytes = schedule_.slots.size() * plan.length() * sizeof(u32);
     return (!streams_sums(plan) || plan.primes_at_once == ntt::kPrimes) &&
@@ -99,53 +124,74 @@ class Search {
   // Fills in the sizes and the cost.
   void measure(RemainderPlan& plan) const {
     const BackendTraits& traits = calculator_.settings().traits;
-    const u64 length = plan.length();
+    const u64 length = plan.length(), pitch = plan.pitch(), ranks = plan.ranks;
     const u64 rounds = ceil_div(ntt::kPrimes, plan.primes_at_once);
     const u64 transforms = schedule_.operands.size() + products_.size();
-    u64 residues = 0, limbs = 0, carries = 0, matrix_columns = 0;
+    u64 residues = 0, limbs = 0, carries = 0, matrix_columns = 0, operand_copies = 0, result_copies = 0;
+    const auto copy_size = [&](const Limbs& x, u64 blocks) {
+      const bool has_copy = ranks > 1 || memory_.tier_of(x) != Memory::kDevice;
+      return has_copy ? round_up(plan.copy_size(x, blocks), Arena::kAlignment) : 0;
+    };
     for (const Product& product : products_) {
-      const u64 blocks = plan.window_of(product).blocks;
-      residues += blocks * length;
-      limbs += product.out.size;
-      carries = std::max(carries, calculator_.carry_scratch(
-                                      plan.copies_results ? Limbs{nullptr, product.out.size} : product.out));
+      const u64 blocks = plan.window_of(product).blocks, size = plan.copy_size(product.out, blocks);
+      residues += round_up(blocks * pitch, sizeof(u64) * Arena::kAlignment);
+      limbs += size;
+      carries = std::max(carries,
+                         calculator_.carry_scratch(plan.copies_results ? Limbs{nullptr, size} : product.out));
       matrix_columns += blocks;
+      result_copies += copy_size(product.out, blocks);
     }
-    for (const Limbs& x : schedule_.operands) matrix_columns += plan.blocks_of(x);
+    for (const Limbs& x : schedule_.operands) {
+      matrix_columns += plan.blocks_of(x);
+      operand_copies += copy_size(x, plan.wraps(products_, x) ? plan.blocks : plan.blocks_of(x));
+    }
 
-    const u64 block_of_each_slot = schedule_.slots.size() * length / kResiduesPerLimb;
-    const bool streams = memory_.tier(plan.remainder_tier).is_external();
+    const u64 slots = schedule_.slots.size();
+    const bool fetches = ranks > 1 || (plan.remainder_tier != Memory::kDevice &&
+                                       !memory_.tier(plan.remainder_tier).is_external());
     plan.sizes = {.tables = RemainderTables::size(plan.blocks) + products_.size(),
                   .carries = carries,
-                  .remainders = plan.blocks * block_of_each_slot,
-                  .fetched = plan.remainder_tier != Memory::kDevice && !streams ? block_of_each_slot : 0,
+                  .remainders = slots * plan.blocks * pitch / kResiduesPerLimb,
+                  .fetched = fetches ? slots * length / kResiduesPerLimb : 0,
                   .residues = (plan.primes_at_once - 1) * residues / kResiduesPerLimb,
                   .fractions = rounds == 1 ? 0 : residues / sizeof(u64),
-                  .operands = plan.copies_operands ? spilled_operands_ : 0,
-                  .results = plan.copies_results ? spilled_results_ : 0};
+                  .operands = plan.copies_operands ? operand_copies : 0,
+                  .results = plan.copies_results ? result_copies : 0};
+
+    if (ranks > 1)  // for zeroing these
+      plan.sizes.carries = std::max(
+          carries, calculator_.carry_scratch({nullptr, std::max(operand_copies, plan.sizes.residues)}));
 
     const RemainderCosts& costs = traits.remainder_costs;
     const auto column_passes =
         static_cast<double>(ceil_div(plan.stages - ntt::kRowStages, ntt::kMaxPassStages));
-    const u64 ranks = streams ? memory_.ranks() : 1;
-    const double shared = static_cast<double>(matrix_columns * plan.blocks * length) * costs.matrix_weight +
-                          costs.column_sum * static_cast<double>(rounds * limbs);
-    // The rank with the most blocks decides.
-    double seconds = costs.setup + shared / static_cast<double>(ranks) +
-                     static_cast<double>(transforms * ceil_div(plan.blocks, ranks) * length) *
-                         (costs.transform + column_passes * costs.column_pass);
-    if (ranks > 1) seconds += kSharedStepSeconds * static_cast<double>(ntt::kPrimes * (transforms + 1));
+    const u64 own_blocks = ceil_div(plan.blocks, ranks);  // the rank with the most decides
+    const double seconds = costs.setup +
+                           static_cast<double>(matrix_columns * plan.blocks * pitch) * costs.matrix_weight +
+                           costs.column_sum * static_cast<double>(rounds * limbs) +
+                           static_cast<double>(transforms * own_blocks * length) *
+                               (costs.transform + column_passes * costs.column_pass);
+    if (ranks > 1) {
+      const u64 exchanges = ntt::kPrimes * transforms * own_blocks;
+      const u64 sent = ntt::kPrimes * transforms * plan.blocks * (length - length / ranks) * sizeof(u32);
+      plan.cost = Totals{work_, seconds + kExchangeSeconds * static_cast<double>(exchanges)} +
+                  calculator_.cost_of_moving(memory_.open_tiers() - 1, sent) + moving_operands_ +
+                  moving_results_;
+      return;
+    }
 
     // Remainders and residues are each written and read, and so is a fraction between two primes. The last
     // prime's residues stay with its remainders.
     const u64 remainder_bytes =
         2 * sizeof(u32) * (ntt::kPrimes * transforms * plan.blocks * length + residues);
     const u64 residue_bytes = 2 * (ntt::kPrimes - 1) * residues * (sizeof(u32) + (rounds == 1 ? 0 : 1));
-    plan.cost =
-        Totals{work_, seconds} + calculator_.cost_of_moving(plan.remainder_tier, remainder_bytes) +
+    Totals moving =
+        calculator_.cost_of_moving(plan.remainder_tier, remainder_bytes) +
         calculator_.cost_of_moving(plan.residue_tier, residue_bytes) +
         moving_operands_ * (plan.copies_operands ? 1 : ntt::kPrimes) +
         moving_results_ * static_cast<double>(plan.copies_results || streams_sums(plan) ? 1 : 3 * rounds - 1);
+    moving.seconds *= static_cast<double>(memory_.ranks());  // a pool's rate is that of all links
+    plan.cost = Totals{work_, seconds} + moving;
   }
 
   // In the order in which they are allocated.
@@ -167,8 +213,8 @@ class Search {
   Products products_;
   Schedule schedule_;
   const Arenas& room_;
-  u64 spilled_operands_ = 0, spilled_results_ = 0;  // limbs
-  Totals moving_operands_, moving_results_;         // once
+  bool spilled_operands_ = false, spilled_results_ = false;
+  Totals moving_operands_, moving_results_;  // once
   double work_ = work_of(products_);
   bool is_shared_ = false;  // among ranks
   std::optional<RemainderPlan> best_;
@@ -193,20 +239,30 @@ std::optional<RemainderPlan> plan_remainders(Calculator& calculator, Products pr
   std::optional<i64> wrap_start;
   if (const auto& [out, terms, first] = products.front();
       products.size() == 1 && terms[1].size() == 0 && terms[0].x.size > terms[0].y.size) {
-    const u64 shorter = coefficients(terms[0].y, bits);
-    if (const u64 wrapped = coefficients(out, bits) + shorter + 1; wrapped < columns) {
+    // Strips begin at whole limbs, and so at a multiple of 64 columns.
+    const i64 unit = calculator.memory().ranks() > 1 ? kLimbBits : 1;
+    const i64 first_column = bits_of(first) / bits;
+    const i64 start = ((first_column & -unit) - static_cast<i64>(coefficients(terms[0].y, bits) - 1)) & -unit;
+    if (const u64 wrapped = first_column - start + coefficients(out, bits) + 2; wrapped < columns) {
       columns = wrapped;
-      wrap_start = bits_of(first) / bits - static_cast<i64>(shorter - 1);
+      wrap_start = start;
     }
   }
 
   Search search(calculator, products, room);
   for (int stages = ntt::kRowStages; stages <= ntt::kMaxStages; ++stages) {
     const u64 blocks = ceil_div(columns, u64{remainders::kLeaf} << stages);
-    if (blocks <= remainders::kMaxBlocks) search.try_trades({bits, stages, blocks, wrap_start});
+    if (const RemainderCut cut{bits, stages, blocks, wrap_start}; blocks <= remainders::kMaxBlocks) {
+      search.try_strips(cut);
+      search.try_trades({cut});
+    }
     if (blocks <= 2) break;
   }
   return search.best();
+}
+
+RemainderPlan plan_strips(Calculator& calculator, Products products, const RemainderCut& cut) {
+  return Search(calculator, products, calculator.memory().arenas()).measured_strips(cut);
 }
 
 }  // namespace pidigits

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bigint/multiply/remainder_tables.hpp"
+#include "bigint/multiply/strips.hpp"
 
 namespace pidigits {
 namespace {
@@ -29,15 +30,28 @@ u32* as_residues(const Limbs& room) { return reinterpret_cast<u32*>(room.data); 
 
 class LongProduct {
  public:
-  LongProduct(Calculator& calculator, Products products, const RemainderPlan& plan)
+  LongProduct(Calculator& calculator, Products products, const RemainderPlan& plan, Portion part = {})
       : calculator_(calculator),
         backend_(calculator.backend()),
         products_(products),
         plan_(plan),
-        schedule_(products) {}
+        part_(part),
+        schedule_(products) {
+    if (plan.ranks > 1) strip_.emplace(calculator, plan, part);
+  }
 
-  void run() {
-    if (calculator_.is_dry_run()) return calculator_.count_work(plan_.cost);
+  // Returns a strip's carries.
+  StepAnswers run() {
+    const auto own_blocks =
+        static_cast<double>(ceil_div(plan_.blocks - std::min(plan_.blocks, turn_of(part_)), part_.ranks));
+    calculator_.leave_to_others(plan_.cost.work * (1 - own_blocks / static_cast<double>(plan_.blocks)));
+    if (calculator_.is_dry_run()) {
+      calculator_.count_work(plan_.cost);
+      return {};
+    }
+    for (const Limbs& with_gaps : std::initializer_list<Limbs>{operand_copies_, residues_}) {
+      if (strip_ && with_gaps.size != 0) backend_.combine({with_gaps}, carries_);
+    }
     const std::vector<Limbs> operands = place_operands();
     place_results();
     for (int prime = 0; prime < ntt::kPrimes; ++prime) {
@@ -49,16 +63,23 @@ class LongProduct {
       for (std::size_t index = 0; index < products_.size(); ++index) add_prime(prime, tables, index);
       calculator_.count_work(plan_.cost * (1.0 / ntt::kPrimes));
     }
+    StepAnswers carries;
     for (std::size_t index = 0; index < products_.size(); ++index) {
-      if (results_[index].out != products_[index].out)
-        backend_.copy(products_[index].out, results_[index].out);
+      const Limbs sums = results_[index].out;
+      if (strip_) {
+        std::ranges::copy(strip_->scatter(sums, products_[index]), std::back_inserter(carries));
+      } else if (sums != products_[index].out) {
+        backend_.copy(products_[index].out, sums);
+      }
     }
+    return carries;
   }
 
  private:
   struct Result {
     Limbs out;
     RemainderPlan::Window window;
+    u64 skipped;  // places of the first block
     Limbs fractions;
     u32* residues[ntt::kPrimes];  // for each prime of a sum; the last one's stay in their slot
   };
@@ -73,8 +94,8 @@ class LongProduct {
     Parts copies(operand_copies_);
     for (Limbs& x : operands) {
       if (!plan_.copies_operands || !has_spilled(x)) continue;
-      const Limbs original = std::exchange(x, copies.take(x.size));
-      backend_.copy(x, original);
+      const Limbs original = std::exchange(x, copies.take(plan_.copy_size(x, blocks_of(x))));
+      strip_ ? strip_->gather(x, original, first_coefficient(original)) : backend_.copy(x, original);
     }
     return operands;
   }
@@ -82,21 +103,35 @@ class LongProduct {
   void place_results() {
     Parts copies(result_copies_), residues(residues_), fractions(fractions_);
     for (const Product& product : products_) {
-      const RemainderPlan::Window window = plan_.window_of(product);
-      const u64 columns = window.blocks * plan_.length();
+      RemainderPlan::Window window = plan_.window_of(product);
+      const u64 columns = window.blocks * plan_.pitch();
+      const u64 skipped = strip_ ? strip_->skipped(window) : window.first_column % plan_.length();
       const bool copied = plan_.copies_results && has_spilled(product.out);
-      Result& result = results_.emplace_back(Result{copied ? copies.take(product.out.size) : product.out,
-                                                    window,
-                                                    fractions.take(columns / sizeof(u64)),
-                                                    {}});
+      Limbs out = copied ? copies.take(plan_.copy_size(product.out, window.blocks)) : product.out;
+      if (strip_) {  // its places count as the columns of a product of its own
+        window.columns = columns - skipped;
+        window.bits_below = 0;
+        out = out.low(window.columns / kLimbBits * plan_.bits);
+      }
+      Result& result =
+          results_.emplace_back(Result{out, window, skipped, fractions.take(columns / sizeof(u64)), {}});
       for (int i = 0; i + 1 < plan_.primes_at_once; ++i)
         result.residues[i] = as_residues(residues.take(columns / 2));
     }
   }
 
+  u64 width() const { return strip_ ? strip_->width() : plan_.length(); }
+  u64 blocks_of(const Limbs& x) const {
+    return plan_.wraps(products_, x) ? plan_.blocks : plan_.blocks_of(x);
+  }
+  i64 first_coefficient(const Limbs& x) const {
+    return plan_.wraps(products_, x) ? plan_.wrap_start.value_or(0) : 0;
+  }
+
   u64 block_size() const { return plan_.length() / 2; }
   Limbs slot_of(std::size_t slot) const {
-    return remainders_.from(slot * plan_.blocks * block_size()).low(plan_.blocks * block_size());
+    const u64 size = plan_.blocks * plan_.pitch() / 2;
+    return remainders_.from(slot * size).low(size);
   }
 
   // The tables' buffer holds the twists, one matrix, and at its end a limb for each product.
@@ -124,14 +159,17 @@ class LongProduct {
   }
 
   void evaluate(int prime, const RemainderTables& tables, std::size_t slot, const Limbs& x) {
-    const bool wraps = plan_.wrap_start && schedule_.operands[slot] == products_.front().terms[0].x;
+    const Limbs& original = schedule_.operands[slot];
+    if (width() == 0) return;
     const Matrix matrix =
-        upload_matrix(wraps ? tables.wrapped_evaluation() : tables.evaluation(plan_.blocks_of(x)));
-    backend_.evaluate({prime, plan_.length(), matrix, x, plan_.bits, wraps ? plan_.wrap_start.value_or(0) : 0,
-                       as_residues(slot_of(slot))});
+        upload_matrix(plan_.wraps(products_, original) ? tables.wrapped_evaluation()
+                                                       : tables.evaluation(plan_.blocks_of(original)));
+    backend_.evaluate({prime, width(), matrix, x, plan_.bits, strip_ ? 0 : first_coefficient(original),
+                       as_residues(slot_of(slot)), plan_.pitch(), plan_.pitch()});
   }
 
-  // All blocks at once, unless they lie in the host's memory: then one by one, copied in and out.
+  // All blocks at once, unless they lie in the host's memory or in strips: then one by one, copied in and
+  // out.
   void multiply_blocks(int prime) {
     const bool fetches = plan_.sizes.fetched != 0;
     const auto* all_twists = reinterpret_cast<const ntt::Twist*>(twists().data);
@@ -142,8 +180,7 @@ class LongProduct {
                                    static_cast<int>(schedule_.operands.size()),
                                    static_cast<int>(schedule_.steps.size()),
                                    {},
-                                   {},
-                                   work_of(products_) / ntt::kPrimes};
+                                   {}};
     std::ranges::copy(schedule_.steps, work.steps);
     const auto fetched = [&](std::size_t slot) {
       return fetched_.from(slot * block_size()).low(block_size());
@@ -153,30 +190,36 @@ class LongProduct {
     }
     if (!fetches) return backend_.multiply_blocks(work);
 
-    for (u64 block = 0; block < plan_.blocks; ++block, ++work.twists) {
+    for (u64 block = 0; block < plan_.blocks; block += part_.ranks) {
       const auto stored = [&](std::size_t slot) {
         return slot_of(slot).from(block * block_size()).low(block_size());
       };
       for (std::size_t slot = 0; slot < schedule_.operands.size(); ++slot)
-        backend_.copy(fetched(slot), stored(slot));
-      backend_.multiply_blocks(work);
-      for (const int slot : schedule_.results) backend_.copy(stored(slot), fetched(slot));
+        strip_ ? strip_->fetch_block(fetched(slot), slot_of(slot), block)
+               : backend_.copy(fetched(slot), stored(slot));
+      if (block + turn_of(part_) < plan_.blocks) {
+        work.twists = all_twists + block + turn_of(part_);
+        backend_.multiply_blocks(work);
+      }
+      for (const int slot : schedule_.results)
+        strip_ ? strip_->return_block(fetched(slot), slot_of(slot), block)
+               : backend_.copy(stored(slot), fetched(slot));
     }
   }
 
   // Steps 3 and 4. A prime's residues wait until the last of the primes that are summed at once.
   void add_prime(int prime, const RemainderTables& tables, std::size_t index) {
+    if (width() == 0) return;
     Result result = results_[index];
     const auto& [first_column, columns, bits_below, first_block, blocks] = result.window;
     const int waiting = prime % plan_.primes_at_once;
     const bool sums_now = waiting + 1 == plan_.primes_at_once || prime + 1 == ntt::kPrimes;
     u32* slot = as_residues(slot_of(schedule_.results[index]));
     if (sums_now) result.residues[waiting] = slot;
-    backend_.interpolate({prime, plan_.length(), upload_matrix(tables.interpolation(first_block, blocks)),
-                          slot, result.residues[waiting]});
+    backend_.interpolate({prime, width(), upload_matrix(tables.interpolation(first_block, blocks)), slot,
+                          result.residues[waiting], plan_.pitch(), plan_.pitch()});
     if (!sums_now) return;
 
-    const u64 skipped = first_column % plan_.length();
     remainders::ColumnSum sum{};
     sum.out = result.out;
     sum.limb_below = tables_.top(index + 1).data;
@@ -186,7 +229,7 @@ class LongProduct {
     sum.plan.columns = columns;
     if (plan_.primes_at_once < ntt::kPrimes) sum.fractions = reinterpret_cast<u8*>(result.fractions.data);
     set_primes(sum.plan, prime - waiting, waiting + 1);
-    for (int i = 0; i <= waiting; ++i) sum.residues[i] = result.residues[i] + skipped;
+    for (int i = 0; i <= waiting; ++i) sum.residues[i] = result.residues[i] + result.skipped;
     backend_.add_columns(sum, carries_);
   }
 
@@ -194,6 +237,8 @@ class LongProduct {
   Backend& backend_;
   Products products_;
   const RemainderPlan& plan_;
+  Portion part_;
+  std::optional<Strip> strip_;
   Schedule schedule_;
   // In the order in which the plan has tried them.
   Buffer remainders_ = allocate(plan_.sizes.remainders, plan_.remainder_tier);
@@ -210,7 +255,13 @@ class LongProduct {
 }  // namespace
 
 void multiply_by_remainders(Calculator& calculator, Products products, const RemainderPlan& plan) {
+  if (plan.ranks > 1) return share_products(calculator, products, plan);
   LongProduct(calculator, products, plan).run();
+}
+
+StepAnswers multiply_strip(Calculator& calculator, const SharedProducts& shared, Portion part) {
+  const Products products = std::span(shared.products).first(shared.count);
+  return LongProduct(calculator, products, plan_strips(calculator, products, shared.cut), part).run();
 }
 
 }  // namespace pidigits

@@ -10,7 +10,8 @@
 // powers, and not roots of unity of order K, which the primes lack. Steps 1 and 3 are K-by-K matrices, but
 // for usual K they take no longer than reading the blocks. Only one prime's remainders exist at a time: half
 // a limb for a coefficient, where five spectra take two and a half. Even they may spill, and step 2 then
-// fetches a block at a time. In an external tier every step goes by pieces, which ranks can share.
+// fetches a block at a time. In an external tier every step goes by pieces. Ranks share the steps as
+// strips.hpp describes.
 //
 // For n = K L coefficients the cost is O(n (log L + K)).
 #pragma once
@@ -23,7 +24,7 @@
 
 namespace pidigits {
 
-struct RemainderPlan {
+struct RemainderPlan : RemainderCut {
   // Where a product's window lies among the columns.
   struct Window {
     u64 first_column, columns;  // that have residues
@@ -34,19 +35,13 @@ struct RemainderPlan {
   struct Sizes {
     u64 tables, carries;
     u64 remainders;  // of all slots
-    u64 fetched;     // one block of every slot, where the remainders lie in a card's host
+    u64 fetched;     // one block of every slot, where the remainders lie in a card's host or in strips
     u64 residues;    // of the primes that wait for step 4
     u64 fractions;
     u64 operands, results;  // copies on the device of those that have spilled
   };
 
-  int bits;    // of a coefficient
-  int stages;  // L is 8 2^stages
-  u64 blocks;  // K
-  // A window of a single product can wrap around, as remainder_tables.hpp explains. The longer operand is
-  // then read from this coefficient on.
-  std::optional<i64> wrap_start;
-  int primes_at_once = 1;  // in step 4
+  u64 ranks = 1;  // that each take a strip. All their buffers then lie on their devices
   std::size_t remainder_tier = Memory::kDevice;
   std::size_t residue_tier = Memory::kDevice;  // with the fractions; never before the remainders'
   bool copies_operands = false, copies_results = false;
@@ -55,6 +50,18 @@ struct RemainderPlan {
   Totals cost{};
 
   u64 length() const { return u64{remainders::kLeaf} << stages; }
+  // From one block of a slot to the next. A strip has some zeros after it.
+  u64 pitch() const {
+    using remainders::kLengthUnit;
+    return ranks == 1 ? length() : ceil_div(length() / kLengthUnit, ranks) * kLengthUnit + kLimbBits;
+  }
+  // The limbs of an operand's or a result's copy, which spans so many blocks.
+  u64 copy_size(const Limbs& x, u64 its_blocks) const {
+    return ranks == 1 ? x.size : its_blocks * pitch() / kLimbBits * bits;
+  }
+  bool wraps(Products products, const Limbs& x) const {
+    return wrap_start && x == products.front().terms[0].x;
+  }
   Window window_of(const Product& product) const;
   // The blocks that an operand fills, unless it wraps around.
   u64 blocks_of(const Limbs& x) const {
@@ -65,6 +72,12 @@ struct RemainderPlan {
 // The fastest plan for products of single numbers that fits what is free in `room`.
 std::optional<RemainderPlan> plan_remainders(Calculator& calculator, Products products, const Arenas& room);
 
+// The plan by which each of the ranks does its strip.
+RemainderPlan plan_strips(Calculator& calculator, Products products, const RemainderCut& cut);
+
 void multiply_by_remainders(Calculator& calculator, Products products, const RemainderPlan& plan);
+
+// A rank's strip of products that rank 0 has shared. Returns its carries.
+StepAnswers multiply_strip(Calculator& calculator, const SharedProducts& shared, Portion part);
 
 }  // namespace pidigits

@@ -47,6 +47,24 @@ Schedule::Schedule(std::span<const Product> products, bool keeps_y) {
 }
 
 // A cyclic transform adds column i + length to column i. That is harmless where it lands below the window.
+std::vector<Limbs> numbers_of(std::span<const Product> products) {
+  std::vector<Limbs> numbers;
+  for (const auto& [out, terms, first] : products) {
+    for (const Limbs& x : {out, terms[0].x, terms[0].y, terms[1].x, terms[1].y}) {
+      if (x.size != 0 && std::ranges::count(numbers, x) == 0) numbers.push_back(x);
+    }
+  }
+  return numbers;
+}
+
+void replace_number(std::span<Product> products, const Limbs& x, const Limbs& replacement) {
+  for (auto& [out, terms, first] : products) {
+    for (Limbs* number : {&out, &terms[0].x, &terms[0].y, &terms[1].x, &terms[1].y}) {
+      if (*number == x) *number = replacement;
+    }
+  }
+}
+
 u64 cyclic_length(std::span<const Product> products) {
   u64 length = 1;
   for (const Product& product : products) {

@@ -22,6 +22,10 @@ struct Schedule {
   int kept = -1;             // the slot of that operand
 };
 
+// The products' operands and results, each once.
+std::vector<Limbs> numbers_of(std::span<const Product> products);
+void replace_number(std::span<Product> products, const Limbs& x, const Limbs& replacement);
+
 // The least length of a cyclic transform that gives the products' windows.
 u64 cyclic_length(std::span<const Product> products);
 

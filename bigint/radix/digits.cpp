@@ -122,8 +122,10 @@ void descend_from_top(Calculator& calculator, Descent descent) {
     nodes = level.from(kCarryLimbs).items(0, ceil_div(leaves.count, span));
   }
   const Memory& memory = calculator.memory();
-  calculator.share(descent, std::min(memory.ranks_at(nodes), memory.ranks_at(leaves)),
-                   [&](Portion part) { descend(calculator, descent, part); });
+  calculator.share(descent, std::min(memory.ranks_at(nodes), memory.ranks_at(leaves)), [&](Portion part) {
+    descend(calculator, descent, part);
+    return StepAnswers{};
+  });
 }
 
 int levels_for(u64 digits) { return static_cast<int>(std::bit_width((digits - 1) / kMaxLeafDigits)); }

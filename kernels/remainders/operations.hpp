@@ -54,7 +54,6 @@ struct BlockProducts {
   int step_count;
   Step steps[kMaxSteps];
   u32* slots[kMaxSteps + 1];  // in one allocation; none beyond the last
-  double work = 0;            // see work_of: ranks that share the blocks account for it
 };
 
 // Step 3: from the remainders of a product to the residues of its columns. `out` may be `in`.

@@ -13,8 +13,7 @@ namespace {
 
 using Candidates = std::vector<CalculatorSettings>;
 
-// For a byte to cross one rank's link at 10 GB/s, and to reach one disk at 2 GB/s.
-constexpr double kLinkByteSeconds = 0.1e-9;
+// For a byte to reach one disk at 2 GB/s.
 constexpr double kDiskByteSeconds = 0.5e-9;
 
 // The shares of the device that are tried as its reserve.
@@ -106,8 +105,8 @@ Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const 
   // With this much, a rank sums its terms in one round.
   const u64 ample =
       (8 << 20) * static_cast<u64>(unpooled.threads) + 60 * sizeof(u64) * working_limbs(job) / ranks;
-  for (const u64 parts : {2, 3, 5, 8}) {
-    const u64 arena = std::min(device / parts, ample);
+  for (const u64 percent : {60, 48, 33, 20, 12}) {
+    const u64 arena = std::min(device / 100 * percent, ample);
     if (all.empty() || arena < ample) add(arena, device - arena);
   }
   return all;
@@ -133,8 +132,9 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
   CalculatorSettings settings = settings_for(job, device, job.threads, budget.device, searching);
   settings.pooling = {.ranks = ranks, .max_local_limbs = max_local_limbs(job, device)};
   Tier& external = settings.tiers.emplace_back(
-      last == LastTier::disk ? disk_tier(job)
-                             : Tier{.byte_seconds = kLinkByteSeconds / static_cast<double>(ranks)});
+      last == LastTier::disk
+          ? disk_tier(job)
+          : Tier{.byte_seconds = job.team->link_byte_seconds() / static_cast<double>(ranks)});
   const u64 for_pieces = budget.is_one_memory ? budget.device : std::min(budget.host, budget.device);
   external.piece_bytes =
       std::min(piece_bytes_for(job, for_pieces), std::bit_floor(device.max_buffer / 2) + kPieceSlackBytes);

@@ -1,5 +1,5 @@
 // Other processes that help with a job. Rank 0 runs it as usual and hands out ranges of terms and, where they
-// pool their memory, pieces of the long operations.
+// pool their memory, parts of the long operations.
 #pragma once
 
 #include "engine/plan.hpp"
@@ -24,6 +24,9 @@ class Team : public SeriesTeam {
 
   // The smallest that any rank has.
   virtual MemoryBudget min_budget() const = 0;
+
+  // For a byte to cross one rank's link.
+  virtual double link_byte_seconds() const { return 1 / 10e9; }
 
   static constexpr u64 kPoolStripeBytes = 256 << 10;
   struct PoolPlan {

@@ -29,7 +29,7 @@ bool have_arrived(std::span<MPI_Request> messages) {
 struct Pool::Header {
   bool closes = false;
   SharedStep step = {};
-  u64 table_size = 0;
+  u64 addend_size = 0;
 };
 
 Pool::Pool(World& world, u64 pooled_bytes, std::unique_ptr<ExternalStore> disk)
@@ -162,20 +162,36 @@ void Pool::broadcast(std::span<std::byte> bytes, const std::function<void()>& me
   finish({&message, 1}, meanwhile);
 }
 
-std::vector<StepAnswer> Pool::gather(const StepAnswer& own) const {
-  std::vector<StepAnswer> all(world_.size());
+StepAnswers Pool::gather(const StepAnswers& own) const {
+  StepAnswers all(world_.rank() == 0 ? world_.size() * own.size() : 0);
+  const auto bytes = static_cast<int>(std::span(own).size_bytes());
   MPI_Request message = MPI_REQUEST_NULL;
-  MPI_Igather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, 0, MPI_COMM_WORLD, &message);
+  // Even without answers, rank 0 must wait until all are done.
+  if (own.empty()) {
+    MPI_Ibarrier(MPI_COMM_WORLD, &message);
+  } else {
+    MPI_Igather(own.data(), bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE, 0, MPI_COMM_WORLD, &message);
+  }
   finish({&message, 1});
   return all;
 }
 
-std::vector<StepAnswer> Pool::share(const StepOrder& order, const std::function<StepAnswer()>& own_part) {
+void Pool::exchange(const Parcels& sent, const Parcels& received) {
+  for (int rank = 0; rank < world_.size(); ++rank) {
+    if (rank != world_.rank()) world_.count_sent(sent.sizes[rank] * sizeof(u64));
+  }
+  MPI_Request message = MPI_REQUEST_NULL;
+  MPI_Ialltoallv(sent.limbs, sent.sizes.data(), sent.starts.data(), MPI_UINT64_T, received.limbs,
+                 received.sizes.data(), received.starts.data(), MPI_UINT64_T, MPI_COMM_WORLD, &message);
+  finish({&message, 1});
+}
+
+StepAnswers Pool::share(const StepOrder& order, const std::function<StepAnswers()>& own_part) {
   static_assert(std::is_trivially_copyable_v<Header>);
-  Header header{false, order.step, order.table.size()};
-  std::vector<u64> table = order.table;
+  Header header{false, order.step, order.short_addend.size()};
+  std::vector<u64> addend = order.short_addend;
   broadcast(std::as_writable_bytes(std::span(&header, 1)));
-  broadcast(std::as_writable_bytes(std::span(table)));
+  broadcast(std::as_writable_bytes(std::span(addend)));
   return gather(own_part());
 }
 
@@ -183,11 +199,11 @@ std::optional<StepOrder> Pool::next_order(const std::function<void()>& meanwhile
   Header header;
   broadcast(std::as_writable_bytes(std::span(&header, 1)), meanwhile);
   if (header.closes) return std::nullopt;
-  StepOrder order{header.step, std::vector<u64>(header.table_size)};
-  broadcast(std::as_writable_bytes(std::span(order.table)));
+  StepOrder order{header.step, std::vector<u64>(header.addend_size)};
+  broadcast(std::as_writable_bytes(std::span(order.short_addend)));
   return order;
 }
 
-void Pool::answer(const StepAnswer& own) { gather(own); }
+void Pool::answer(const StepAnswers& own) { gather(own); }
 
 }  // namespace pidigits::mpi

@@ -24,12 +24,13 @@ class Pool final : public ExternalStore {
   ~Pool() override;
 
   std::future<void> start(Transfer transfer, std::vector<Extent> extents) override;
-  std::vector<StepAnswer> share(const StepOrder& order, const std::function<StepAnswer()>& own_part) override;
+  StepAnswers share(const StepOrder& order, const std::function<StepAnswers()>& own_part) override;
+  void exchange(const Parcels& sent, const Parcels& received) override;
 
   // For the other ranks: waits for the next step, of which there is none once the pool closes, and calls
   // `meanwhile` now and then. Each step is then answered.
   std::optional<StepOrder> next_order(const std::function<void()>& meanwhile);
-  void answer(const StepAnswer& own);
+  void answer(const StepAnswers& own);
 
  private:
   // A part of one stripe.
@@ -52,7 +53,7 @@ class Pool final : public ExternalStore {
   void accept(Service& service, const std::vector<Segment>& segments);
   void finish(std::span<MPI_Request> messages, const std::function<void()>& meanwhile = {}) const;
   void broadcast(std::span<std::byte> bytes, const std::function<void()>& meanwhile = {}) const;
-  std::vector<StepAnswer> gather(const StepAnswer& own) const;
+  StepAnswers gather(const StepAnswers& own) const;
 
   World& world_;
   u64 pooled_bytes_;

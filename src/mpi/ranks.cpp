@@ -4,7 +4,7 @@
 
 #include "bbp/sums.hpp"
 #include "bigint/external/external_backend.hpp"
-#include "bigint/radix/digits.hpp"
+#include "engine/orders.hpp"
 #include "mpi/pool.hpp"
 #include "mpi/transfer.hpp"
 #include "platform/error.hpp"
@@ -22,14 +22,6 @@ MemoryBudget smallest_budget(const std::vector<MemoryBudget>& budgets) {
     min.host = std::min(min.host, host);
   }
   return min;
-}
-
-StepAnswer execute_order(Calculator& calculator, StepOrder order) {
-  const Descent* descent = std::get_if<Descent>(&order.step);
-  if (descent == nullptr) return calculator.external_backend()->execute(std::move(order));
-  const Pooling& pooling = calculator.settings().pooling;
-  descend(calculator, *descent, {pooling.rank, pooling.ranks});
-  return {};
 }
 
 // A RankReport as plain data.

@@ -127,7 +127,7 @@ class Summation {
 
   // A rank's sum, with its halves and their transforms, takes about so many times the room of its Q.
   bool fits_one_round(const TermRange& range) const {
-    const u64 room_of_sum = range.segment.terms.harmonic ? 28 : 16;
+    const u64 room_of_sum = range.segment.terms.harmonic ? 18 : 10;
     const Sizes sizes(range.segment, range.first, range.last);
     const u64 size = std::min(std::max(sizes.q, sizes.r) / range.ranks, 2 * range.precision);
     return room_of_sum * size <= calculator_.memory().device_arena().room() &&

@@ -1,12 +1,15 @@
-// An external tier against GMP, with several calculators that take turns in the place of ranks.
+// An external tier against GMP, with several calculators on threads in the place of ranks.
 #include <unistd.h>
 
+#include <barrier>
 #include <cstring>
 
 #include "bigint/external/external_backend.hpp"
 #include "bigint/external/swap_store.hpp"
+#include "bigint/integer/natural.hpp"
 #include "bigint/multiply/remainders.hpp"
 #include "bigint/radix/digits.hpp"
+#include "engine/orders.hpp"
 #include "platform/error.hpp"
 #include "support/products.hpp"
 #include "support/program.hpp"
@@ -19,7 +22,9 @@ constexpr u64 kSmallPieceBytes = (512 << 10) + kPieceSlackBytes;
 class FakeRanks {
  public:
   FakeRanks(u64 count, u64 device_limbs, u64 pool_limbs, u64 host_limbs = 0)
-      : pool_(pool_limbs * sizeof(u64), std::byte{0xa5}) {
+      : pool_(pool_limbs * sizeof(u64), std::byte{0xa5}),
+        sent_(count),
+        meeting_(static_cast<std::ptrdiff_t>(count)) {
     for (u64 rank = 0; rank < count; ++rank) {
       CalculatorSettings chosen = settings();
       const u64 bytes = device_limbs * sizeof(u64);
@@ -29,8 +34,8 @@ class FakeRanks {
         chosen.tiers.insert(chosen.tiers.begin() + 1,
                             {.bytes = host_limbs * sizeof(u64), .byte_seconds = 1e-11});
       chosen.pooling = {rank, count, 2000};
-      ranks_.push_back(
-          std::make_unique<Calculator>(chosen, [this] { return std::make_unique<Store>(*this); }));
+      ranks_.push_back(std::make_unique<Calculator>(
+          chosen, [this, rank] { return std::make_unique<Store>(*this, rank); }));
     }
   }
 
@@ -38,7 +43,7 @@ class FakeRanks {
 
  private:
   struct Store final : ExternalStore {
-    explicit Store(FakeRanks& all) : team(all) {}
+    Store(FakeRanks& all, u64 own) : team(all), rank(own) {}
 
     // As late as it may be, so that a missing wait shows.
     std::future<void> start(Transfer transfer, std::vector<Extent> extents) override {
@@ -52,24 +57,36 @@ class FakeRanks {
       });
     }
 
-    std::vector<StepAnswer> share(const StepOrder& order,
-                                  const std::function<StepAnswer()>& own_part) override {
-      std::vector<StepAnswer> answers(team.ranks_.size());
-      for (u64 rank = answers.size(); --rank > 0;) {
-        if (const Descent* descent = std::get_if<Descent>(&order.step)) {
-          descend(team[rank], *descent, {rank, answers.size()});
-        } else {
-          answers[rank] = team[rank].external_backend()->execute(order);
-        }
-      }
-      answers[0] = own_part();
+    StepAnswers share(const StepOrder& order, const std::function<StepAnswers()>& own_part) override {
+      std::vector<std::future<StepAnswers>> others;
+      for (u64 other = 1; other < team.ranks_.size(); ++other)
+        others.push_back(
+            std::async(std::launch::async, [&, other] { return execute_order(team[other], order); }));
+      StepAnswers answers = own_part();
+      const std::size_t each = answers.size();
+      for (auto& other : others) std::ranges::copy(other.get(), std::back_inserter(answers));
+      REQUIRE(answers.size() == each * team.ranks_.size());
       return answers;
     }
 
+    void exchange(const Parcels& sent, const Parcels& received) override {
+      team.sent_[rank] = &sent;
+      team.meeting_.arrive_and_wait();
+      for (u64 other = 0; other < team.sent_.size(); ++other) {
+        const Parcels& theirs = *team.sent_[other];
+        std::copy_n(theirs.limbs + theirs.starts[rank], theirs.sizes[rank],
+                    received.limbs + received.starts[other]);
+      }
+      team.meeting_.arrive_and_wait();
+    }
+
     FakeRanks& team;
+    u64 rank;
   };
 
   std::vector<std::byte> pool_;
+  std::vector<const Parcels*> sent_;
+  std::barrier<> meeting_;
   std::vector<std::unique_ptr<Calculator>> ranks_;
 };
 
@@ -144,6 +161,38 @@ TEST_CASE("Any window of a product of external numbers agrees with GMP", "[devic
   }
 }
 
+TEST_CASE("Strips give any window, at any width of coefficient, with carries across them",
+          "[device][multiply]") {
+  Numbers numbers(46);
+  // So many that some get no strip.
+  FakeRanks ranks(device().kind == DeviceKind::cpu ? GENERATE(3, 18) : 3, 200'000, 200'000);
+  Calculator& calculator = ranks[0];
+  for (int round = 0; round < trials(30); ++round) {
+    const u64 x_size = numbers.between(1, 30'000), y_size = numbers.between(1, x_size);
+    const mpz_class x = numbers.number(x_size, numbers.pattern()),
+                    y = numbers.number(y_size, numbers.pattern());
+    const Buffer a = placed(calculator, x, x_size, true), b = placed(calculator, y, y_size, round % 3 != 0);
+    const auto first = static_cast<i64>(round % 2 == 0 ? numbers.between(0, x_size + y_size - 1) : 0);
+    const Buffer out = placed(calculator, 0, numbers.between(1, x_size + y_size - first), round % 4 != 0);
+    const Product product{out, {{a, b}}, first};
+    RemainderCut cut{static_cast<int>(numbers.between(60, 64)),
+                     ntt::kRowStages + round % 3,
+                     0,
+                     {},
+                     static_cast<int>(numbers.between(1, 5))};
+    const auto columns_of = [&](u64 size) { return static_cast<i64>(ceil_div(bits_of(size), cut.bits)); };
+    i64 columns = columns_of(x_size) + columns_of(y_size) + 2;
+    if (round % 4 == 2) {
+      cut.wrap_start = ((bits_of(first) / cut.bits & -64) - columns_of(y_size)) & -64;
+      columns = columns_of(first + out.size) + 1 - cut.wrap_start.value_or(0);
+    }
+    cut.blocks = ceil_div(columns, remainders::kLeaf << cut.stages);
+    CAPTURE(round, x_size, y_size, first, out.size, cut.bits, cut.stages, cut.primes_at_once);
+    multiply_by_remainders(calculator, {&product, 1}, plan_strips(calculator, {&product, 1}, cut));
+    REQUIRE(is_window(to_mpz(calculator, out), x * y, first, out.size));
+  }
+}
+
 TEST_CASE("Tiers fill in order, and only long single numbers go to an external one", "[device]") {
   FakeRanks ranks(1, 60'000, 100'000, 50'000);
   Memory& memory = ranks[0].memory();
@@ -179,12 +228,15 @@ TEST_CASE("A product's result, remainders and residues may lie in any tiers", "[
   }
 }
 
-TEST_CASE("Ranks share the work of a long product, and of a conversion", "[device]") {
-  constexpr u64 kSize = 60'000, kDigits = 1'000'000;
-  FakeRanks ranks(4, 100'000, 1'500'000);
+TEST_CASE("Ranks share the work of a long product, and of a conversion", "[device][heavy]") {
+  // A product is worth its exchanges only where it is long, or too long for one rank's device.
+  constexpr u64 kSize = 240'000, kDigits = 4'000'000;
+  FakeRanks ranks(4, 400'000, 6'000'000);
   Numbers numbers(43);
   const mpz_class x = numbers.number(kSize);
   const Buffer limbs = placed(ranks[0], x, kSize, true);
+  CHECK(to_mpz(ranks[0], natural::multiply(ranks[0], limbs, limbs)) == x * x);
+  for (int rank = 1; rank < 4; ++rank) CHECK(ranks[rank].own_work() > ranks[0].own_work() / 2);
   for (const int base : {10, 16}) {
     const u64 count = base == 10 ? kDigits : kDigits / 2;
     std::string text;

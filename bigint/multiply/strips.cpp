@@ -1,0 +1,120 @@
+#include "bigint/multiply/strips.hpp"
+
+#include "bigint/external/external_backend.hpp"
+
+namespace pidigits {
+namespace {
+
+// Two residues fill a limb.
+int limbs_of_residues(u64 count) { return static_cast<int>(count / 2); }
+
+// Of the limbs of x from `start` on, which may be negative, those that exist; and the same part of `local`.
+ExternalBackend::Copy overlap(const Limbs& local, const Limbs& x, i64 start) {
+  const Limbs from_start = local.from(std::max<i64>(-start, 0));
+  const Limbs present = x.from(std::max<i64>(start, 0)).low(from_start.size);
+  return {from_start.low(present.size), present};
+}
+
+}  // namespace
+
+Strip::Strip(Calculator& calculator, const RemainderPlan& plan, Portion part)
+    : calculator_(calculator), plan_(plan), part_(part) {}
+
+u64 Strip::begin_of(u64 rank) const {
+  return Portion{rank, part_.ranks}.first(plan_.length() / remainders::kLengthUnit) * remainders::kLengthUnit;
+}
+
+u64 Strip::skipped(const RemainderPlan::Window& window) const {
+  const u64 first = window.first_column % plan_.length() / kLimbBits * kLimbBits;
+  return std::clamp(first, begin_of(part_.rank), end_of(part_.rank)) - begin_of(part_.rank);
+}
+
+void Strip::gather(const Limbs& strip, const Limbs& x, i64 first) const {
+  std::vector<ExternalBackend::Copy> copies;
+  i64 column = first + static_cast<i64>(begin_of(part_.rank));
+  for (Limbs rest = strip; rest.size != 0; column += static_cast<i64>(plan_.length())) {
+    const auto copy = overlap(rest.low(limbs_in(static_cast<i64>(width()))), x, limbs_in(column));
+    if (copy.to.size != 0) copies.push_back(copy);
+    rest = rest.from(limbs_in(static_cast<i64>(plan_.pitch())));
+  }
+  calculator_.external_backend()->copy_all(copies);
+}
+
+// The first part ends above the result's start, so no carry falls below that.
+StepAnswers Strip::scatter(const Limbs& sums, const Product& product) const {
+  const RemainderPlan::Window window = plan_.window_of(product);
+  const auto below = static_cast<i64>(skipped(window));
+  std::vector<ExternalBackend::Copy> copies;
+  StepAnswers carries(window.blocks);
+  for (u64 block = 0; block < window.blocks; ++block) {
+    const i64 begin = block == 0 ? below : 0, size = limbs_in(static_cast<i64>(width()) - begin);
+    if (size == 0) continue;
+    const Limbs part = sums.from(limbs_in(static_cast<i64>(block * plan_.pitch()) + begin - below));
+    const auto column =
+        static_cast<i64>((window.first_block + block) * plan_.length() + begin_of(part_.rank));
+    const i64 start = limbs_in(plan_.wrap_start.value_or(0) + column + begin) - product.first;
+    if (const auto [local, out] = overlap(part.low(size), product.out, start); out.size != 0)
+      copies.push_back({out, local});
+    StepAnswer& carry = carries[block] = {product.out.from(start + size)};
+    calculator_.backend().download(carry.limbs.data(), part.from(size).low(carry.limbs.size()));
+  }
+  calculator_.external_backend()->copy_all(copies);
+  return carries;
+}
+
+Strip::Side Strip::side_of_strip(const Limbs& slot, u64 first_block) const {
+  const int pitch = limbs_of_residues(plan_.pitch());
+  Side side{slot.from(first_block * pitch).low(part_.ranks * pitch), {}};
+  for (u64 rank = 0; rank < part_.ranks; ++rank) {
+    const u64 turn = turn_of({rank, part_.ranks});
+    const bool has_block = first_block + turn < plan_.blocks;
+    side.parcels.starts.push_back(has_block ? static_cast<int>(turn) * pitch : 0);
+    side.parcels.sizes.push_back(has_block ? limbs_of_residues(width()) : 0);
+  }
+  return side;
+}
+
+Strip::Side Strip::side_of_block(const Limbs& block, u64 first_block) const {
+  const bool has_block = first_block + turn_of(part_) < plan_.blocks;
+  Side side{has_block ? block : Limbs{}, {}};
+  for (u64 rank = 0; rank < part_.ranks; ++rank) {
+    side.parcels.starts.push_back(limbs_of_residues(begin_of(rank)));
+    side.parcels.sizes.push_back(has_block ? limbs_of_residues(end_of(rank) - begin_of(rank)) : 0);
+  }
+  return side;
+}
+
+void Strip::fetch_block(const Limbs& block, const Limbs& slot, u64 first_block) const {
+  const Side from = side_of_strip(slot, first_block), to = side_of_block(block, first_block);
+  calculator_.external_backend()->exchange(from.limbs, from.parcels, to.limbs, to.parcels);
+}
+
+void Strip::return_block(const Limbs& block, const Limbs& slot, u64 first_block) const {
+  const Side from = side_of_block(block, first_block), to = side_of_strip(slot, first_block);
+  calculator_.external_backend()->exchange(from.limbs, from.parcels, to.limbs, to.parcels);
+}
+
+std::vector<Limbs> addressable_numbers_of(Products products) {
+  std::vector<Limbs> numbers = numbers_of(products);
+  std::erase_if(numbers, [](const Limbs& x) { return is_external(x.data); });
+  return numbers;
+}
+
+void share_products(Calculator& calculator, Products products, const RemainderPlan& plan) {
+  SharedProducts shared{{}, products.size(), plan};
+  std::ranges::copy(products, shared.products.begin());
+  std::vector<Buffer> copies;
+  for (const Limbs& x : addressable_numbers_of(products)) {
+    const Limbs copy = copies.emplace_back(calculator.memory().allocate_in_pool(x.size));
+    if (std::ranges::count(products, x, &Product::out) == 0) calculator.copy(copy, x);
+    replace_number(shared.products, x, copy);
+  }
+  StepAnswers carries = calculator.share(
+      shared, plan.ranks, [&](Portion part) { return multiply_strip(calculator, shared, part); });
+  if (!calculator.is_dry_run()) calculator.external_backend()->settle(std::move(carries));
+  for (std::size_t i = 0; i < products.size(); ++i) {
+    if (shared.products[i].out != products[i].out) calculator.copy(products[i].out, shared.products[i].out);
+  }
+}
+
+}  // namespace pidigits

@@ -1,0 +1,62 @@
+// A product by remainders, shared among ranks. Picture its blocks as the rows of a matrix. Each rank takes a
+// strip of that matrix: the same places of every block.
+//
+// Steps 1, 3 and 4 of remainders.hpp combine only equal places, so a rank does them on its strip alone. Step
+// 2 needs whole blocks. For that, an all-to-all exchange gives each rank one block, and another returns its
+// product. So a point travels once for each prime and transform, and each limb once to its strip.
+//
+// A strip's parts lie RemainderPlan::pitch apart, with zeros between them. In a result those catch the
+// carries.
+#pragma once
+
+#include "bigint/multiply/remainders.hpp"
+
+namespace pidigits {
+
+// Rank 0 comes last, since it has the most other work.
+inline u64 turn_of(Portion part) { return part.ranks - 1 - part.rank; }
+
+class Strip {
+ public:
+  Strip(Calculator& calculator, const RemainderPlan& plan, Portion part);
+
+  u64 width() const { return end_of(part_.rank) - begin_of(part_.rank); }
+  // Of the window's first block, so many of the strip's places lie below it.
+  u64 skipped(const RemainderPlan::Window& window) const;
+
+  // Fills `strip`, which is zero, from the coefficients of x. Block 0 begins with coefficient `first`, a
+  // multiple of 64.
+  void gather(const Limbs& strip, const Limbs& x, i64 first) const;
+  // Writes the strip's sums, which begin after the skipped places, to the result. Returns a carry for each
+  // block.
+  StepAnswers scatter(const Limbs& sums, const Product& product) const;
+
+  // All ranks call these together. Each takes block `first_block` + turn_of(rank) of a slot, if there is one.
+  void fetch_block(const Limbs& block, const Limbs& slot, u64 first_block) const;
+  void return_block(const Limbs& block, const Limbs& slot, u64 first_block) const;
+
+ private:
+  u64 begin_of(u64 rank) const;
+  u64 end_of(u64 rank) const { return begin_of(rank + 1); }
+  i64 limbs_in(i64 columns) const { return columns / kLimbBits * plan_.bits; }
+
+  // The two sides of an exchange.
+  struct Side {
+    Limbs limbs;
+    Parcels parcels;
+  };
+  Side side_of_strip(const Limbs& slot, u64 first_block) const;
+  Side side_of_block(const Limbs& block, u64 first_block) const;
+
+  Calculator& calculator_;
+  const RemainderPlan& plan_;
+  Portion part_;
+};
+
+// Each once. The other ranks cannot reach these.
+std::vector<Limbs> addressable_numbers_of(Products products);
+
+// On rank 0: has all ranks multiply their strips.
+void share_products(Calculator& calculator, Products products, const RemainderPlan& plan);
+
+}  // namespace pidigits
