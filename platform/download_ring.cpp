@@ -20,7 +20,7 @@ void DownloadRing::download(const void* from, u64 bytes, const std::function<voi
   reserve_for(bytes);
   std::string_view ready;
   for (u64 done = 0; done < bytes; done += piece_bytes_) {
-    char* piece = reinterpret_cast<char*>(pieces_.for_host) + done % (2 * piece_bytes_);
+    char* piece = reinterpret_cast<char*>(pieces_.for_host()) + done % (2 * piece_bytes_);
     const u64 size = std::min(piece_bytes_, bytes - done);
     queue_.start_download(piece, static_cast<const char*>(from) + done, size);
     if (!ready.empty()) take(ready);

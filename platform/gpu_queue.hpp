@@ -21,7 +21,9 @@ struct MappedMemory {
     downloads,         // kernels leave it alone
   };
 
-  std::byte *for_host, *for_device;
+  // Ask again after each `synchronize`: OpenCL may map the memory elsewhere, as NVIDIA's does.
+  std::function<std::byte*()> for_host;
+  std::byte* for_device;
   std::shared_ptr<void> owner;
 };
 

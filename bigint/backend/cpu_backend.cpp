@@ -23,7 +23,8 @@ class CpuBackend final : public Backend {
   }
   MappedMemory map_host_memory(u64 bytes, MappedMemory::Use /*use*/) override {
     const auto pages = std::make_shared<Pages>(bytes);
-    return {static_cast<std::byte*>(pages->data()), static_cast<std::byte*>(pages->data()), pages};
+    auto* start = static_cast<std::byte*>(pages->data());
+    return {[=] { return start; }, start, pages};
   }
   void combine(const Combination& sum, const Limbs& /*scratch*/) override {
     run_cpu_kernel("cpu_combine", [&] { cpu::combine(threads_, sum); });

@@ -50,6 +50,9 @@ class Search {
 
   // Tries every trade of time for room, for one way to split the products.
   void try_trades(RemainderPlan plan) {
+    // Ranks share what lies in their pool, if need be in parts. Only a disk behind it may make that too slow.
+    if (is_shared_ && calculator_.settings().pooling.bytes == calculator_.settings().tiers.back().bytes)
+      return;
     for (plan.residue_tier = 0; plan.residue_tier < memory_.open_tiers(); ++plan.residue_tier) {
       for (plan.remainder_tier = 0; plan.remainder_tier <= plan.residue_tier; ++plan.remainder_tier) {
         for (int copies = 0; copies < 4; ++copies) {

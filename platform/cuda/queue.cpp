@@ -67,8 +67,8 @@ class CudaQueue final : public gpu::Queue {
  private:
   MappedMemory allocate_on_host(u64 bytes, MappedMemory::Use use) override {
     const auto memory = std::make_shared<HostMemory>(stream_, bytes, use);
-    return {static_cast<std::byte*>(memory->data_for_host()), static_cast<std::byte*>(memory->data()),
-            memory};
+    return {[start = static_cast<std::byte*>(memory->data_for_host())] { return start; },
+            static_cast<std::byte*>(memory->data()), memory};
   }
 
   void launch_blocks(const gpu::Kernel& kernel, u32 first_block, const gpu::Grid& grid,

@@ -152,20 +152,17 @@ MappedMemory Buffers::allocate_on_host(u64 bytes, MappedMemory::Use use) {
   std::shared_ptr<void> owner(std::bit_cast<void*>(address), [this, address](void*) { remove(address); });
   Allocation& allocation = allocations_.at(address);
   if (use != MappedMemory::Use::kernels) map(allocation);
-  return {static_cast<std::byte*>(allocation.for_host), std::bit_cast<std::byte*>(address), std::move(owner)};
+  return {[&allocation] { return static_cast<std::byte*>(allocation.for_host); },
+          std::bit_cast<std::byte*>(address), std::move(owner)};
 }
 
-// The buffer lies in the host's memory, so mapping it has no reason to move it.
 void Buffers::map(Allocation& allocation) const {
   cl_int status = CL_SUCCESS;
-  void* memory =
+  allocation.for_host =
       cl().EnqueueMapBuffer(queue_, allocation.buffers.front().get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                             allocation.bytes, 0, nullptr, nullptr, &status);
   check(status, "mapping host memory");
   allocation.is_mapped = true;
-  if (const void* before = std::exchange(allocation.for_host, memory); before != nullptr && before != memory)
-    throw ResourceError(
-        "this OpenCL driver moves the host's memory about, so the job must fit without a disk");
 }
 
 void Buffers::map_shared() {

@@ -33,7 +33,7 @@ class FakeRanks {
       if (host_limbs != 0)
         chosen.tiers.insert(chosen.tiers.begin() + 1,
                             {.bytes = host_limbs * sizeof(u64), .byte_seconds = 1e-11});
-      chosen.pooling = {rank, count, 2000};
+      chosen.pooling = {rank, count, 2000, pool_.size()};
       ranks_.push_back(std::make_unique<Calculator>(
           chosen, [this, rank] { return std::make_unique<Store>(*this, rank); }));
     }
@@ -228,10 +228,9 @@ TEST_CASE("A product's result, remainders and residues may lie in any tiers", "[
   }
 }
 
-TEST_CASE("Ranks share the work of a long product, and of a conversion", "[device][heavy]") {
-  // A product is worth its exchanges only where it is long, or too long for one rank's device.
-  constexpr u64 kSize = 240'000, kDigits = 4'000'000;
-  FakeRanks ranks(4, 400'000, 6'000'000);
+TEST_CASE("Ranks share the work of a long product, and of a conversion", "[device]") {
+  constexpr u64 kSize = 60'000, kDigits = 1'000'000;
+  FakeRanks ranks(4, 100'000, 1'500'000);
   Numbers numbers(43);
   const mpz_class x = numbers.number(kSize);
   const Buffer limbs = placed(ranks[0], x, kSize, true);

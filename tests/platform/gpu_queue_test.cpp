@@ -26,7 +26,7 @@ class RecordingQueue final : public gpu::Queue {
 
  private:
   MappedMemory allocate_on_host(u64 /*bytes*/, MappedMemory::Use /*use*/) override {
-    return {host_.data(), host_.data(), nullptr};
+    return {nullptr, host_.data(), nullptr};
   }
   void launch_blocks(const gpu::Kernel& /*kernel*/, u32 first_block, const gpu::Grid& grid,
                      std::span<const gpu::Argument> /*arguments*/) override {
@@ -60,14 +60,14 @@ TEST_CASE("A launch in parts reaches every thread once, in the card's memory and
   };
   const MappedMemory shared =
       queue->map_host_memory(kCount * sizeof(float), MappedMemory::Use::kernels_and_host);
-  const std::span on_host(reinterpret_cast<float*>(shared.for_host), kCount);
-  std::ranges::fill(on_host, 5);
+  const auto on_host = [&] { return std::span(reinterpret_cast<float*>(shared.for_host()), kCount); };
+  std::ranges::fill(on_host(), 5);
   add_one(reinterpret_cast<float*>(shared.for_device));
   const auto on_card = gpu::allocate<float>(*queue, kCount);
-  queue->copy(on_card.get(), shared.for_device, on_host.size_bytes());
+  queue->copy(on_card.get(), shared.for_device, on_host().size_bytes());
   add_one(on_card.get());
   CHECK(std::ranges::count(gpu::download(*queue, on_card.get(), kCount), 7) == kCount);
-  CHECK(std::ranges::count(on_host, 6) == kCount);
+  CHECK(std::ranges::count(on_host(), 6) == kCount);
 }
 
 TEST_CASE("The best OpenCL card is the one with the most memory of its own, and never a processor") {
