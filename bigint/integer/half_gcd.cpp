@@ -6,6 +6,7 @@
 
 #include "kernels/limbs/view.h"
 #include "platform/host.hpp"
+#include "platform/parallel.hpp"
 
 namespace pidigits {
 namespace {
@@ -17,6 +18,8 @@ constexpr u64 kMaxQuadraticAmount = 48 * kLimbBits;
 // Of the shorter operand: from here on transforms beat GMP, and from there on a GPU beats its host.
 constexpr u64 kMinTransformLimbs = 150;
 constexpr u64 kMinGpuLimbs = 12'000;
+// Products of limbs that are worth a second thread.
+constexpr u64 kMinSharedWork = 1500;
 // GMP's own half-gcd is as fast below this.
 constexpr u64 kMinOwnBits = 4000 * kLimbBits;
 
@@ -65,31 +68,43 @@ HalfGcd::HalfGcd(Calculator& calculator, Listener listener)
                                        host.free_memory));
 }
 
-HalfGcd::Pair HalfGcd::row_times(const mpz_class& x, const mpz_class& y,
-                                 const std::array<const mpz_class*, 4>& m) {
-  u64 entry_size = 0;
+void HalfGcd::multiply_rows(std::span<Pair> rows, const std::array<const mpz_class*, 4>& m) {
+  u64 entry_size = 0, row_size = 0;
   for (const mpz_class* entry : m) entry_size = std::max(entry_size, size_of(*entry));
-  const u64 row_size = std::max(size_of(x), size_of(y)), shorter = std::min(entry_size, row_size);
-  if (shorter < kMinTransformLimbs) return {x * *m[0] + y * *m[2], x * *m[1] + y * *m[3]};
+  for (const auto& [x, y] : rows) row_size = std::max({row_size, size_of(x), size_of(y)});
+  const u64 shorter = std::min(entry_size, row_size);
+  if (shorter < kMinTransformLimbs) {
+    Pair sums[2];
+    const int threads = entry_size * row_size < kMinSharedWork ? 1 : std::min(device_.settings().threads, 2);
+    parallel_for(threads, 2 * rows.size(), [&](u64 index, int /*worker*/) {
+      const auto& [x, y] = rows[index / 2];
+      mpz_class& sum = sums[index / 2][index % 2] = x * *m[index % 2];
+      mpz_addmul(sum.get_mpz_t(), y.get_mpz_t(), m[2 + index % 2]->get_mpz_t());
+    });
+    std::ranges::move(std::span(sums, rows.size()), rows.begin());
+    return;
+  }
 
   Calculator& calculator = host_ && shorter < kMinGpuLimbs ? *host_ : device_;
-  const auto of_row = [&](const mpz_class& number) { return from_mpz(calculator, number, row_size); };
+  const auto column = [&](int index) {
+    Buffer batch = calculator.allocate(row_size, rows.size());
+    for (u64 i = 0; i < rows.size(); ++i)
+      calculator.copy(batch.items(i, 1), from_mpz(calculator, rows[i][index], row_size));
+    return batch;
+  };
   const auto entry = [&](int index) { return from_mpz(calculator, *m[index], entry_size); };
-  const Buffer left = of_row(x), right = of_row(y), m00 = entry(0), m01 = entry(1), m10 = entry(2),
+  const Buffer left = column(0), right = column(1), m00 = entry(0), m01 = entry(1), m10 = entry(2),
                m11 = entry(3);
-  const Buffer first = calculator.allocate(row_size + entry_size + 1),
-               second = calculator.allocate(first.size);
+  const Buffer first = calculator.allocate(row_size + entry_size + 1, rows.size()),
+               second = calculator.allocate(first.size, rows.size());
   calculator.multiply({{first, {{m00, left}, {m10, right}}}, {second, {{m11, right}, {m01, left}}}});
-  return {to_mpz(calculator, first), to_mpz(calculator, second)};
+  for (u64 i = 0; i < rows.size(); ++i)
+    rows[i] = {to_mpz(calculator, first.items(i, 1)), to_mpz(calculator, second.items(i, 1))};
 }
 
 void HalfGcd::append(EuclidMatrix& matrix, const EuclidMatrix& steps) {
   const auto& m = steps.entries;
-  for (auto& [x, y] : matrix.entries) {
-    Pair row = row_times(x, y, {&m[0][0], &m[0][1], &m[1][0], &m[1][1]});
-    x = std::move(row[0]);
-    y = std::move(row[1]);
-  }
+  multiply_rows(matrix.entries, {&m[0][0], &m[0][1], &m[1][0], &m[1][1]});
   matrix.is_odd ^= steps.is_odd;
 }
 
@@ -146,9 +161,9 @@ void HalfGcd::reduce_by_leading(mpz_class& a, mpz_class& b, u64 amount, EuclidMa
   const auto& m = steps.entries;
   if (m[0][1] == 0) return;
 
-  a = gmp_result(mpz_tdiv_r_2exp, a, shift);
-  b = (mpz_class(1) << shift) - gmp_result(mpz_tdiv_r_2exp, b, shift);
-  const Pair sums = row_times(a, b, {&m[1][1], &m[1][0], &m[0][1], &m[0][0]});
+  Pair sums{gmp_result(mpz_tdiv_r_2exp, a, shift),
+            (mpz_class(1) << shift) - gmp_result(mpz_tdiv_r_2exp, b, shift)};
+  multiply_rows({&sums, 1}, {&m[1][1], &m[1][0], &m[0][1], &m[0][0]});
   if (steps.is_odd) {
     a = ((high_a + m[0][1]) << shift) - sums[0];
     b = ((high_b - m[0][0]) << shift) + sums[1];

@@ -17,7 +17,7 @@ namespace pidigits {
 
 // Its entries are not negative, and its determinant is -1 after an odd number of steps.
 struct EuclidMatrix {
-  mpz_class entries[2][2] = {{1, 0}, {0, 1}};
+  std::array<mpz_class, 2> entries[2] = {{1, 0}, {0, 1}};
   bool is_odd = false;
 };
 
@@ -46,8 +46,8 @@ class HalfGcd {
   bool reduce_by_words(mpz_class& a, mpz_class& b, u64 amount, EuclidMatrix* matrix);
   void reduce_by_leading(mpz_class& a, mpz_class& b, u64 amount, EuclidMatrix* matrix);
   void append(EuclidMatrix& matrix, const EuclidMatrix& steps);
-  // (x m00 + y m10, x m01 + y m11), for numbers that are not negative.
-  Pair row_times(const mpz_class& x, const mpz_class& y, const std::array<const mpz_class*, 4>& m);
+  // Each row (x, y) becomes (x m00 + y m10, x m01 + y m11). No number is negative.
+  void multiply_rows(std::span<Pair> rows, const std::array<const mpz_class*, 4>& m);
 
   Calculator& device_;
   std::optional<Calculator> host_;  // beside a GPU, for products that are too short for it
