@@ -21,7 +21,7 @@ struct MappedMemory {
     downloads,         // kernels leave it alone
   };
 
-  // Ask again after each `synchronize`: OpenCL may map the memory elsewhere, as NVIDIA's does.
+  // Ask again after each `synchronize`: OpenCL may map the memory elsewhere.
   std::function<std::byte*()> for_host;
   std::byte* for_device;
   std::shared_ptr<void> owner;

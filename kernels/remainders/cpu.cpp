@@ -16,7 +16,7 @@ using cpu_ntt::MatrixTile;
 using cpu_ntt::Workspace;
 using remainders::ColumnSum;
 
-static_assert(MatrixTile::kBlocks == remainders::kMaxBlocks);
+static_assert(MatrixTile::kBlocks >= remainders::kMaxBlocks);
 
 const cpu_ntt::Prime& word_prime(int index) {
   using cpu_ntt::Prime;

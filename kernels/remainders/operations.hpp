@@ -14,7 +14,9 @@ namespace pidigits::remainders {
 using ntt::Field;
 
 inline constexpr int kLeaf = ntt::kMaxLeaf;  // a block has kLeaf 2^stages coefficients
-inline constexpr int kMaxBlocks = 96;
+// With one more, a matrix's inputs would fill all 48 KiB of a block's shared memory. OpenCL may keep a few
+// bytes.
+inline constexpr int kMaxBlocks = 95;
 // A matrix takes a multiple of so many places of each block.
 inline constexpr u64 kLengthUnit = 256;
 

@@ -148,6 +148,24 @@ TEST_CASE("Products by remainders are right at every length of a block", "[.][gp
   }
 }
 
+// The matrices' shared memory grows with it.
+TEST_CASE("Products by remainders are right with every number of blocks", "[.][gpu][multiply]") {
+  constexpr u64 kLength = u64{remainders::kLeaf} << ntt::kRowStages;
+  Calculator calculator(settings());
+  Numbers numbers(36);
+  for (u64 blocks = 2; blocks <= remainders::kMaxBlocks; blocks += is_card() ? 1 : 31) {
+    const Buffer x = long_random_number(calculator, numbers, blocks * kLength - 200),
+                 y = long_random_number(calculator, numbers, 100);
+    const Buffer out = calculator.allocate(x.size + y.size);
+    const Product product{out, {{x, y}}};
+    multiply_by_remainders(calculator, {&product, 1},
+                           plan_strips(calculator, {&product, 1}, {kLimbBits, ntt::kRowStages, blocks, {}}));
+    CAPTURE(blocks);
+    Backend& backend = calculator.backend();
+    REQUIRE(backend.residue(out) == backend.residue(x) * backend.residue(y));
+  }
+}
+
 // All-ones operands have the largest columns, and these sizes are the last at each width of coefficient.
 TEST_CASE("Products up to and past 2^37 bits are exact", "[.][card][multiply]") {
   constexpr u64 kLongest = (u64{1} << 30) + 1'000'000;
