@@ -56,7 +56,7 @@ Algebra::Form Simplifier::circular_form(Operation operation, const Algebra::Form
   const std::optional<mpq_class> half_turns =
       algebra_.rational(algebra_.multiply(angle, algebra_.power(pi, -1)));
   if (!half_turns || 12 % half_turns->get_den() != 0) return algebra_.unknown();
-  const u64 steps = mpz_fdiv_ui(mpq_class(12 * *half_turns).get_num_mpz_t(), 24);
+  const u64 steps = low_limb((mpq_class(12 * *half_turns).get_num() % 24 + 24) % 24);
   if (kQuarters[steps % 12] < 0) return algebra_.unknown();
   const auto sine = [&](u64 at) {
     const Algebra::Form root = algebra_.power(Algebra::constant(mpq_class(kQuarters[at % 12]) / 4), {1, 2});
