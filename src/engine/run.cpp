@@ -24,10 +24,11 @@ namespace {
 double core_seconds(const Job& job) {
   constexpr double kSecondsPerDigit = 0.25e-6;
   constexpr double kSerialShare = 0.09;
-  constexpr u64 kUsualDigits = 1'000'000;
+  // No more than the job has: the cost of zeta(n) leaps with the digits.
+  const u64 sampled_digits = std::clamp<u64>(job.digits, 10'000, 1'000'000);
   const double cost = job.device || constant_of(job).is_pi()
                           ? 1
-                          : relative_cost({.digits = kUsualDigits, .constant = job.constant});
+                          : relative_cost({.digits = sampled_digits, .constant = job.constant});
   return cost * (computes_twice(job) ? 2 : 1) * kSecondsPerDigit * static_cast<double>(job.digits) *
          (1 + kSerialShare * (thread_count(job.threads) - 1));
 }

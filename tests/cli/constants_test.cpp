@@ -99,6 +99,7 @@ TEST_CASE("No places give the integer part, and a continued fraction a term a li
   CHECK(shell("pidigits 0 -q --constant '2^127 - 1'").out == "170141183460469231731687303715884105727\n");
   CHECK(shell("pidigits 0 -q --constant e --round").out == "3\n");
   CHECK(shell("pidigits 0").status == 2);
+  CHECK(shell("pidigits 0 -q --constant 'zeta(30001)'").out == "1\n");  // too costly at a million places
   CHECK(shell("pidigits continued-fraction 4 -q --constant=-pi").out == "-4\n1\n6\n15\n");
   CHECK(shell("pidigits continued-fraction 1e15").status == 3);
 }
