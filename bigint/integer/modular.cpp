@@ -1,6 +1,7 @@
 #include "bigint/integer/modular.hpp"
 
 #include "bigint/integer/fixed.hpp"
+#include "kernels/limbs/gmp_words.hpp"
 
 namespace pidigits::natural {
 namespace {
