@@ -1,5 +1,6 @@
 #include "bigint/multiply/cpu_ntt_multiplier.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 #include "bigint/backend/backend.hpp"
@@ -128,7 +129,11 @@ class CpuTransform {
   void transform(int first_prime, std::span<const Spectra> spectra, u64 item, Crew crew) const {
     const int stages = CpuNttPlan::pass_stages(plan_.shape.stages, crew.size);
     const auto pass_of = [&](int i) {
-      return ColumnPass{{&cpu_ntt::prime(first_prime + i), plan_.layout, plan_.shape}, stages};
+      const Block whole{.prime = &cpu_ntt::prime(first_prime + i),
+                        .layout = plan_.layout,
+                        .shape = plan_.shape,
+                        .is_whole = true};
+      return ColumnPass{whole, stages};
     };
     const auto limbs_of = [&](std::size_t slot) { return plan_.schedule.operands[slot].items(item, 1); };
     const u64 tiles = stages == 0 ? 0 : pass_of(0).tiles();
@@ -180,27 +185,68 @@ class CpuTransform {
   bool shared_are_filled_;
 };
 
+// For a vector of items. The figures are those of a Zen 3 core.
+double schoolbook_seconds(const Product& product) {
+  constexpr double kLimbProductSeconds = 0.8e-9;
+  constexpr double kLimbSeconds = 7e-9;  // into digits, or back
+  const auto limbs = [](u64 size) { return static_cast<double>(size); };
+  double seconds = kLimbSeconds * limbs(product.out.size);
+  for (const auto& [x, y] : product.terms) {
+    // The window's columns are a rectangle less two corners.
+    const auto corner = [&](u64 columns) {
+      return std::pow(limbs(std::min({columns, x.size, y.size})), 2) / 2;
+    };
+    const u64 above = x.size + y.size - std::min(x.size + y.size, product.first + product.out.size);
+    seconds += kLimbSeconds * limbs(x.size + y.size) +
+               kLimbProductSeconds * (limbs(x.size * y.size) - corner(product.first) - corner(above));
+  }
+  return seconds;
+}
+
+void multiply_in_lanes(const cpu_ntt::Kernels& kernels, std::span<Workspace> workspaces, Products products) {
+  const u64 lanes = kernels.lanes();
+  const u64 steps = products.front().full_size() * column_terms(products);
+  cpu::for_each_item(static_cast<int>(workspaces.size()), ceil_div(products.front().out.count, lanes), steps,
+                     [&](u64 vector, int worker) {
+                       const NearestRounding rounding;
+                       for (const Product& product : products)
+                         kernels.multiply_short(product, vector * lanes, workspaces[worker]);
+                     });
+}
+
 }  // namespace
 
 // GMP is left out where it would allocate memory of its own.
-std::optional<Estimate> CpuNttMultiplier::by_gmp(Products products) const {
-  constexpr u64 kAlwaysGmpLimbs = 32;
-  const std::optional<Estimate> gmp = gmp_.estimate(products);
-  if (column_terms(products) <= kAlwaysGmpLimbs) return gmp;
-  const bool wins = gmp && gmp->own_memory == 0 &&
-                    gmp->seconds < CpuNttPlan(products, threads_).seconds(products, kernels_.lanes());
-  return wins ? gmp : std::nullopt;
+CpuNttMultiplier::Choice CpuNttMultiplier::choose(Products products) const {
+  constexpr u64 kMaxLimbsWithoutTransform = 32;
+  Choice best;
+  const auto consider = [&](Way way, const Estimate& estimate) {
+    if (!best.estimate || estimate.seconds < best.estimate->seconds) best = {way, estimate};
+  };
+  const bool is_short = column_terms(products) <= kMaxLimbsWithoutTransform;
+  if (const std::optional<Estimate> gmp = gmp_.estimate(products); gmp && gmp->own_memory == 0)
+    consider(Way::gmp, *gmp);
+  const u64 count = products.front().out.count;
+  if (count > 1 && std::ranges::all_of(products, [](const Product& product) {
+        return product.full_size() <= cpu_ntt::kMaxSchoolbookLimbs;
+      })) {
+    double seconds = 0;
+    for (const Product& product : products) seconds += schoolbook_seconds(product);
+    const u64 rounds = ceil_div(count, static_cast<u64>(kernels_.lanes()) * threads_);
+    consider(Way::schoolbook, {.seconds = seconds * static_cast<double>(rounds)});
+  }
+  if (is_short) return best;
+  if (const CpuNttPlan plan(products, threads_); plan.shape.stages <= cpu_ntt::kMaxStages)
+    consider(Way::transform, {plan.scratch(), plan.seconds(products, kernels_.lanes())});
+  return best;
 }
 
 std::optional<Estimate> CpuNttMultiplier::estimate(Products products) const {
-  if (const std::optional<Estimate> gmp = by_gmp(products)) return gmp;
-  const CpuNttPlan plan(products, threads_);
-  if (plan.shape.stages > cpu_ntt::kMaxStages) return std::nullopt;
-  return Estimate{plan.scratch(), plan.seconds(products, kernels_.lanes())};
+  return choose(products).estimate;
 }
 
 u64 CpuNttMultiplier::spectrum_size(const Product& product) const {
-  if (by_gmp({&product, 1})) return 0;
+  if (choose({&product, 1}).way != Way::transform) return 0;
   const CpuNttPlan plan({&product, 1}, threads_, true);
   return cpu::kCacheLineLimbs + plan.shared_spectra() * plan.pitch();
 }
@@ -211,8 +257,15 @@ Multiplier::Kernel CpuNttMultiplier::load(Backend& backend) const {
     throw std::logic_error("the back end has other threads");
   return [this, gmp = gmp_.load(backend), workspaces](Products products, const Limbs& scratch,
                                                       const Spectrum& kept) {
-    if (by_gmp(products)) return gmp(products, scratch, {});
-    run_cpu_kernel("cpu_ntt", [&] { CpuTransform(kernels_, workspaces, products, scratch, kept).run(); });
+    switch (choose(products).way) {
+      case Way::gmp:
+        return gmp(products, scratch, {});
+      case Way::schoolbook:
+        return run_cpu_kernel("cpu_schoolbook", [&] { multiply_in_lanes(kernels_, workspaces, products); });
+      case Way::transform:
+        return run_cpu_kernel("cpu_ntt",
+                              [&] { CpuTransform(kernels_, workspaces, products, scratch, kept).run(); });
+    }
   };
 }
 

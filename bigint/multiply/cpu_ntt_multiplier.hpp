@@ -1,5 +1,6 @@
 // Exact products on the CPU's vector units, by the transform of kernels/ntt/cpu modulo three or four primes.
-// n limbs take O(n log n) steps. GMP takes the products that are too short to gain from that.
+// n limbs take O(n log n) steps. Products that are too short to gain from that go to the vector
+// units' schoolbook method if they come in batches, and otherwise to GMP.
 #pragma once
 
 #include "bigint/multiply/gmp_multiplier.hpp"
@@ -21,8 +22,14 @@ class CpuNttMultiplier final : public Multiplier {
   Kernel load(Backend& backend) const override;
 
  private:
-  // GMP's estimate, where it is the one to use.
-  std::optional<Estimate> by_gmp(Products products) const;
+  enum class Way { gmp, schoolbook, transform };
+  struct Choice {
+    Way way = Way::gmp;
+    std::optional<Estimate> estimate;
+  };
+
+  // The fastest that can take the products.
+  Choice choose(Products products) const;
 
   const cpu_ntt::Kernels& kernels_;
   int threads_;

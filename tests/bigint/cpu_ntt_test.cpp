@@ -61,6 +61,32 @@ TEST_CASE("Every vector unit runs schedules of shared operands, sums and windows
   }
 }
 
+TEST_CASE("Every vector unit multiplies batches of short numbers in its lanes", "[multiply]") {
+  Numbers numbers(45);
+  for (const cpu_ntt::Kernels* kernels : cpu_ntt::usable_kernels()) {
+    Calculator calculator(on_unit(*kernels, 1));
+    cpu_ntt::Workspace& workspace = workspaces_of(calculator.backend()).front();
+    for (int trial = 0; trial < trials(1000); ++trial) {
+      // The first trial has the longest numbers.
+      const auto size_below = [&](u64 limit) { return trial == 0 ? limit - 1 : numbers.size(limit - 1); };
+      const u64 count = numbers.size(kernels->lanes());
+      const u64 x_size = size_below(cpu_ntt::kMaxSchoolbookLimbs - 1);
+      const u64 y_size = size_below(cpu_ntt::kMaxSchoolbookLimbs - x_size);
+      const Operand x(calculator, numbers, x_size, count), y(calculator, numbers, y_size, count);
+      const Operand shared(calculator, numbers, numbers.size(y_size), 1);
+      const u64 first = trial % 2 == 0 ? 0 : numbers.size(x_size + y_size);
+      const Buffer out = calculator.allocate(size_below(x_size + y_size + 2 - first), count);
+      CAPTURE(kernels->name(), count, x_size, y_size, first, out.size);
+      kernels->multiply_short({out, {{x.limbs, y.limbs}, {shared.limbs, x.limbs}}, static_cast<i64>(first)},
+                              0, workspace);
+      for (u64 i = 0; i < count; ++i) {
+        REQUIRE(is_window(to_mpz(calculator, out.items(i, 1)), x[i] * (y[i] + shared[0]),
+                          static_cast<i64>(first), out.size));
+      }
+    }
+  }
+}
+
 TEST_CASE("Two passes over the columns, and columns at the bound of three primes, are exact",
           "[multiply][long]") {
   Numbers numbers(43);
@@ -78,6 +104,9 @@ TEST_CASE("The bound of three primes is the largest that holds", "[multiply]") {
   const mpz_class primes =
       mpz_class(cpu_ntt::kPrimes[0]) * mpz_class(cpu_ntt::kPrimes[1]) * mpz_class(cpu_ntt::kPrimes[2]);
   CHECK(shifted(primes, -2 * kLimbBits) == mpz_class(cpu_ntt::kMaxTermsOfThreePrimes));
+  const mpz_class largest_column = shifted(mpz_class(cpu_ntt::kMaxTermsOfThreePrimes), 2 * kLimbBits);
+  const mpz_class top_digit = largest_column / cpu_ntt::kPrimes[0] / cpu_ntt::kPrimes[1];
+  CHECK(top_digit < cpu_ntt::kPrimes[2] - 2 * cpu_ntt::kTopDigitSlack);
 }
 
 TEST_CASE("One long product gives work to many threads", "[multiply]") {

@@ -39,30 +39,47 @@ struct Butterflies {
   using Ahead = Lookahead<Unit>;
 
   // The forward stages take and give values within 2.13. A product by a twiddle is small whatever its factor
-  // was, so only the first part, which meets no twiddle, has to be reduced.
-
+  // was, so only the first part, which meets no twiddle, has to be reduced. Without kReduces, three stages
+  // take 2.13 to 2.9 and then to 4.8.
+  template <bool kReduces = true>
   static void split_in_two(const F f, Vector* x, u64 count, Vector w) {
     for (u64 i = 0; i < count; ++i) {
-      const Vector low = f.reduce(x[i]);
       const Vector high = f.times(x[count + i], w);
+      const Vector low = kReduces ? f.reduce(x[i]) : x[i];
       x[i] = low + high;
       x[count + i] = low - high;
     }
   }
 
-  // `w` splits the block, and `left_w` and `right_w` its halves.
+  // `w` splits the block, and `left_w` and `right_w` its halves. The last quarter goes through two products
+  // in a row, a longer wait than a core can look ahead. So the first is started one round early.
+  template <bool kReduces = true>
   static void split_in_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w,
                             Ahead& ahead) {
+    Vector d = f.times(x[3 * count], w);
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
-      const Vector a = f.reduce(x[0]);
-      const Vector b = x[count];
+      const Vector sum = x[count] + d, difference = x[count] - d;
+      if (x + 1 != end) d = f.times(x[3 * count + 1], w);
+      const Vector left = f.times(sum, left_w);
+      const Vector right = f.times(difference, right_w);
       const Vector c = f.times(x[2 * count], w);
-      const Vector d = f.times(x[3 * count], w);
-      const Vector left = f.times(b + d, left_w);
-      const Vector right = f.times(b - d, right_w);
+      const Vector a = kReduces ? f.reduce(x[0]) : x[0];
       x[0] = (a + c) + left;
       x[count] = (a + c) - left;
+      x[2 * count] = (a - c) + right;
+      x[3 * count] = (a - c) - right;
+    }
+  }
+
+  // The first two stages of a whole transform, whose other twiddles are 1. It takes values from limbs.
+  static void split_whole(const F f, Vector* x, u64 count, Vector right_w, Ahead& ahead) {
+    for (Vector* const end = x + count; x != end; ++x) {
+      ahead.fetch_a_line();
+      const Vector a = x[0], b = x[count], c = x[2 * count], d = x[3 * count];
+      const Vector right = f.times(b - d, right_w);
+      x[0] = (a + c) + (b + d);
+      x[count] = (a + c) - (b + d);
       x[2 * count] = (a - c) + right;
       x[3 * count] = (a - c) - right;
     }
@@ -80,53 +97,55 @@ struct Butterflies {
     }
   }
 
+  // Here too the first of two products in a row is started one round early.
   static void join_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w,
                         Ahead& ahead) {
+    Vector b = f.times(x[0] - x[count], left_w);
+    Vector d = f.times(x[2 * count] - x[3 * count], right_w);
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
+      const Vector sum = b + d, difference = b - d;
+      if (x + 1 != end) {
+        b = f.times(x[1] - x[count + 1], left_w);
+        d = f.times(x[2 * count + 1] - x[3 * count + 1], right_w);
+      }
       const Vector a = x[0] + x[count];
-      const Vector b = f.times(x[0] - x[count], left_w);
       const Vector c = x[2 * count] + x[3 * count];
-      const Vector d = f.times(x[2 * count] - x[3 * count], right_w);
-      x[0] = f.reduce(a + c);
-      x[count] = f.reduce(b + d);
+      x[3 * count] = f.times(difference, w);
       x[2 * count] = f.times(a - c, w);
-      x[3 * count] = f.times(b - d, w);
+      x[count] = f.reduce(sum);
+      x[0] = f.reduce(a + c);
     }
   }
 
-  // Stages [stage, end) of part `part` of a block, `size` vectors long. Depth first, so that a part that fits
-  // a cache is finished there.
-  static void forward(const F& f, Vector* x, u64 size, const Twiddles& twiddles, Ahead& ahead, int end,
-                      int stage = 0, u64 part = 0) {
-    const int step = (end - stage) % 2 == 0 ? 2 : 1;
-    const u64 count = size >> step;
-    const Vector w = twiddle(twiddles, stage, part);
-    if (step == 1) {
-      split_in_two(f, x, count, w);
-    } else {
-      split_in_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
-                    twiddle(twiddles, stage + 1, 2 * part + 1), ahead);
-    }
-    for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
-      forward(f, x + i * count, count, twiddles, ahead, end, stage + step, (part << step) + i);
+  // The last two stages of a whole transform. They leave values within 4.
+  static void join_whole(const F f, Vector* x, u64 count, Vector right_w, Ahead& ahead) {
+    for (Vector* const end = x + count; x != end; ++x) {
+      ahead.fetch_a_line();
+      const Vector d = f.times(x[2 * count] - x[3 * count], right_w);
+      const Vector a = x[0] + x[count], b = x[0] - x[count], c = x[2 * count] + x[3 * count];
+      x[0] = a + c;
+      x[count] = b + d;
+      x[2 * count] = a - c;
+      x[3 * count] = b - d;
     }
   }
 
-  static void inverse(const F& f, Vector* x, u64 size, const Twiddles& twiddles, Ahead& ahead, int end,
-                      int stage = 0, u64 part = 0) {
-    const int step = (end - stage) % 2 == 0 ? 2 : 1;
-    const u64 count = size >> step;
-    for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
-      inverse(f, x + i * count, count, twiddles, ahead, end, stage + step, (part << step) + i);
-    }
-    const Vector w = twiddle(twiddles, stage, part);
-    if (step == 1) {
-      join_two(f, x, count, w);
-    } else {
-      join_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
-                twiddle(twiddles, stage + 1, 2 * part + 1), ahead);
-    }
+  // The first `stages` stages of a block, of which x holds `size` vectors.
+  static void forward(const F& f, const Block& block, Vector* x, u64 size, const Twiddles& twiddles,
+                      Ahead& ahead, int stages) {
+    if (!block.is_whole || stages < 2) return forward_part(f, x, size, twiddles, ahead, stages, 0, 0);
+    split_whole(f, x, size / 4, twiddle(twiddles, 1, 1), ahead);
+    for (u64 i = 0; i < 4 && stages > 2; ++i)
+      forward_part(f, x + i * size / 4, size / 4, twiddles, ahead, stages, 2, i);
+  }
+
+  static void inverse(const F& f, const Block& block, Vector* x, u64 size, const Twiddles& twiddles,
+                      Ahead& ahead, int stages) {
+    if (!block.is_whole || stages < 2) return inverse_part(f, x, size, twiddles, ahead, stages, 0, 0);
+    for (u64 i = 0; i < 4 && stages > 2; ++i)
+      inverse_part(f, x + i * size / 4, size / 4, twiddles, ahead, stages, 2, i);
+    join_whole(f, x, size / 4, twiddle(twiddles, 1, 1), ahead);
   }
 
   // The twiddles of a block's first `stages` stages, and with `lanes` those of the three that follow. Block 0
@@ -169,6 +188,40 @@ struct Butterflies {
   static const Vector* vectors(const double* points) { return reinterpret_cast<const Vector*>(points); }
 
  private:
+  // Stages [stage, end) of part `part` of a block, `size` vectors long. Depth first, so that a part that fits
+  // a cache is finished there.
+  static void forward_part(const F& f, Vector* x, u64 size, const Twiddles& twiddles, Ahead& ahead, int end,
+                           int stage, u64 part) {
+    const int step = (end - stage) % 2 == 0 ? 2 : 1;
+    const u64 count = size >> step;
+    const Vector w = twiddle(twiddles, stage, part);
+    if (step == 1) {
+      split_in_two(f, x, count, w);
+    } else {
+      split_in_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
+                    twiddle(twiddles, stage + 1, 2 * part + 1), ahead);
+    }
+    for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
+      forward_part(f, x + i * count, count, twiddles, ahead, end, stage + step, (part << step) + i);
+    }
+  }
+
+  static void inverse_part(const F& f, Vector* x, u64 size, const Twiddles& twiddles, Ahead& ahead, int end,
+                           int stage, u64 part) {
+    const int step = (end - stage) % 2 == 0 ? 2 : 1;
+    const u64 count = size >> step;
+    for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
+      inverse_part(f, x + i * count, count, twiddles, ahead, end, stage + step, (part << step) + i);
+    }
+    const Vector w = twiddle(twiddles, stage, part);
+    if (step == 1) {
+      join_two(f, x, count, w);
+    } else {
+      join_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
+                twiddle(twiddles, stage + 1, 2 * part + 1), ahead);
+    }
+  }
+
   static Vector twiddle(const Twiddles& twiddles, int stage, u64 part) {
     return F::all(twiddles.by_stage[Twiddles::start(stage) + part]);
   }

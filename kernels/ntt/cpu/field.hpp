@@ -17,10 +17,7 @@ class Field {
   static Vector all(double x) { return x - Vector{}; }
 
   // x - q p for an integer q next to x / p, which may be up to 2^51. Within 1/2 + |x / p| 2^-53.
-  Vector reduce(Vector x) const {
-    const Vector quotient = Unit::multiply_add(x, inverse_, all(kRounder)) - kRounder;
-    return Unit::subtract_product(x, quotient, p_);
-  }
+  Vector reduce(Vector x) const { return Unit::subtract_product(x, quotient(x), p_); }
 
   // x w within 1/2 + X/8, for x within X <= 4 and w within 1/2.
   Vector times(Vector x, Vector w) const {
@@ -28,21 +25,34 @@ class Field {
     return reduce(high) - Unit::subtract_product(high, x, w);
   }
 
-  // start + x . y within 1/2, for `start` and x within 1/2, y within 9/16, and up to seven terms, or eight
-  // where p < 2^49. A sum that stays near kSplitter keeps the products' multiples of 2^50, and each step's
-  // rounding error is their rest.
-  template <int kTerms>
-  Vector dot(const Vector* x, const Vector* y, Vector start) const {
+  // Sum i becomes x . (y - i), plus what it held if `adds`. The sums are within 1, for x within 1/2, y within
+  // 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps the products'
+  // multiples of 2^50, and each step's rounding error is their rest. The sums advance side by side, since
+  // each step waits for the one before.
+  template <int kTerms, int kSums>
+  void sliding_dots(Vector* sums, bool adds, const Vector* x, const Vector* y) const {
     static_assert(kTerms <= 8);
-    Vector high = all(kSplitter);
-    Vector low = start;
+    Vector high[kSums], low[kSums];
 #pragma GCC unroll 8
-    for (int i = 0; i < kTerms; ++i) {
-      const Vector next = Unit::multiply_add(x[i], y[i], high);
-      low += Unit::multiply_add(x[i], y[i], high - next);
-      high = next;
+    for (int i = 0; i < kSums; ++i) {
+      high[i] = Unit::multiply_add(x[0], y[-i], all(kSplitter));
+      low[i] = Unit::multiply_add(x[0], y[-i], kSplitter - high[i]);
+      if (adds) low[i] += sums[i];
     }
-    return reduce(reduce(high - kSplitter) + low);
+#pragma GCC unroll 1
+    for (int term = 1; term < kTerms; ++term) {
+#pragma GCC unroll 8
+      for (int i = 0; i < kSums; ++i) {
+        const Vector next = Unit::multiply_add(x[term], y[term - i], high[i]);
+        low[i] += Unit::multiply_add(x[term], y[term - i], high[i] - next);
+        high[i] = next;
+      }
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < kSums; ++i) {
+      const Vector multiple = high[i] - kSplitter;
+      sums[i] = Unit::subtract_product(multiple, quotient(multiple + low[i]), p_) + low[i];
+    }
   }
 
   // Just over 1/2 at most. A half of the limb becomes a double when it is set into the low bits of a power of
@@ -53,14 +63,10 @@ class Field {
     return reduce(high) + low;
   }
 
-  // Into [0, p).
-  Vector normalize(Vector x) const {
-    x = reduce(x);
-    return x < 0 ? x + p_ : x;
+  // In two's complement, for an integer within +-2^51.
+  static Words to_words(Vector x) {
+    return reinterpret_cast<Words>(x + kRounder) - std::bit_cast<u64>(kRounder);
   }
-
-  // For x in [0, p).
-  static Words to_words(Vector x) { return reinterpret_cast<Words>(x + 0x1p52) - std::bit_cast<u64>(0x1p52); }
 
  private:
   // Adding this to a number within +-2^51 rounds it to an integer.
@@ -68,6 +74,7 @@ class Field {
   // Likewise to a multiple of 2^50, within +-2^101.
   static constexpr double kSplitter = 0x1.8p102;
 
+  Vector quotient(Vector x) const { return Unit::multiply_add(x, inverse_, all(kRounder)) - kRounder; }
   static Vector as_doubles(Words bits) { return reinterpret_cast<Vector>(bits); }
 
   Vector p_, inverse_;

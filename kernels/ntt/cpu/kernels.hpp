@@ -54,13 +54,20 @@ struct Block {
   Shape shape;
   u64 index = 0;
   const Twist* twist = nullptr;
+  // Whether it is a cyclic transform's only block, which begins with limbs and ends in Kernels::to_limbs.
+  bool is_whole = false;
 
   // Its place within a spectrum.
   u64 start() const { return layout.place(index * shape.length()); }
 
   // One of the 2^stages blocks into which so many stages split it.
   Block part(int stages, u64 which) const {
-    return {prime, layout, {shape.leaf, shape.stages - stages}, (index << stages) + which, twist};
+    return {prime,
+            layout,
+            {shape.leaf, shape.stages - stages},
+            (index << stages) + which,
+            twist,
+            is_whole && stages == 0};
   }
 };
 
@@ -112,6 +119,8 @@ struct SplitMatrix {
   int rows, columns;
 };
 
+inline constexpr u64 kMaxSchoolbookLimbs = 320;
+
 class Kernels {
  public:
   virtual std::string_view name() const = 0;
@@ -135,6 +144,10 @@ class Kernels {
   // the limbs of `out`. Returns the carry that leaves them.
   virtual u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
                         const Limbs& out) const = 0;
+
+  // Without a transform: the items of a batch from `first_item` on, as many as there are lanes. The window
+  // lies within the product, whose full size is at most kMaxSchoolbookLimbs.
+  virtual void multiply_short(const Product& product, u64 first_item, Workspace& workspace) const = 0;
 
   // The rest is for primes below 2^31, whose residues are stored as words, at any alignment and without gaps.
   // Words are taken in [0, 2p) and given in [0, p). Counts are multiples of kMaxLanes.

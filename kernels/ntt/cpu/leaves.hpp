@@ -22,7 +22,10 @@ class LaneBlocks {
         gather(points, spectra.operands[step.operand] + offset);
         forward(f, points, forward_twiddles, block);
         if (step.hold) hold(f, held, points, forward_twiddles, block);
-        if (step.multiply) add_products(f, sum, std::exchange(sum_is_empty, step.result >= 0), points, held);
+        if (step.multiply) {
+          (sum_is_empty ? add_products<false> : add_products<true>)(f, sum, points, held);
+          sum_is_empty = step.result >= 0;
+        }
         if (step.result >= 0) {
           inverse(f, sum, inverse_twiddles, block);
           scatter(spectra.results[step.result] + offset, sum);
@@ -60,11 +63,11 @@ class LaneBlocks {
   // The leaves end within 1/2.
   static void forward(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
     Lookahead<Unit> nothing;
-    B::split_in_two(f, x, kPoints / 2, twiddle(twiddles, 0, block));
+    B::template split_in_two<false>(f, x, kPoints / 2, twiddle(twiddles, 0, block));
     for (int half = 0; half < 2; ++half) {
-      B::split_in_four(f, x + half * kPoints / 2, kLeaf, twiddle(twiddles, 1 + half, block),
-                       twiddle(twiddles, 3 + 2 * half, block), twiddle(twiddles, 4 + 2 * half, block),
-                       nothing);
+      B::template split_in_four<false>(f, x + half * kPoints / 2, kLeaf, twiddle(twiddles, 1 + half, block),
+                                       twiddle(twiddles, 3 + 2 * half, block),
+                                       twiddle(twiddles, 4 + 2 * half, block), nothing);
     }
     for (int i = 0; i < kPoints; ++i) x[i] = f.reduce(x[i]);
   }
@@ -90,12 +93,14 @@ class LaneBlocks {
     }
   }
 
-  static void add_products(const F& f, Vector* sum, bool sum_is_empty, const Vector* x, const Held& held) {
+  // So many coefficients at a time that their sums stay in registers.
+  template <bool kAdds>
+  static void add_products(const F f, Vector* sum, const Vector* x, const Held& held) {
+    constexpr int kFirst = kLeaf <= 5 ? kLeaf : (kLeaf + 1) / 2, kRest = kLeaf - kFirst;
     for (int leaf = 0; leaf < kLeaves; ++leaf, x += kLeaf, sum += kLeaf) {
-#pragma GCC unroll 8
-      for (int i = 0; i < kLeaf; ++i) {
-        sum[i] = f.template dot<kLeaf>(x, held[leaf] + kLeaf - 1 - i, sum_is_empty ? Vector{} : sum[i]);
-      }
+      f.template sliding_dots<kLeaf, kFirst>(sum, kAdds, x, held[leaf] + kLeaf - 1);
+      if constexpr (kRest != 0)
+        f.template sliding_dots<kLeaf, kRest>(sum + kFirst, kAdds, x, held[leaf] + kRest - 1);
     }
   }
 };

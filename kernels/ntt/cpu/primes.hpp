@@ -20,6 +20,9 @@ inline constexpr u64 kPrimes[kMaxPrimes] = {(u64{16380} << kMaxStages) + 1, (u64
 
 // A column sums products of limbs, each below 2^128. Three primes hold so many of them, and four hold 2^71.
 inline constexpr u64 kMaxTermsOfThreePrimes = 4'189'441;
+// The top digit of a column (see CrtWeights) is taken from -kTopDigitSlack on, and ends as far below its
+// prime.
+inline constexpr i64 kTopDigitSlack = 16;
 
 // The last stages run with a block in each lane of a vector. A row is a block that is finished while it stays
 // in the cache, and a longer block is first split by passes over its columns.

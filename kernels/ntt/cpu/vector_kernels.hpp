@@ -7,6 +7,7 @@
 
 #include "kernels/ntt/cpu/crt.hpp"
 #include "kernels/ntt/cpu/leaves.hpp"
+#include "kernels/ntt/cpu/schoolbook.hpp"
 #include "kernels/ntt/cpu/words.hpp"
 
 namespace pidigits::cpu_ntt {
@@ -31,7 +32,7 @@ class VectorKernels final : public Kernels {
     for (Tile tile(pass, spectrum, workspace, first); tile.index < last; tile.advance()) {
       source != nullptr ? tile.load(f, *source) : tile.read();
       Ahead ahead = tile.next(source);
-      B::forward(f, tile.copy, tile.rows * tile.width, twiddles, ahead, pass.stages);
+      B::forward(f, pass.block, tile.copy, tile.rows * tile.width, twiddles, ahead, pass.stages);
       tile.write();
     }
   }
@@ -44,7 +45,7 @@ class VectorKernels final : public Kernels {
     for (Tile tile(pass, spectrum, workspace, first); tile.index < last; tile.advance()) {
       tile.read();
       Ahead ahead = tile.next(nullptr);
-      B::inverse(f, tile.copy, tile.rows * tile.width, twiddles, ahead, pass.stages);
+      B::inverse(f, pass.block, tile.copy, tile.rows * tile.width, twiddles, ahead, pass.stages);
       tile.write();
     }
   }
@@ -70,20 +71,24 @@ class VectorKernels final : public Kernels {
 
     for (int i = 0; i < operands; ++i) {
       Ahead ahead{rows[(i + 1) % count], lines};
-      B::forward(f, B::vectors(rows[i]), size, forward, ahead, stages);
+      B::forward(f, row, B::vectors(rows[i]), size, forward, ahead, stages);
     }
     if (spectra.steps.empty()) return;
     const Twiddles& inverse = B::twiddles_of(row, Direction::inverse, stages, true, workspace.inverse);
     kByLeaf[row.shape.leaf - Shape::kMinLeaf](f, spectra, offset, u64{1} << stages, forward, inverse);
     Ahead next_row{rows[0] + row.layout.place(row.shape.length()), lines};
     for (int i = operands; i < count; ++i)
-      B::inverse(f, B::vectors(rows[i]), size, inverse, next_row, stages);
+      B::inverse(f, row, B::vectors(rows[i]), size, inverse, next_row, stages);
   }
 
   u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
                 const Limbs& out) const override {
     return (residues.size() == 3 ? Crt<Unit, 3>::to_limbs : Crt<Unit, 4>::to_limbs)(residues.data(), layout,
                                                                                     stages, first, out);
+  }
+
+  void multiply_short(const Product& product, u64 first_item, Workspace& workspace) const override {
+    Schoolbook<Unit>::multiply(product, first_item, workspace);
   }
 
   void load_words(const Prime& prime, const u32* words, double* points, u64 count) const override {
