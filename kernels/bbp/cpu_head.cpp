@@ -21,18 +21,19 @@ template <int Limbs, int Bits>
   return sum;
 }
 
-template <int Limbs>
-Sum sum_singly(u64 skipped, Terms terms) {
-  FloatAdder<Limbs> adder;
-  for (u64 k = terms.begin; k < terms.end; ++k) adder.add(skipped, k);
+// Takes terms from the front, as long as they fill the lanes and suit the adder.
+template <int Limbs, int Lanes, int ModulusBits>
+Sum take_terms(u64 skipped, Terms& terms) {
+  FloatAdder<Limbs, Lanes, ModulusBits> adder;
+  for (; terms.below(adder.kTermLimit).size() >= Lanes; terms.begin += Lanes) adder.add(skipped, terms.begin);
   return adder.sum().template widened<kWideLimbs>();
 }
 
 template <int Limbs, int Lanes>
 Sum sum_in_lanes(u64 skipped, Terms terms) {
-  FloatAdder<Limbs, Lanes> adder;
-  for (; terms.size() >= Lanes; terms.begin += Lanes) adder.add(skipped, terms.begin);
-  return adder.sum().template widened<kWideLimbs>() + sum_singly<Limbs>(skipped, terms);
+  Sum sum = take_terms<Limbs, Lanes, kShortModulusBits>(skipped, terms);
+  sum += take_terms<Limbs, Lanes, kLongModulusBits>(skipped, terms);
+  return sum + take_terms<Limbs, 1, kLongModulusBits>(skipped, terms);
 }
 
 #ifdef __x86_64__

@@ -38,11 +38,15 @@ HOST_DEVICE double multiply_mod(double x, double y, double m, double inverse) {
   return reduce(high, m, inverse) + std::fma(x, y, -high);
 }
 
+// Below 2^26, twice a residue's square fits a double, and so has no low half.
+inline constexpr int kShortModulusBits = 26;
+inline constexpr int kLongModulusBits = 49;
+
 // Takes `Lanes` neighbouring terms at a time, in loops that a CPU's compiler turns into vector instructions.
-template <int Limbs, int Lanes = 1>
+template <int Limbs, int Lanes = 1, int ModulusBits = kLongModulusBits>
 class FloatAdder {
  public:
-  static constexpr u64 kTermLimit = terms_under(49);
+  static constexpr u64 kTermLimit = terms_under(ModulusBits);
 
   // Adds terms k to k + Lanes - 1 of 2^skipped pi, each quotient within one unit of the last limb.
   HOST_DEVICE void add(u64 skipped, u64 k) {
@@ -98,7 +102,9 @@ class FloatAdder {
         const double factor = static_cast<i64>(bits[lane]) < 0 ? 2 : 1;
         bits[lane] <<= 1;
         EACH_QUOTIENT {
-          r.x[j][lane] = multiply_mod(r.x[j][lane], factor * r.x[j][lane], r.m[j][lane], r.inverse[j][lane]);
+          const double x = r.x[j][lane], m = r.m[j][lane], inverse = r.inverse[j][lane];
+          r.x[j][lane] = ModulusBits <= kShortModulusBits ? reduce(x * (factor * x), m, inverse)
+                                                          : multiply_mod(x, factor * x, m, inverse);
         }
       }
     }

@@ -81,14 +81,29 @@ void write_leaf(const Limbs& text, const Limbs& x) {
   for (; place < text.size; ++place) text.data[place] = text_of_limb(kBase, times(kUnit));
 }
 
+// The digits' values come from a table. Each place of a limb has counts of its own, so that equal digits do
+// not wait for each other.
 template <int kBase>
 DigitTally tally_stretch(const Limbs& text) {
+  static constexpr auto kValues = [] {
+    std::array<u32, 256> values{};
+    for (int letter = 0; letter < std::ssize(values); ++letter) values[letter] = digit_value(letter);
+    return values;
+  }();
   DigitTally tally;
-  for (u64 place = 0; place < text.size; ++place) {
-    const TextLimb digits = read_text_limb(text.data[place], kBase);
-    tally.hash = tally.hash * Residue(text_limb_base(kBase)) + Residue(digits.value);
-    for (int digit = 0; digit < kBase; ++digit) tally.counts[digit] += count_of(digits, digit);
+  decltype(tally.counts) counts[kDigitsPerLimb] = {};
+  const auto* letter = reinterpret_cast<const u8*>(text.data);
+  for (u64 limb = 0; limb < text.size; ++limb) {
+    u64 value = 0;
+    for (auto& of_place : counts) {
+      const u32 digit = kValues[*letter++];
+      value = value * kBase + digit;
+      ++of_place[digit % of_place.size()];
+    }
+    tally.hash = tally.hash * Residue(text_limb_base(kBase)) + Residue(value);
   }
+  for (const auto& of_place : counts)
+    std::ranges::transform(of_place, tally.counts, tally.counts.begin(), std::plus{});
   return tally;
 }
 

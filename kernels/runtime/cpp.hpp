@@ -51,6 +51,13 @@ HOST_DEVICE u64 high_half(u128 x) { return static_cast<u64>(x >> 64); }
 HOST_DEVICE bool is_below(u128 x, u128 y) { return x < y; }
 HOST_DEVICE u128 wide_sum(u128 x, u128 y) { return x + y; }
 HOST_DEVICE u128 wide_product(u64 x, u64 y) { return u128{x} * y; }
-HOST_DEVICE u128 plus_limb(u128 x, u64 y) { return x + y; }
+HOST_DEVICE u128 plus_limb(u128 x, u64 y) {
+#ifdef __CUDA_ARCH__
+  return x + y;
+#else  // GCC would widen y in memory, which takes half as long again
+  const u64 low = low_half(x) + y;
+  return from_halves(high_half(x) + (low < y ? 1 : 0), low);
+#endif
+}
 
 }  // namespace pidigits
