@@ -15,7 +15,7 @@ BackendTraits cpu_traits(int threads) {
           // Enough for every thread, and no more: a short batch is still in the cache at its next level.
           .max_batch_limbs = std::bit_ceil(std::clamp<u64>(threads, 4, 256)) << 16,
           .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; },
-          .remainder_costs = {1e-4, 25e-9 / threads, 5e-9 / threads, 1e-9 / threads, 10e-9 / threads},
+          .remainder_costs = {1e-4, 15e-9 / threads, 3e-9 / threads, 0.7e-9 / threads, 7e-9 / threads},
           .computes_in_host_memory = true};
 }
 

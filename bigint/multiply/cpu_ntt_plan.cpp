@@ -62,13 +62,13 @@ u64 CpuNttPlan::scratch() const {
   return cpu::kCacheLineLimbs + (shared_spectra() + items_at_once * spectra_of_an_item()) * pitch();
 }
 
-// Fitted to a Xeon of 2.6 GHz.
+// Fitted to a Zen 3 core.
 double CpuNttPlan::seconds(Products products, int lanes) const {
-  constexpr double kLeafTermSeconds = 1.2e-9;  // for a vector of points modulo one prime, and each term
-  constexpr double kColumnSeconds = 3e-9;      // to carry one limb
+  constexpr double kLeafTermSeconds = 0.6e-9;  // for a vector of points modulo one prime, and each term
+  constexpr double kColumnSeconds = 2.5e-9;      // to carry one limb
   constexpr int kStagesInCache = 13;
-  constexpr double kMemorySeconds = 1.1e-9;  // for a point of a longer transform
-  constexpr double kStageSeconds = 1.1e-9;   // for a vector of points
+  constexpr double kMemorySeconds = 0.65e-9;  // for a point of a longer transform
+  constexpr double kStageSeconds = 0.6e-9;   // for a vector of points
   const auto results = static_cast<double>(products.size());
   const auto transforms = static_cast<double>(schedule.operands.size()) + results;
   const auto terms = static_cast<double>(std::ranges::count(schedule.steps, true, &Step::multiply));

@@ -185,7 +185,10 @@ class VectorKernels final : public Kernels {
     }
 
     static void move(Vector* to, const Vector* from, u64 count) {
-      for (u64 i = 0; i < count; i += 4) std::memcpy(to + i, from + i, 4 * sizeof(Vector));
+      for (u64 i = 0; i < count; i += 4) {
+#pragma GCC unroll 4
+        for (u64 k = i; k < i + 4; ++k) to[k] = from[k];
+      }
     }
   };
 };
