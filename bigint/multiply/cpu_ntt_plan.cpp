@@ -34,8 +34,9 @@ CpuNttPlan::CpuNttPlan(Products products, int threads, bool keeps_y)
     if (together > 1 && shape.length() <= kMaxPointsOfAllPrimes) primes_at_once = primes;
   }
   cpu_ntt::Shape row{shape.leaf, shape.stages - pass_stages(shape.stages, threads_in_an_item)};
+  const u64 part_length = row.length();
   while (pass_stages(row.stages) != 0) row.stages -= pass_stages(row.stages);
-  layout = {row.length()};
+  layout = {row.length(), part_length == row.length() ? UINT64_MAX : part_length};
 }
 
 // Stages come in pairs, as the butterflies take them. Each thread gets several blocks, so that all end
@@ -65,10 +66,10 @@ u64 CpuNttPlan::scratch() const {
 // Fitted to a Zen 3 core.
 double CpuNttPlan::seconds(Products products, int lanes) const {
   constexpr double kLeafTermSeconds = 0.6e-9;  // for a vector of points modulo one prime, and each term
-  constexpr double kColumnSeconds = 2.5e-9;      // to carry one limb
+  constexpr double kColumnSeconds = 2.5e-9;    // to carry one limb
   constexpr int kStagesInCache = 13;
   constexpr double kMemorySeconds = 0.65e-9;  // for a point of a longer transform
-  constexpr double kStageSeconds = 0.6e-9;   // for a vector of points
+  constexpr double kStageSeconds = 0.6e-9;    // for a vector of points
   const auto results = static_cast<double>(products.size());
   const auto transforms = static_cast<double>(schedule.operands.size()) + results;
   const auto terms = static_cast<double>(std::ranges::count(schedule.steps, true, &Step::multiply));

@@ -1,5 +1,5 @@
-// The stages of the tree of remainders that ../butterflies.hpp describes, two at a time. A block is `count`
-// vectors for each of its halves or quarters. Bounds are multiples of the prime.
+// The stages of the tree of remainders that ../butterflies.hpp describes, two at a time. A butterfly's
+// halves or quarters lie `apart`, and it takes `count` vectors of each. Bounds are multiples of the prime.
 #pragma once
 
 #include "kernels/ntt/cpu/field.hpp"
@@ -42,110 +42,128 @@ struct Butterflies {
   // was, so only the first part, which meets no twiddle, has to be reduced. Without kReduces, three stages
   // take 2.13 to 2.9 and then to 4.8.
   template <bool kReduces = true>
-  static void split_in_two(const F f, Vector* x, u64 count, Vector w) {
+  static void split_in_two(const F f, Vector* x, u64 apart, u64 count, Vector w) {
     for (u64 i = 0; i < count; ++i) {
-      const Vector high = f.times(x[count + i], w);
+      const Vector high = f.times(x[apart + i], w);
       const Vector low = kReduces ? f.reduce(x[i]) : x[i];
       x[i] = low + high;
-      x[count + i] = low - high;
+      x[apart + i] = low - high;
     }
   }
 
   // `w` splits the block, and `left_w` and `right_w` its halves. The last quarter goes through two products
   // in a row, a longer wait than a core can look ahead. So the first is started one round early.
   template <bool kReduces = true>
-  static void split_in_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w,
-                            Ahead& ahead) {
-    Vector d = f.times(x[3 * count], w);
+  [[gnu::always_inline]] static void split_in_four(const F f, Vector* x, u64 apart, u64 count, Vector w,
+                                                   Vector left_w, Vector right_w, Ahead& ahead) {
+    Vector d = f.times(x[3 * apart], w);
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
-      const Vector sum = x[count] + d, difference = x[count] - d;
-      if (x + 1 != end) d = f.times(x[3 * count + 1], w);
+      const Vector sum = x[apart] + d, difference = x[apart] - d;
+      if (x + 1 != end) d = f.times(x[3 * apart + 1], w);
       const Vector left = f.times(sum, left_w);
       const Vector right = f.times(difference, right_w);
-      const Vector c = f.times(x[2 * count], w);
+      const Vector c = f.times(x[2 * apart], w);
       const Vector a = kReduces ? f.reduce(x[0]) : x[0];
       x[0] = (a + c) + left;
-      x[count] = (a + c) - left;
-      x[2 * count] = (a - c) + right;
-      x[3 * count] = (a - c) - right;
+      x[apart] = (a + c) - left;
+      x[2 * apart] = (a - c) + right;
+      x[3 * apart] = (a - c) - right;
     }
   }
 
   // The first two stages of a whole transform, whose other twiddles are 1. It takes values from limbs.
-  static void split_whole(const F f, Vector* x, u64 count, Vector right_w, Ahead& ahead) {
+  static void split_whole(const F f, Vector* x, u64 apart, u64 count, Vector right_w, Ahead& ahead) {
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
-      const Vector a = x[0], b = x[count], c = x[2 * count], d = x[3 * count];
+      const Vector a = x[0], b = x[apart], c = x[2 * apart], d = x[3 * apart];
       const Vector right = f.times(b - d, right_w);
       x[0] = (a + c) + (b + d);
-      x[count] = (a + c) - (b + d);
-      x[2 * count] = (a - c) + right;
-      x[3 * count] = (a - c) - right;
+      x[apart] = (a + c) - (b + d);
+      x[2 * apart] = (a - c) + right;
+      x[3 * apart] = (a - c) - right;
     }
   }
 
   // The inverse stages take the inverse twiddles, and each doubles the block. They take and give values
   // within 1.
 
-  static void join_two(const F f, Vector* x, u64 count, Vector w) {
+  static void join_two(const F f, Vector* x, u64 apart, u64 count, Vector w) {
     for (u64 i = 0; i < count; ++i) {
       const Vector left = x[i];
-      const Vector right = x[count + i];
+      const Vector right = x[apart + i];
       x[i] = f.reduce(left + right);
-      x[count + i] = f.times(left - right, w);
+      x[apart + i] = f.times(left - right, w);
     }
   }
 
   // Here too the first of two products in a row is started one round early.
-  static void join_four(const F f, Vector* x, u64 count, Vector w, Vector left_w, Vector right_w,
-                        Ahead& ahead) {
-    Vector b = f.times(x[0] - x[count], left_w);
-    Vector d = f.times(x[2 * count] - x[3 * count], right_w);
+  [[gnu::always_inline]] static void join_four(const F f, Vector* x, u64 apart, u64 count, Vector w,
+                                               Vector left_w, Vector right_w, Ahead& ahead) {
+    Vector b = f.times(x[0] - x[apart], left_w);
+    Vector d = f.times(x[2 * apart] - x[3 * apart], right_w);
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
       const Vector sum = b + d, difference = b - d;
       if (x + 1 != end) {
-        b = f.times(x[1] - x[count + 1], left_w);
-        d = f.times(x[2 * count + 1] - x[3 * count + 1], right_w);
+        b = f.times(x[1] - x[apart + 1], left_w);
+        d = f.times(x[2 * apart + 1] - x[3 * apart + 1], right_w);
       }
-      const Vector a = x[0] + x[count];
-      const Vector c = x[2 * count] + x[3 * count];
-      x[3 * count] = f.times(difference, w);
-      x[2 * count] = f.times(a - c, w);
-      x[count] = f.reduce(sum);
+      const Vector a = x[0] + x[apart];
+      const Vector c = x[2 * apart] + x[3 * apart];
+      x[3 * apart] = f.times(difference, w);
+      x[2 * apart] = f.times(a - c, w);
+      x[apart] = f.reduce(sum);
       x[0] = f.reduce(a + c);
     }
   }
 
   // The last two stages of a whole transform. They leave values within 4.
-  static void join_whole(const F f, Vector* x, u64 count, Vector right_w, Ahead& ahead) {
+  static void join_whole(const F f, Vector* x, u64 apart, u64 count, Vector right_w, Ahead& ahead) {
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
-      const Vector d = f.times(x[2 * count] - x[3 * count], right_w);
-      const Vector a = x[0] + x[count], b = x[0] - x[count], c = x[2 * count] + x[3 * count];
+      const Vector d = f.times(x[2 * apart] - x[3 * apart], right_w);
+      const Vector a = x[0] + x[apart], b = x[0] - x[apart], c = x[2 * apart] + x[3 * apart];
       x[0] = a + c;
-      x[count] = b + d;
-      x[2 * count] = a - c;
-      x[3 * count] = b - d;
+      x[apart] = b + d;
+      x[2 * apart] = a - c;
+      x[3 * apart] = b - d;
     }
   }
 
-  // The first `stages` stages of a block, of which x holds `size` vectors.
-  static void forward(const F& f, const Block& block, Vector* x, u64 size, const Twiddles& twiddles,
-                      Ahead& ahead, int stages) {
-    if (!block.is_whole || stages < 2) return forward_part(f, x, size, twiddles, ahead, stages, 0, 0);
-    split_whole(f, x, size / 4, twiddle(twiddles, 1, 1), ahead);
-    for (u64 i = 0; i < 4 && stages > 2; ++i)
-      forward_part(f, x + i * size / 4, size / 4, twiddles, ahead, stages, 2, i);
+  // 2^stages rows of `width` vectors, whose columns go through that many stages.
+  struct Matrix {
+    Vector* corner;
+    int stages;
+    u64 width, pitch;
+
+    // The vectors from one of the parts that so many stages make, to the next.
+    u64 distance(int step) const { return pitch << (stages - step); }
+    Matrix part(int step, u64 which) const {
+      return {corner + which * distance(step), stages - step, width, pitch};
+    }
+
+    // Calls butterflies(x, apart, count) for all of the first part.
+    template <class Action>
+    [[gnu::always_inline]] void for_each_run(int step, const Action& butterflies) const {
+      const u64 apart = distance(step), count = width == pitch ? apart : width;
+      for (u64 at = 0; at < apart; at += std::max(count, pitch)) butterflies(corner + at, apart, count);
+    }
+  };
+
+  // The first stages of a block, on some of its columns or all.
+  static void forward(const F& f, const Block& block, const Matrix& x, const Twiddles& twiddles,
+                      Ahead& ahead) {
+    if (!block.is_whole || x.stages < 2) return forward_part(f, x, twiddles, ahead, 0, 0);
+    x.for_each_run(2, [&](auto... run) { split_whole(f, run..., twiddle(twiddles, 1, 1), ahead); });
+    for (u64 i = 0; i < 4 && x.stages > 2; ++i) forward_part(f, x.part(2, i), twiddles, ahead, 2, i);
   }
 
-  static void inverse(const F& f, const Block& block, Vector* x, u64 size, const Twiddles& twiddles,
-                      Ahead& ahead, int stages) {
-    if (!block.is_whole || stages < 2) return inverse_part(f, x, size, twiddles, ahead, stages, 0, 0);
-    for (u64 i = 0; i < 4 && stages > 2; ++i)
-      inverse_part(f, x + i * size / 4, size / 4, twiddles, ahead, stages, 2, i);
-    join_whole(f, x, size / 4, twiddle(twiddles, 1, 1), ahead);
+  static void inverse(const F& f, const Block& block, const Matrix& x, const Twiddles& twiddles,
+                      Ahead& ahead) {
+    if (!block.is_whole || x.stages < 2) return inverse_part(f, x, twiddles, ahead, 0, 0);
+    for (u64 i = 0; i < 4 && x.stages > 2; ++i) inverse_part(f, x.part(2, i), twiddles, ahead, 2, i);
+    x.for_each_run(2, [&](auto... run) { join_whole(f, run..., twiddle(twiddles, 1, 1), ahead); });
   }
 
   // The twiddles of a block's first `stages` stages, and with `lanes` those of the three that follow. Block 0
@@ -188,37 +206,34 @@ struct Butterflies {
   static const Vector* vectors(const double* points) { return reinterpret_cast<const Vector*>(points); }
 
  private:
-  // Stages [stage, end) of part `part` of a block, `size` vectors long. Depth first, so that a part that fits
-  // a cache is finished there.
-  static void forward_part(const F& f, Vector* x, u64 size, const Twiddles& twiddles, Ahead& ahead, int end,
-                           int stage, u64 part) {
-    const int step = (end - stage) % 2 == 0 ? 2 : 1;
-    const u64 count = size >> step;
+  // Part `part` of a block, from `stage` on. Depth first, so that a part that fits a cache is finished there.
+  static void forward_part(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage,
+                           u64 part) {
+    const int step = x.stages % 2 == 0 ? 2 : 1;
     const Vector w = twiddle(twiddles, stage, part);
     if (step == 1) {
-      split_in_two(f, x, count, w);
+      x.for_each_run(1, [&](auto... run) { split_in_two(f, run..., w); });
     } else {
-      split_in_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
-                    twiddle(twiddles, stage + 1, 2 * part + 1), ahead);
+      const Vector left_w = twiddle(twiddles, stage + 1, 2 * part),
+                   right_w = twiddle(twiddles, stage + 1, 2 * part + 1);
+      x.for_each_run(2, [&](auto... run) { split_in_four(f, run..., w, left_w, right_w, ahead); });
     }
-    for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
-      forward_part(f, x + i * count, count, twiddles, ahead, end, stage + step, (part << step) + i);
-    }
+    for (u64 i = 0; i < 1U << step && step < x.stages; ++i)
+      forward_part(f, x.part(step, i), twiddles, ahead, stage + step, (part << step) + i);
   }
 
-  static void inverse_part(const F& f, Vector* x, u64 size, const Twiddles& twiddles, Ahead& ahead, int end,
-                           int stage, u64 part) {
-    const int step = (end - stage) % 2 == 0 ? 2 : 1;
-    const u64 count = size >> step;
-    for (u64 i = 0; i < 1U << step && stage + step < end; ++i) {
-      inverse_part(f, x + i * count, count, twiddles, ahead, end, stage + step, (part << step) + i);
-    }
+  static void inverse_part(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage,
+                           u64 part) {
+    const int step = x.stages % 2 == 0 ? 2 : 1;
+    for (u64 i = 0; i < 1U << step && step < x.stages; ++i)
+      inverse_part(f, x.part(step, i), twiddles, ahead, stage + step, (part << step) + i);
     const Vector w = twiddle(twiddles, stage, part);
     if (step == 1) {
-      join_two(f, x, count, w);
+      x.for_each_run(1, [&](auto... run) { join_two(f, run..., w); });
     } else {
-      join_four(f, x, count, w, twiddle(twiddles, stage + 1, 2 * part),
-                twiddle(twiddles, stage + 1, 2 * part + 1), ahead);
+      const Vector left_w = twiddle(twiddles, stage + 1, 2 * part),
+                   right_w = twiddle(twiddles, stage + 1, 2 * part + 1);
+      x.for_each_run(2, [&](auto... run) { join_four(f, run..., w, left_w, right_w, ahead); });
     }
   }
 

@@ -38,13 +38,15 @@ class NearestRounding {
 };
 
 // Where a spectrum's points lie. A gap of nine cache lines follows each row. Without it the rows would lie a
-// power of two apart, and a column of them would compete for one set of the cache.
+// power of two apart, and a column of them would compete for one set of the cache. Another follows each part
+// of the first pass, since the gaps of very many rows add up to a power of two again.
 struct Layout {
   static constexpr u64 kGap = 72;
 
   u64 row_length;
+  u64 part_length = UINT64_MAX;
 
-  u64 place(u64 point) const { return point + point / row_length * kGap; }
+  u64 place(u64 point) const { return point + (point / row_length + point / part_length) * kGap; }
 };
 
 // A polynomial within a transform: block `index` of its stage, with `shape.stages` still to come.

@@ -11,8 +11,8 @@ template <class Unit, int kLeaf>
 class LaneBlocks {
  public:
   // Runs the steps on all `blocks` of a row, which lies `offset` points into each spectrum.
-  static void multiply(const Field<Unit> f, const Spectra& spectra, u64 offset, u64 blocks,
-                       const Twiddles& forward_twiddles, const Twiddles& inverse_twiddles) {
+  [[gnu::flatten]] static void multiply(const Field<Unit> f, const Spectra& spectra, u64 offset, u64 blocks,
+                                        const Twiddles& forward_twiddles, const Twiddles& inverse_twiddles) {
     Vector points[kPoints];
     Vector sum[kPoints];
     Vector held[kLeaves][2 * kLeaf - 1];
@@ -63,11 +63,11 @@ class LaneBlocks {
   // The leaves end within 1/2.
   static void forward(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
     Lookahead<Unit> nothing;
-    B::template split_in_two<false>(f, x, kPoints / 2, twiddle(twiddles, 0, block));
+    B::template split_in_two<false>(f, x, kPoints / 2, kPoints / 2, twiddle(twiddles, 0, block));
     for (int half = 0; half < 2; ++half) {
-      B::template split_in_four<false>(f, x + half * kPoints / 2, kLeaf, twiddle(twiddles, 1 + half, block),
-                                       twiddle(twiddles, 3 + 2 * half, block),
-                                       twiddle(twiddles, 4 + 2 * half, block), nothing);
+      B::template split_in_four<false>(
+          f, x + half * kPoints / 2, kLeaf, kLeaf, twiddle(twiddles, 1 + half, block),
+          twiddle(twiddles, 3 + 2 * half, block), twiddle(twiddles, 4 + 2 * half, block), nothing);
     }
     for (int i = 0; i < kPoints; ++i) x[i] = f.reduce(x[i]);
   }
@@ -75,10 +75,10 @@ class LaneBlocks {
   static void inverse(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
     Lookahead<Unit> nothing;
     for (int half = 0; half < 2; ++half) {
-      B::join_four(f, x + half * kPoints / 2, kLeaf, twiddle(twiddles, 1 + half, block),
+      B::join_four(f, x + half * kPoints / 2, kLeaf, kLeaf, twiddle(twiddles, 1 + half, block),
                    twiddle(twiddles, 3 + 2 * half, block), twiddle(twiddles, 4 + 2 * half, block), nothing);
     }
-    B::join_two(f, x, kPoints / 2, twiddle(twiddles, 0, block));
+    B::join_two(f, x, kPoints / 2, kPoints / 2, twiddle(twiddles, 0, block));
   }
 
   // A leaf is a polynomial modulo t^kLeaf - w, where w is the last twiddle or its negative. Coefficient i of

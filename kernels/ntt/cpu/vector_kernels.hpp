@@ -22,18 +22,15 @@ class VectorKernels final : public Kernels {
     load_points(F(prime.value), x.data, std::min(x.size, length), B::vectors(points), length / kLanes);
   }
 
-  // A tile is copied to the workspace, since its rows lie so far apart that they would share a few cache
-  // sets.
   void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first, u64 last,
                        Workspace& workspace) const override {
     const F f(pass.block.prime->value);
     const Twiddles& twiddles =
         B::twiddles_of(pass.block, Direction::forward, pass.stages, false, workspace.forward);
-    for (Tile tile(pass, spectrum, workspace, first); tile.index < last; tile.advance()) {
-      source != nullptr ? tile.load(f, *source) : tile.read();
+    for (Tile tile(pass, spectrum, first); tile.index < last; tile.advance()) {
+      if (source != nullptr) tile.load(f, *source);
       Ahead ahead = tile.next(source);
-      B::forward(f, pass.block, tile.copy, tile.rows * tile.width, twiddles, ahead, pass.stages);
-      tile.write();
+      B::forward(f, pass.block, {tile.corner, pass.stages, tile.width, tile.pitch}, twiddles, ahead);
     }
   }
 
@@ -42,11 +39,9 @@ class VectorKernels final : public Kernels {
     const F f(pass.block.prime->value);
     const Twiddles& twiddles =
         B::twiddles_of(pass.block, Direction::inverse, pass.stages, false, workspace.inverse);
-    for (Tile tile(pass, spectrum, workspace, first); tile.index < last; tile.advance()) {
-      tile.read();
+    for (Tile tile(pass, spectrum, first); tile.index < last; tile.advance()) {
       Ahead ahead = tile.next(nullptr);
-      B::inverse(f, pass.block, tile.copy, tile.rows * tile.width, twiddles, ahead, pass.stages);
-      tile.write();
+      B::inverse(f, pass.block, {tile.corner, pass.stages, tile.width, tile.pitch}, twiddles, ahead);
     }
   }
 
@@ -71,14 +66,14 @@ class VectorKernels final : public Kernels {
 
     for (int i = 0; i < operands; ++i) {
       Ahead ahead{rows[(i + 1) % count], lines};
-      B::forward(f, row, B::vectors(rows[i]), size, forward, ahead, stages);
+      B::forward(f, row, {B::vectors(rows[i]), stages, size >> stages, size >> stages}, forward, ahead);
     }
     if (spectra.steps.empty()) return;
     const Twiddles& inverse = B::twiddles_of(row, Direction::inverse, stages, true, workspace.inverse);
     kByLeaf[row.shape.leaf - Shape::kMinLeaf](f, spectra, offset, u64{1} << stages, forward, inverse);
     Ahead next_row{rows[0] + row.layout.place(row.shape.length()), lines};
     for (int i = operands; i < count; ++i)
-      B::inverse(f, row, B::vectors(rows[i]), size, inverse, next_row, stages);
+      B::inverse(f, row, {B::vectors(rows[i]), stages, size >> stages, size >> stages}, inverse, next_row);
   }
 
   u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
@@ -138,16 +133,14 @@ class VectorKernels final : public Kernels {
   struct Tile {
     Layout layout;
     double* matrix;
-    Vector* copy;
     u64 rows, width;
     u64 matrix_width, pitch;  // without and with the gaps
     u64 index;
     Vector* corner = corner_of(index);
 
-    Tile(const ColumnPass& pass, double* spectrum, Workspace& workspace, u64 first)
+    Tile(const ColumnPass& pass, double* spectrum, u64 first)
         : layout(pass.block.layout),
           matrix(spectrum + pass.block.start()),
-          copy(B::vectors(workspace.tile)),
           rows(u64{1} << pass.stages),
           width(pass.tile_width() / kLanes),
           matrix_width(pass.width() / kLanes),
@@ -174,20 +167,7 @@ class VectorKernels final : public Kernels {
     void load(const F& f, const Limbs& x) const {
       for (u64 row = 0; row < rows; ++row) {
         const Limbs part = x.from((row * matrix_width + index * width) * kLanes).low(width * kLanes);
-        load_points(f, part.data, part.size, copy + row * width, width);
-      }
-    }
-    void read() const {
-      for (u64 row = 0; row < rows; ++row) move(copy + row * width, corner + row * pitch, width);
-    }
-    void write() const {
-      for (u64 row = 0; row < rows; ++row) move(corner + row * pitch, copy + row * width, width);
-    }
-
-    static void move(Vector* to, const Vector* from, u64 count) {
-      for (u64 i = 0; i < count; i += 4) {
-#pragma GCC unroll 4
-        for (u64 k = i; k < i + 4; ++k) to[k] = from[k];
+        load_points(f, part.data, part.size, corner + row * pitch, width);
       }
     }
   };
