@@ -7,6 +7,15 @@
 #include "platform/error.hpp"
 
 namespace pidigits {
+namespace {
+
+// That of a rational for which exp(x) or exp(-x) may be beyond a real's exponent. Otherwise 0.
+int huge_sign(const Value& x) {
+  constexpr double kHuge = 1e12;
+  return x.rational() != nullptr && abs(*x.rational()) > kHuge ? sgn(*x.rational()) : 0;
+}
+
+}  // namespace
 
 // Taylor's series, of x or of -x.
 Value Builtins::exp_by_series(const mpq_class& x) const {
@@ -56,11 +65,18 @@ Value Builtins::power(const Value& x, const Value& y) const {
   return exponent->get_num() % 2 == 0 ? magnitude : x / positive * magnitude;
 }
 
-Value Builtins::sinh(const Value& x) const { return (exp(x) - 1 / exp(x)) / 2; }
+Value Builtins::sinh(const Value& x) const {
+  return huge_sign(x) < 0 ? -sinh(-x) : (exp(x) - 1 / exp(x)) / 2;
+}
 
-Value Builtins::cosh(const Value& x) const { return (exp(x) + 1 / exp(x)) / 2; }
+Value Builtins::cosh(const Value& x) const { return huge_sign(x) < 0 ? cosh(-x) : (exp(x) + 1 / exp(x)) / 2; }
 
-Value Builtins::tanh(const Value& x) const { return sinh(x) / cosh(x); }
+Value Builtins::tanh(const Value& x) const {
+  const int sign = huge_sign(x);
+  if (sign == 0) return sinh(x) / cosh(x);
+  const Value tiny = exp(x * (-2 * sign));
+  return sign * (1 - tiny) / (1 + tiny);
+}
 
 Value Builtins::asinh(const Value& x) const { return log(x + sqrt(x * x + 1)); }
 

@@ -209,7 +209,9 @@ u64 Formula::max_guard_digits() const {
   };
   for (const FormulaStep& step : steps_) {
     consider(step.log2_value);
-    consider(static_cast<double>(bit_length(step.value.node().number)));
+    const auto& node = step.value.node();
+    consider(static_cast<double>(bit_length(node.number)));
+    if (node.operation == Operation::zeta) consider(node.number.get_d());  // its part 2^-n
   }
   return kWideGuardDigits + static_cast<u64>(std::min(kHighestPower * scale, kMaxExtraGuardDigits));
 }

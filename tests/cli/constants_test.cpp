@@ -104,6 +104,14 @@ TEST_CASE("No places give the integer part, and a continued fraction a term a li
   CHECK(shell("pidigits continued-fraction 1e15").status == 3);
 }
 
+TEST_CASE("Functions that flatten out take huge arguments", "[cli]") {
+  CHECK(shell("pidigits 5 -q --constant 'zeta(100000)'").out == "1.00000\n");
+  CHECK(shell("pidigits 5 -q --round --constant 'tanh(-1e20)'").out == "-1.00000\n");
+  CHECK(shell("pidigits 5 -q --round --constant 'tanh(1e20)'").out == "1.00000\n");
+  for (const std::string name : {"sinh", "cosh"})
+    CHECK(shell("pidigits 5 -q --constant '" + name + "(-1e20)'").status == 3);
+}
+
 TEST_CASE("The report names the constant", "[cli]") {
   const Scratch scratch;
   CHECK(scratch.shell("pidigits 3 -q --constant 'sqrt(2)^2' --report report").out == "2.000\n");
