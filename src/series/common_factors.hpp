@@ -19,12 +19,23 @@
 
 namespace pidigits {
 
+// Of the Q of a tree that is summed level by level.
+struct BatchLimits {
+  u64 max_limbs;
+  u64 min_cut_limbs;  // below this, cutting it to the precision saves less than the further calls cost
+
+  static BatchLimits of(const Calculator& calculator) {
+    return {calculator.batch_limit(), calculator.settings().traits.max_batch_limbs / 4};
+  }
+};
+
 // A range at level j has leaf_terms 2^j terms.
 struct Levels {
   static constexpr int kMaxLevels = 32;
 
   u64 leaf_terms = 2;                // even, so that no merge needs a subtraction
   std::bitset<kMaxLevels> dividing;  // those whose ranges are divided by F / D as they are merged
+  BatchLimits batch{};
 
   u64 terms(int level) const { return leaf_terms << level; }
 };

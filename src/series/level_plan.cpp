@@ -164,7 +164,7 @@ Choice choose_dividing(const TreeModel& model, int within) {
 Levels plan_levels(const Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 precision) {
   // Shorter leaves are left out: they would add a level that costs more than the leaves' own work.
   const u64 maximum = terms_that_fit(segment, first, last);
-  if (last - first < 4 * maximum) return {maximum, {}};
+  if (last - first < 4 * maximum) return {maximum, {}, BatchLimits::of(calculator)};
   constexpr u64 kMaxTrials = 6;
   const Parts parts = model_parts(segment, first, last, precision);
   const bool has_common_factors = !segment.terms.harmonic && log2_common_factor(segment, last - first) > 1;
@@ -177,7 +177,7 @@ Levels plan_levels(const Calculator& calculator, const Segment& segment, u64 fir
         choose_dividing(model, has_common_factors ? model.levels_within(calculator.batch_limit()) : 0);
     if (choice.seconds < min_seconds) {
       min_seconds = choice.seconds;
-      best = {terms, choice.dividing};
+      best = {terms, choice.dividing, BatchLimits::of(calculator)};
     }
   }
   return best;

@@ -6,6 +6,7 @@
 
 #include "platform/error.hpp"
 #include "series/level_plan.hpp"
+#include "series/tree.hpp"
 
 namespace pidigits {
 namespace {
@@ -82,8 +83,8 @@ class Summation {
       : calculator_(context.calculator),
         pooled_(calculator_.memory().ranks() > 1),
         checker_(calculator_, whole.checked),
-        splitter_(calculator_, whole.segment, whole.first, whole.last,
-                  levels_for(calculator_, whole, pooled_), whole.checked),
+        levels_(levels_for(calculator_, whole, pooled_)),
+        splitter_(calculator_, whole.segment, whole.first, whole.last, levels_, whole.checked),
         team_(context.team),
         checkpoints_(context.checkpoints),
         observer_(context.observer),
@@ -107,7 +108,7 @@ class Summation {
 
  private:
   PartialSum compute(const TermRange& range) {
-    const auto& [segment, first, last, precision, rank, ranks, checked] = range;
+    const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled] = range;
     if (!of_round_.empty() && is_for_one_rank(range)) return std::move(of_round_.extract(first).mapped());
     const bool holds_saved =
         std::ranges::any_of(saved_, [&](const Piece& piece) { return holds(range, piece); });
@@ -137,9 +138,13 @@ class Summation {
   void sum_round(const TermRange& range) {
     std::vector<TermRange> ranges;
     list_one_rank_ranges(range, ranges);
-    for (const TermRange& part : ranges) {
-      const PartialSum& sum = of_round_[part.first] =
-          allocate_standard_sum(calculator_, part.segment, part.first, part.last, part.precision, true);
+    for (TermRange& part : ranges) {
+      part.levels = levels_for(calculator_, part, false);
+      // Less a bit, for the rounding of the sums of bits.
+      part.cancelled =
+          std::max(cancelled_bits(part.segment, part.levels, part.first, part.last, part.precision) - 1, 0.0);
+      const PartialSum& sum = of_round_[part.first] = allocate_standard_sum(
+          calculator_, part.segment, part.first, part.last, part.precision, part.cancelled, true);
       if (part.rank != 0 && !calculator_.is_dry_run()) team_->order(part, numbers_of(sum));
     }
     PartialSum& own = of_round_[range.first];
@@ -154,7 +159,7 @@ class Summation {
   // Pieces of a run with other threads or ranks, or of another release, need not follow this run's tree. The
   // cut then moves to a piece's edge, and a short range is cut only there.
   u64 cut_point(const TermRange& range) const {
-    const u64 middle = splitter_.split_point(range.first, range.last, range.precision);
+    const u64 middle = split_point(range.segment, levels_, range.first, range.last, range.precision);
     const bool is_short = range.last - range.first <= piece_terms_;
     for (const Piece& piece : saved_) {
       if (is_short ? holds(range, piece) : piece.first < middle && middle < piece.last)
@@ -165,7 +170,7 @@ class Summation {
 
   PartialSum join(const TermRange& range, const TermRange& left, const TermRange& right) {
     const bool right_first = (range.ranks == 1 || (pooled_ && of_round_.empty())) &&
-                             splitter_.sums_right_first(range.first, range.last, range.precision);
+                             sums_right_first(range.segment, range.first, range.last, range.precision);
     PartialSum earlier = sum(right_first ? right : left);
     waiting_.push_back(&earlier);
     PartialSum later = right_first                           ? sum(left)
@@ -212,6 +217,7 @@ class Summation {
   Calculator& calculator_;
   bool pooled_;
   Checker checker_;
+  Levels levels_;
   Splitter splitter_;
   SeriesTeam* team_;
   Checkpoints& checkpoints_;
@@ -228,17 +234,17 @@ class Summation {
 PartialSum sum_range(const SeriesContext& context, const TermRange& range) {
   PartialSum sum = Summation(context, range).sum(range);
   return range.rank == 0 ? std::move(sum)
-                         : standard_sum(context.calculator, range.segment, std::move(sum), range.precision,
+                         : standard_sum(context.calculator, range.segment, std::move(sum), range.precision, 0,
                                         range.checked);
 }
 
 SumResidues sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool) {
-  const auto& [segment, first, last, precision, rank, ranks, checked] = range;
+  const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled] = range;
   const Memory::DeviceOnly alone(calculator.memory());
-  PartialSum sum = Splitter(calculator, segment, first, last, levels_for(calculator, range, false), checked)
-                       .sum_terms(first, last, precision);
+  PartialSum sum =
+      Splitter(calculator, segment, first, last, levels, checked).sum_terms(first, last, precision);
   const SumLimbs own =
-      numbers_of(sum = standard_sum(calculator, segment, std::move(sum), precision, checked));
+      numbers_of(sum = standard_sum(calculator, segment, std::move(sum), precision, cancelled, checked));
   for (std::size_t i = 0; i < own.size(); ++i) {
     if (own[i].size != in_pool[i].size) throw CheckError(kOtherSizes);
     calculator.copy(in_pool[i], own[i]);

@@ -15,6 +15,9 @@ struct TermRange {
   int rank = 0;
   int ranks = 1;
   bool checked = false;
+  // Of a sum for the pool, rank 0 plans the tree, and so knows how much of the common factor stays cancelled.
+  Levels levels{};
+  double cancelled = 0;
 };
 
 inline constexpr const char* kOtherSizes =

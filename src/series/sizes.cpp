@@ -126,6 +126,13 @@ Sizes Sizes::of_level(const Segment& segment, u64 first, u64 last, u64 terms, do
   return sizes;
 }
 
+u64 Sizes::droppable(u64 precision) const {
+  // Q keeps so many limbs beyond the precision: a product's carry limbs, one for a top limb that is nearly
+  // empty, and two for the sum of all merges' errors.
+  constexpr u64 kGuardLimbs = kCarryLimbs + 3;
+  return min_q - std::min(min_q, precision + kGuardLimbs);
+}
+
 ValueWidths value_widths(const Segment& segment, u64 first, u64 last) {
   const double wide = std::max(log2_max_p(segment, last), log2_max(segment.terms.q, first, last));
   const ValueWidths widths{static_cast<int>(limbs_holding(wide + 0.01)),

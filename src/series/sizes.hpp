@@ -33,6 +33,9 @@ struct Sizes {
   // Of the terms [first, last), or of every range of so many terms among them.
   Sizes(const Segment& segment, u64 first, u64 last, double cancelled = 0);
   static Sizes of_level(const Segment& segment, u64 first, u64 last, u64 terms, double cancelled);
+
+  // The limbs that such numbers can lose in all.
+  u64 droppable(u64 precision) const;
 };
 
 // Of the terms [first, last). Throws InputError where the leaves' kernels cannot take them.

@@ -5,17 +5,10 @@
 #include <stdexcept>
 
 #include "bigint/integer/natural.hpp"
+#include "series/tree.hpp"
 
 namespace pidigits {
 namespace {
-
-// In a tree under this share of a full batch, cutting to the precision saves less than its further calls
-// cost.
-constexpr u64 kMinCutDivisor = 4;
-
-// Q keeps so many limbs beyond the precision: a product's carry limbs, one for a top limb that is nearly
-// empty, and two for the sum of all merges' errors.
-constexpr u64 kGuardLimbs = kCarryLimbs + 3;
 
 // Fewer terms than this are not worth a thread of their own.
 constexpr u64 kMinTermsAside = 1 << 14;
@@ -62,11 +55,6 @@ void multiply_out(Calculator& calculator, const Segment& segment, const PartialS
   calculator.multiply({r});
 }
 
-// The limbs that numbers of these sizes can lose in all.
-u64 droppable(const Sizes& sizes, u64 precision) {
-  return sizes.min_q - std::min(sizes.min_q, precision + kGuardLimbs);
-}
-
 // Room for `count` sums. Where r is a constant, they share one R.
 void allocate_numbers(Calculator& calculator, const Segment& segment, PartialSum& sum, const Sizes& sizes,
                       u64 count, bool in_pool = false) {
@@ -93,7 +81,7 @@ PartialSum allocate_cut(Calculator& calculator, const Segment& segment, u64 firs
   const Sizes sizes(segment, first, last, cancelled);
   PartialSum sum{.first = first,
                  .last = last,
-                 .dropped = std::max(dropped, droppable(sizes, precision)),
+                 .dropped = std::max(dropped, sizes.droppable(precision)),
                  .cancelled = cancelled};
   allocate_numbers(calculator, segment, sum, sizes, 1, in_pool);
   return sum;
@@ -104,12 +92,13 @@ PartialSum allocate_cut(Calculator& calculator, const Segment& segment, u64 firs
 Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u64 last, const Levels& levels,
                    bool checked)
     : calculator_(calculator), checker_(calculator, checked), segment_(segment), levels_(levels) {
+  const DivisorBits of_levels = divisor_bits(segment, levels, last - first);
   double cancelled = 0;
-  for (int level = 0; level < Levels::kMaxLevels; cancelled = 2 * cancelled + divisors_[level++].bits) {
+  for (int level = 0; level < Levels::kMaxLevels; cancelled = 2 * cancelled + of_levels[level++]) {
     const u64 terms = levels.terms(level);
     if (!levels.dividing[level] || terms >= last - first) continue;
     auto& [bits, inverse, pending] = divisors_[level];
-    bits = log2_common_factor(segment, terms) - cancelled;
+    bits = of_levels[level];
     const Sizes quotients = Sizes::of_level(segment, first, last, terms, cancelled + bits);
     // Bounds on another range's sizes may be that much looser.
     const u64 spare =
@@ -118,27 +107,6 @@ Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u6
         calculator.allocate(std::max(quotients.r, quotients.q - zero_limbs_of_q(segment, terms)) + spare);
     pending.emplace(calculator, segment, levels, level, bits + 1);
   }
-}
-
-u64 Splitter::terms_within(u64 last, u64 precision) const {
-  constexpr double kShare = 0.85;  // of the precision, before common factors are cancelled
-  return static_cast<u64>(kShare * static_cast<double>(bits_of(precision)) /
-                          std::max(log2_at(segment_.terms.q, last - 1), 1.0));
-}
-
-bool Splitter::sums_right_first(u64 first, u64 last, u64 precision) const {
-  return terms_within(last, precision) < (last - first) / 6;
-}
-
-// Near the middle, or sooner where the left part would outgrow the precision: each merge that is cut to the
-// precision then has shorter operands. The part has 2, 3 or 4 times a power of two of leaves, and so a short
-// tail or none.
-u64 Splitter::split_point(u64 first, u64 last, u64 precision) const {
-  const u64 half = std::clamp(terms_within(last, precision), ceil_div(last - first, 4), (last - first) / 2);
-  const u64 leaves = half / levels_.leaf_terms;
-  if (leaves < 2) return first + round_up(half, 2);
-  const u64 unit = std::bit_floor(leaves) / 2;
-  return first + (leaves + unit / 2) / unit * unit * levels_.leaf_terms;
 }
 
 PartialSum Splitter::merge(PartialSum left, PartialSum right, u64 precision) {
@@ -158,7 +126,7 @@ PartialSum Splitter::merge(PartialSum left, PartialSum right, u64 precision) {
 // Drops the limbs that the precision does not need, and confirms the rest. A checked sum is up to twice as
 // long as it need be, so it moves to shorter buffers.
 void Splitter::cut(PartialSum& sum, u64 precision, const Check& check) {
-  const u64 unneeded = droppable(Sizes(segment_, sum.first, sum.last, sum.cancelled), precision);
+  const u64 unneeded = Sizes(segment_, sum.first, sum.last, sum.cancelled).droppable(precision);
   const u64 more = unneeded - std::min(unneeded, sum.dropped);
   sum.dropped += more;
   for (std::size_t i = 0; i < kSumNumbers.size(); ++i) {
@@ -183,16 +151,10 @@ PartialSum Splitter::merge_unchecked(const PartialSum& left, const PartialSum& r
 }
 
 PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
-  const Sizes sizes(segment_, first, last);
-  const u64 batch_limit = calculator_.batch_limit() / (segment_.terms.harmonic ? 2 : 1);
-  if (sizes.q <= std::max(batch_limit, kSeriesLeafLimbs) &&
-      (droppable(sizes, precision) < sizes.q / 2 ||
-       sizes.q < calculator_.settings().traits.max_batch_limbs / kMinCutDivisor)) {
-    return sum_batch(first, last, precision);
-  }
-  const u64 middle = split_point(first, last, precision);
+  if (is_one_batch(segment_, levels_, first, last, precision)) return sum_batch(first, last, precision);
+  const u64 middle = split_point(segment_, levels_, first, last, precision);
   const u64 right_precision = precision_after(segment_, first, middle, precision);
-  const bool right_first = sums_right_first(first, last, precision);
+  const bool right_first = sums_right_first(segment_, first, last, precision);
   PartialSum right;
   if (right_first) right = sum_terms(middle, last, right_precision);
   PartialSum left = sum_terms(first, middle, precision);
@@ -294,17 +256,19 @@ Buffer Splitter::divide(const Limbs& x, const Divisor& divisor, u64 size, u64 ze
 }
 
 PartialSum allocate_standard_sum(Calculator& calculator, const Segment& segment, u64 first, u64 last,
-                                 u64 precision, bool in_pool) {
-  return allocate_cut(calculator, segment, first, last, precision, 0, 0, in_pool);
+                                 u64 precision, double cancelled, bool in_pool) {
+  return allocate_cut(calculator, segment, first, last, precision, 0, cancelled, in_pool);
 }
 
-// The numbers are multiplied by about 2^cancelled, as a short factor and a shift.
+// The numbers are multiplied by about what else they have lost, as a short factor and a shift.
 PartialSum standard_sum(Calculator& calculator, const Segment& segment, PartialSum sum, u64 precision,
-                        bool checked) {
+                        double cancelled, bool checked) {
   constexpr double kFactorBits = 30;
-  PartialSum scaled = allocate_standard_sum(calculator, segment, sum.first, sum.last, precision);
-  const double shifted_bits = std::max(std::floor(sum.cancelled) - kFactorBits, 0.0);
-  const auto factor = static_cast<i64>(std::exp2(sum.cancelled - shifted_bits));
+  const double excess = sum.cancelled - cancelled;
+  if (excess < 0) throw std::logic_error("a sum has cancelled less than was planned");
+  PartialSum scaled = allocate_standard_sum(calculator, segment, sum.first, sum.last, precision, cancelled);
+  const double shifted_bits = std::max(std::floor(excess) - kFactorBits, 0.0);
+  const auto factor = static_cast<i64>(std::exp2(excess - shifted_bits));
   const i64 shift = static_cast<i64>(shifted_bits) + bits_of(sum.dropped) - bits_of(scaled.dropped);
   const Checker checker(calculator, checked);
   scaled.residues.conclusive = sum.residues.conclusive;

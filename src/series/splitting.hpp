@@ -53,13 +53,6 @@ class Splitter {
   // Joins adjacent ranges. The left one has an even number of terms.
   PartialSum merge(PartialSum left, PartialSum right, u64 precision = kExact);
 
-  // Where a range of at least three terms is best cut in two.
-  u64 split_point(u64 first, u64 last, u64 precision) const;
-
-  // The half that is summed first waits for the other. In a range far longer than the precision that is the
-  // larger one on the right, so that few sums ever wait.
-  bool sums_right_first(u64 first, u64 last, u64 precision) const;
-
  private:
   struct Divisor {
     double bits = 0;
@@ -67,7 +60,6 @@ class Splitter {
     std::optional<LevelDivisor> pending;  // until the inverse is first needed
   };
 
-  u64 terms_within(u64 last, u64 precision) const;
   PartialSum sum_batch(u64 first, u64 last, u64 precision);
   PartialSum merge_unchecked(const PartialSum& left, const PartialSum& right, u64 precision = kExact);
   void cut(PartialSum& sum, u64 precision, const Check& check);
@@ -84,11 +76,12 @@ class Splitter {
   std::array<Divisor, Levels::kMaxLevels> divisors_;
 };
 
-// Processes may cancel different factors, so they exchange sums in a form whose sizes follow from the range
-// and the precision alone. These give uninitialised numbers of those sizes, and a sum scaled to them.
+// Processes exchange sums in a form whose sizes follow from the range, the precision and an agreed number of
+// cancelled bits. These give uninitialised numbers of those sizes, and a sum that has cancelled at least so
+// much, scaled to them.
 PartialSum allocate_standard_sum(Calculator& calculator, const Segment& segment, u64 first, u64 last,
-                                 u64 precision, bool in_pool = false);
+                                 u64 precision, double cancelled = 0, bool in_pool = false);
 PartialSum standard_sum(Calculator& calculator, const Segment& segment, PartialSum sum, u64 precision,
-                        bool checked = false);
+                        double cancelled, bool checked);
 
 }  // namespace pidigits

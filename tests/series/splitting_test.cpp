@@ -5,6 +5,7 @@
 
 #include "formula/pi.hpp"
 #include "series/level_plan.hpp"
+#include "series/tree.hpp"
 #include "support/reference.hpp"
 #include "support/test.hpp"
 #include "support/worst_multiplier.hpp"
@@ -48,8 +49,10 @@ bool ratio_agrees(const mpz_class& x, const mpz_class& y, const mpz_class& exact
 }
 
 // Leaves of a random length, and about every third level dividing.
-Levels random_levels(Numbers& numbers, const Segment& segment, u64 first, u64 last) {
-  Levels levels{2 * numbers.between(1, terms_that_fit(segment, first, last) / 2), {}};
+Levels random_levels(const Calculator& calculator, Numbers& numbers, const Segment& segment, u64 first,
+                     u64 last) {
+  Levels levels{
+      2 * numbers.between(1, terms_that_fit(segment, first, last) / 2), {}, BatchLimits::of(calculator)};
   for (int level = 0; levels.terms(level) < 1000 && !segment.has_constant_r(); ++level)
     levels.dividing[level] = numbers.between(0, 2) == 0;
   return levels;
@@ -58,7 +61,7 @@ Levels random_levels(Numbers& numbers, const Segment& segment, u64 first, u64 la
 // Returns the bits that were cancelled.
 double try_exact_range(Calculator& calculator, Numbers& numbers, const Segment& segment, u64 first,
                        u64 last) {
-  const Levels levels = random_levels(numbers, segment, first, last);
+  const Levels levels = random_levels(calculator, numbers, segment, first, last);
   CAPTURE(first, last, levels.leaf_terms, levels.dividing);
   const PartialSum sum = Splitter(calculator, segment, first, last, levels, true).sum_terms(first, last);
   const Exact exact(segment, first, last);
@@ -162,10 +165,12 @@ TEST_CASE("Ranges that are cut to a precision merge to that precision", "[device
     const u64 precision = numbers.size(2000);
     const bool checked = trial % 4 < 2;
     CAPTURE(first, middle, last, precision, checked);
-    Splitter splitter(calculator, segment, first, last, random_levels(numbers, segment, first, last),
-                      checked);
+    const Levels levels = random_levels(calculator, numbers, segment, first, last);
+    Splitter splitter(calculator, segment, first, last, levels, checked);
     PartialSum right = splitter.sum_terms(middle, last, precision);
-    if (trial % 2 == 0) right = standard_sum(calculator, segment, std::move(right), precision, checked);
+    REQUIRE(std::abs(right.cancelled - cancelled_bits(segment, levels, middle, last, precision)) < 1e-6);
+    const double kept = trial % 3 == 0 ? 0 : std::max(right.cancelled - 1, 0.0);
+    if (trial % 2 == 0) right = standard_sum(calculator, segment, std::move(right), precision, kept, checked);
     const PartialSum sum =
         splitter.merge(splitter.sum_terms(first, middle, precision), std::move(right), precision);
     const Exact exact(segment, first, last);
