@@ -13,6 +13,7 @@ struct RemainderCosts {
   double column_pass;    // a point, in each pass over columns
   double matrix_weight;  // a point, for each block that a matrix takes it from
   double column_sum;     // a limb of a result, each time that primes are added to it
+  double exchange;       // for all ranks to meet
 };
 
 struct BackendTraits {

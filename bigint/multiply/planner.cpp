@@ -180,8 +180,21 @@ class Accumulator {
   std::map<std::array<u64, 7>, Totals> costs_;
 };
 
+// x times a limb is a sum of two multiples of x, and so one pass over it.
+void multiply_by_limb(Calculator& calculator, const Product& product) {
+  constexpr int kHalfBits = kLimbBits / 2;
+  const auto& [x, y] = product.terms[0];
+  const u64 limb = download(calculator, y).front();
+  const i64 shift = -bits_of(product.first);
+  calculator.combine({product.out,
+                      {x, static_cast<u32>(limb), shift},
+                      {x, static_cast<u32>(limb >> kHalfBits), shift + kHalfBits}});
+}
+
 // For a product of single numbers that the multiplier cannot take.
 void multiply_long(Calculator& calculator, const Product& product) {
+  if (product.terms[0].y.size == 1 && product.terms[1].size() == 0)
+    return multiply_by_limb(calculator, product);
   const Arenas& room = calculator.memory().arenas();
   const auto [low, high] = parts_of(product);
   Accumulator accumulator(calculator);

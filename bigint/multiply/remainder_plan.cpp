@@ -9,7 +9,6 @@ namespace pidigits {
 namespace {
 
 constexpr int kMinBits = 60;
-constexpr double kExchangeSeconds = 200e-6;  // for all ranks to meet
 constexpr u64 kResiduesPerLimb = sizeof(u64) / sizeof(u32);
 
 u64 coefficients(const Limbs& x, int bits) { return ceil_div(bits_of(x.size), bits); }
@@ -177,7 +176,7 @@ class Search {
     if (ranks > 1) {
       const u64 exchanges = ntt::kPrimes * transforms * own_blocks;
       const u64 sent = ntt::kPrimes * transforms * plan.blocks * (length - length / ranks) * sizeof(u32);
-      plan.cost = Totals{work_, seconds + kExchangeSeconds * static_cast<double>(exchanges)} +
+      plan.cost = Totals{work_, seconds + costs.exchange * static_cast<double>(exchanges)} +
                   calculator_.cost_of_moving(memory_.open_tiers() - 1, sent) + moving_operands_ +
                   moving_results_;
       return;

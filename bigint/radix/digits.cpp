@@ -108,9 +108,10 @@ void descend_from_top(Calculator& calculator, Descent descent) {
   auto& [nodes, leaves, levels, leaf_digits] = descent;
   const u64 longest = calculator.memory().device_arena().room() / kRoomOfTree;
   const u64 ranks = calculator.memory().ranks_at(nodes);
-  const u64 min_count = ranks > 1 ? 2 * ranks : 1;
+  // Whether the rank with the most nodes would have a third more than its share.
+  const auto is_uneven = [&](u64 count) { return 3 * round_up(count, ranks) > 4 * count; };
   Buffer level;
-  for (std::vector<Buffer> powers; levels != 0 && (nodes.size > longest || nodes.count < min_count);
+  for (std::vector<Buffer> powers; levels != 0 && (nodes.size > longest || is_uneven(nodes.count));
        powers.pop_back()) {
     if (powers.empty()) powers = powers_of_ten(calculator, leaf_digits, levels);
     const u64 span = u64{1} << --levels;

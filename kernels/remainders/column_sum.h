@@ -58,6 +58,12 @@ HOST_DEVICE void set_bias(u32* share, int bits, u64 column) {
   share[4] = (1U << (157 - 128)) - (e != 0);
 }
 
+// k, from the sum of all primes' fractions.
+HOST_DEVICE u32 multiple_of_modulus(u32 fraction) {
+  const u32 max_shortfall = 8;
+  return (fraction + max_shortfall) >> kFractionBits;
+}
+
 HOST_DEVICE void add_multiple(u32* share, const u32* x, u32 factor) {
   u64 carry = 0;
   UNROLL
@@ -86,8 +92,7 @@ HOST_DEVICE void store_share(const ColumnSum* sum, u64 start, u64 end, u32 index
       add_multiple(share, plan->cofactors + i * kShareWords, residues[i]);
       fraction += multiply_high(residues[i], plan->fraction_factors[i]);
     }
-    const u32 max_shortfall = 8;
-    if (is_last) add_multiple(share, plan->minus_modulus, (fraction + max_shortfall) >> kFractionBits);
+    if (is_last) add_multiple(share, plan->minus_modulus, multiple_of_modulus(fraction));
     if (keeps_fraction) sum->fractions[column] = (u8)fraction;
   }
   UNROLL

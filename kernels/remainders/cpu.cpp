@@ -14,7 +14,6 @@ using cpu_ntt::ColumnPass;
 using cpu_ntt::Direction;
 using cpu_ntt::MatrixTile;
 using cpu_ntt::Workspace;
-using remainders::ColumnSum;
 
 static_assert(MatrixTile::kBlocks >= remainders::kMaxBlocks);
 
@@ -208,22 +207,6 @@ void multiply_blocks(std::span<Workspace> workspaces, const remainders::BlockPro
 void interpolate(int threads, const remainders::Interpolation& interpolation,
                  const cpu_ntt::Kernels* kernels) {
   apply_matrix(threads, interpolation, 1, kernels);
-}
-
-void add_columns(int threads, const ColumnSum& sum) {
-  fill_with_carries(threads, sum.out.data, sum.out.size, [&](u64 start, u64 length) {
-    u128 carry = 0;
-    for (const u64 end = start + length; start < end; start += ntt::kRunLimbs) {
-      const u64 run_end = std::min(start + ntt::kRunLimbs, end);
-      u32 shares[ntt::kRunColumns * ntt::kSharePitch];
-      for (u32 i = 0; i < ntt::kRunColumns; ++i) store_share(&sum, start, run_end, i, shares);
-      for (u32 i = 0; i < run_end - start; ++i, carry >>= kLimbBits) {
-        carry += limb_sum(&sum, start, i, shares);
-        sum.out.data[start + i] = static_cast<u64>(carry);
-      }
-    }
-    return carry;
-  });
 }
 
 }  // namespace pidigits::cpu

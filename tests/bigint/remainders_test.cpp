@@ -127,6 +127,20 @@ TEST_CASE("A product may be halved into hundreds of parts, and its dry run count
   }
 }
 
+TEST_CASE("A product by one limb needs no room for a transform", "[device][multiply]") {
+  constexpr u64 kSize = 9000, kSpare = 1000;
+  Numbers numbers(36);
+  Calculator calculator(settings(MultiplierChoice::ntt, (2 * kSize + kSpare) * sizeof(u64)));
+  for (int trial = 0; trial < trials(40); ++trial) {
+    const Operand x(calculator, numbers, kSize, 1), y(calculator, numbers, 1, 1);
+    const auto first = static_cast<i64>(trial % 2 == 0 ? 0 : numbers.size(100));
+    const Buffer out = calculator.allocate(kSize + 1 - first - trial % 3);
+    CAPTURE(trial, first);
+    calculator.multiply({{out, {{y.limbs, x.limbs}}, first}});
+    REQUIRE(is_window(to_mpz(calculator, out), x[0] * y[0], first, out.size));
+  }
+}
+
 TEST_CASE("Products by remainders are right at every length of a block", "[.][gpu][multiply]") {
   Calculator calculator(settings());
   Numbers numbers(34);
