@@ -114,6 +114,22 @@ void Calculator::copy(const Limbs& to, const Limbs& from) {
   totals_ = totals_ + cost_of_moving({to, from});
 }
 
+void Calculator::compact(std::vector<Buffer*> numbers) {
+  const bool is_one_block =
+      is_dry_run() ? !settings_.multiplier->allocates() : settings_.tiers.front().planned.has_value();
+  if (!is_one_block) return;
+  std::ranges::sort(numbers, {}, [](const Buffer* x) { return Memory::place_of(*x); });
+  for (Buffer* x : numbers) {
+    const Limbs from = *x;
+    const auto [tier, offset] = Memory::place_of(*x);
+    if (!memory_.move_down(*x)) continue;
+    const auto [new_tier, new_offset] = Memory::place_of(*x);
+    const u64 step = new_tier == tier ? offset - new_offset : from.size;
+    for (u64 done = 0; done < from.size; done += step)
+      copy(x->from(done).low(step), from.from(done).low(step));
+  }
+}
+
 void Calculator::multiply(std::initializer_list<Product> products) { plan_and_multiply(*this, products); }
 
 void Calculator::multiply(const Product& product, KeptSpectrum& kept) {

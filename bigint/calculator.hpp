@@ -67,6 +67,9 @@ class Calculator {
   void zero(const Limbs& x) { combine({x}); }
   // Between single numbers of one size.
   void copy(const Limbs& to, const Limbs& from);
+  // For numbers that will wait a while. Where a planned job is short of room, they move into the gaps below
+  // them, so that the free memory is in one piece. Views of them become invalid.
+  void compact(std::vector<Buffer*> numbers);
   // Up to three products of batches of one count. An operand that recurs is transformed once, if the terms
   // that share it follow one another.
   void multiply(std::initializer_list<Product> products);

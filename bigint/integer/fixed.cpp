@@ -92,7 +92,8 @@ Buffer inverse_square_root(Calculator& calculator, const Limbs& x, u64 size) {
 // The last Newton step takes the dividend in (Karp and Markstein), so no product has two long operands.
 Buffer divide(Calculator& calculator, const Limbs& dividend, const Limbs& d, u64 size) {
   const u64 half = half_size(size);
-  const Buffer r = reciprocal(calculator, d, half);
+  Buffer r = reciprocal(calculator, d, half);
+  calculator.compact({&r});
   const Buffer quotient = multiply(calculator, dividend.top(half), r, half);
   return improve(calculator, quotient, r, residual(calculator, dividend, d.top(size), quotient, size), 0, 0,
                  size);
@@ -100,7 +101,8 @@ Buffer divide(Calculator& calculator, const Limbs& dividend, const Limbs& d, u64
 
 Buffer square_root(Calculator& calculator, const Limbs& x, u64 size) {
   const u64 half = half_size(size);
-  const Buffer r = inverse_square_root(calculator, x, half);
+  Buffer r = inverse_square_root(calculator, x, half);
+  calculator.compact({&r});
   const Buffer root = multiply(calculator, x.top(half), r, half);
   return improve(calculator, root, r, residual(calculator, x, root, root, size), -1, 0, size);
 }

@@ -53,8 +53,8 @@ Buffer Memory::allocate(u64 size, u64 count) {
   std::size_t last = open_tiers() - 1;
   if (tiers_[last].is_external() && !may_stream) --last;
   for (std::size_t tier = kDevice; tier <= last; ++tier) {
-    const u64 reserve = tier != last && is_long(total) ? tiers_[tier].reserve / sizeof(u64) : 0;
-    if (const auto offset = arenas_[tier].take(total, reserve)) return buffer_at(tier, *offset, size, count);
+    if (const auto offset = arenas_[tier].take(total, reserve_in(tier, last, total)))
+      return buffer_at(tier, *offset, size, count);
   }
   refuse(total);
 }
@@ -62,6 +62,29 @@ Buffer Memory::allocate(u64 size, u64 count) {
 Buffer Memory::allocate_in(std::size_t tier, u64 size) {
   if (const auto offset = arenas_[tier].take(size)) return buffer_at(tier, *offset, size, 1);
   refuse(size);
+}
+
+bool Memory::move_down(Buffer& x) {
+  constexpr u64 kAmpleRoom = 8;  // over the number's size
+  constexpr u64 kMaxParts = 16;  // in which it is copied over itself
+  if (!is_long(x.size) || x.count != 1 || is_external(x.data)) return false;
+  const Buffer::Release place = x.owned_.get_deleter();
+  if (place.tier == kDevice && device_arena().room() / kAmpleRoom > x.size) return false;
+  const u64 size = x.size;
+  for (std::size_t tier = kDevice; tier <= place.tier; ++tier) {
+    Arena trial = arenas_[tier];
+    if (tier == place.tier) trial.give_back(place.offset);
+    const std::optional<u64> offset = trial.take(size, reserve_in(tier, place.tier, size));
+    if (!offset || (tier == place.tier && *offset + size / kMaxParts >= place.offset)) continue;
+    x = {};
+    x = allocate_in(tier, size);
+    return true;
+  }
+  return false;
+}
+
+u64 Memory::reserve_in(std::size_t tier, std::size_t last, u64 size) const {
+  return tier != last && is_long(size) ? tiers_[tier].reserve / sizeof(u64) : 0;
 }
 
 void Memory::require_room(u64 size) const {

@@ -55,6 +55,10 @@ class Memory {
   Buffer allocate_on_device(u64 size) { return allocate_in(kDevice, size); }
   Buffer allocate_in_pool(u64 size) { return allocate_in(tiers_.size() - 1, size); }
 
+  // Where room is short, gives a long single number the first place that is free, which may overlap its own
+  // from below. Returns whether it did. The limbs stay behind, so the storage must be one block.
+  bool move_down(Buffer& x);
+
   // Throws as `allocate_on_device` would.
   void require_room(u64 size) const;
 
@@ -71,6 +75,10 @@ class Memory {
   std::size_t open_tiers() const { return device_only_ ? 1 : tiers_.size(); }
   const Tier& tier(std::size_t index) const { return tiers_[index]; }
   std::size_t tier_of(const Limbs& x) const;
+  // A buffer's tier, and its offset there.
+  static std::pair<std::size_t, u64> place_of(const Buffer& x) {
+    return {x.owned_.get_deleter().tier, x.owned_.get_deleter().offset};
+  }
   // Stands for a number in that tier, in an estimate.
   Limbs imagine_in(std::size_t tier, u64 size) const { return {starts_[tier], size}; }
 
@@ -104,6 +112,8 @@ class Memory {
  private:
   friend class Buffer;
 
+  // The limbs that a new buffer must leave free in a tier, where `last` is the last that could take it.
+  u64 reserve_in(std::size_t tier, std::size_t last, u64 size) const;
   Buffer buffer_at(std::size_t tier, u64 offset, u64 size, u64 count);
 
   std::vector<Tier> tiers_;

@@ -130,6 +130,7 @@ BinaryValue binary_value(Calculator& calculator, const Job& job, Observer& obser
                  checker.shifted(*x.mantissa, shift)};
   calculator.combine({value.limbs, {*x.mantissa, 1, shift}});
   x.mantissa.reset();
+  calculator.compact({&value.limbs});
   checker.confirm(value.limbs);
   if (twice) value.limbs.residue = Checker(calculator, true).seal(value.limbs).residue;
   log.enabled = false;

@@ -16,7 +16,7 @@ namespace {
 // What a large job takes for a digit when its products are cut as finely as they can be, or in an external
 // tier, with room for its products' remainders.
 double usual_bytes_per_digit(const Job& job, bool is_external) {
-  return constant_of(job).is_pi() ? (is_external ? 6 : 3) : (is_external ? 10 : 4);
+  return constant_of(job).is_pi() ? (is_external ? 6 : 2.2) : (is_external ? 10 : 4);
 }
 
 u64 two_significant_digits(double x) {

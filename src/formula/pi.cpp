@@ -67,12 +67,13 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
   const i64 q_bits = bits_of(below_top) + static_cast<i64>(mpz_sizeinbase(
                                               to_mpz(calculator, sum.q.from(below_top)).get_mpz_t(), 2));
   const i64 shift = bits_of(size - 1) - q_bits - std::llround(std::log2(formula.first_term));
-  const Buffer q = calculator.allocate(size);
+  Buffer q = calculator.allocate(size);
   calculator.combine({q, {sum.q, 1, shift}});
   sum.q = {};
-  const Buffer divisor = calculator.allocate(size);
+  Buffer divisor = calculator.allocate(size);
   calculator.combine({divisor, {q, formula.first_term}, {sum.t, segment.starts_negative ? -1 : 1, shift}});
   sum = {};
+  calculator.compact({&q, &divisor});
   Buffer quotient = fixed::divide(calculator, q, divisor, size);
   observer.produced(quotient);
   if (checkpoints.due()) checkpoints.save({Milestone::quotient}, {quotient});
@@ -97,6 +98,7 @@ Factors pi_factors(const SeriesContext& context, Algorithm algorithm, u64 size) 
     return brent_salamin_pi(calculator, size, context.observer, context.checkpoints);
   const SeriesFormula& formula = formula_of(algorithm);
   Buffer quotient = inverse_sum(context, formula, size);
+  calculator.compact({&quotient});
   context.observer.enter(Phase::square_root);
   Buffer root =
       fixed::inverse_square_root(calculator, fixed::constant(calculator, formula.radicand, 1), size);
@@ -118,6 +120,7 @@ Real compute_pi(const SeriesContext& context, Algorithm algorithm, const RealAri
   const Checker checker(context.calculator);
   Factors factors = pi_factors(context, algorithm, size);
   context.observer.enter(Phase::last_product);
+  context.calculator.compact({&factors.x, &factors.y});
   const SealedBuffer product =
       checker.multiply(checker.seal(factors.x), checker.seal(factors.y), 2 * size - 1);
   factors = {};

@@ -110,16 +110,18 @@ Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u6
 }
 
 PartialSum Splitter::merge(PartialSum left, PartialSum right, u64 precision) {
-  if (!checker_.enabled()) return merge_unchecked(left, right, precision);
-  PartialSum sum = merge_unchecked(left, right);
-  sum.residues = merged(left.residues, right.residues);
-  std::vector<Sealed> factors;
-  for (std::size_t i = 0; i < kSumNumbers.size(); ++i)
-    factors.insert(factors.end(), {left.sealed(i), right.sealed(i)});
-  checker_.confirm_hidden(factors);
+  PartialSum sum = merge_unchecked(left, right, checker_.enabled() ? kExact : precision);
+  if (checker_.enabled()) {
+    sum.residues = merged(left.residues, right.residues);
+    std::vector<Sealed> factors;
+    for (std::size_t i = 0; i < kSumNumbers.size(); ++i)
+      factors.insert(factors.end(), {left.sealed(i), right.sealed(i)});
+    checker_.confirm_hidden(factors);
+  }
   left = {};
   right = {};
-  cut(sum, precision, kResidueCheck);
+  if (checker_.enabled()) cut(sum, precision, kResidueCheck);
+  calculator_.compact({&sum.r, &sum.q, &sum.t, &sum.dq, &sum.dt});
   return sum;
 }
 

@@ -49,7 +49,7 @@ u64 split_point(const Segment& segment, const Levels& levels, u64 first, u64 las
 }
 
 bool sums_right_first(const Segment& segment, u64 first, u64 last, u64 precision) {
-  return terms_within(segment, last, precision) < (last - first) / 6;
+  return terms_within(segment, last, precision) < last - first;
 }
 
 DivisorBits divisor_bits(const Segment& segment, const Levels& levels, u64 terms) {

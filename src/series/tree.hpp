@@ -14,8 +14,8 @@ bool is_one_batch(const Segment& segment, const Levels& levels, u64 first, u64 l
 // Where a range of at least three terms is best cut in two.
 u64 split_point(const Segment& segment, const Levels& levels, u64 first, u64 last, u64 precision);
 
-// The half that is summed first waits for the other. In a range far longer than the precision that is the
-// larger one on the right, so that few sums ever wait.
+// The half that is summed first waits for the other. In a range that outgrows the precision, the right half
+// is cut again and again, and ends up short. It comes first, so that few sums ever wait.
 bool sums_right_first(const Segment& segment, u64 first, u64 last, u64 precision);
 
 // What each merge of a level cancels, in a tree of so many terms: log2 (F / D), or 0 where it does not

@@ -42,7 +42,7 @@ struct SwapScratch : Scratch {
 TEST_CASE("a job that outgrows its memory swaps, as its plan says", "[device][long][heavy]") {
   const std::string job = GENERATE(
       job_of(2'000'000, ""), job_of(2'000'000, "--hex"), job_of(1'500'000, "--algorithm brent-salamin"),
-      job_of(1'000'000, "--constant 'zeta(3)+e'"), job_of(300'000, "--constant euler"));
+      job_of(1'200'000, "--constant 'zeta(3)+e'"), job_of(400'000, "--constant euler"));
   CAPTURE(job);
   const SwapScratch folder;
   REQUIRE(folder.shell("pidigits --dry-run " + swapping(job)).status == 0);

@@ -119,11 +119,11 @@ TEST_CASE("The summary gives the threads that the plan took") {
 }
 
 TEST_CASE("A refusal's figures differ, and the memory that it names suffices") {
-  const std::string refusal = shell("pidigits 3e6 --device cpu --host-memory 16MiB").err;
+  const std::string refusal = shell("pidigits 4e6 --device cpu --host-memory 16MiB").err;
   const double needed = figure_after(refusal, "need about ");
   CHECK(needed > figure_after(refusal, "room for "));
   CHECK(
-      shell(fmt::format("pidigits 3e6 --device cpu --dry-run --host-memory {:.0f}MiB", needed + 1)).status ==
+      shell(fmt::format("pidigits 4e6 --device cpu --dry-run --host-memory {:.0f}MiB", needed + 1)).status ==
       0);
 }
 

@@ -4,8 +4,10 @@
 
 #include "bigint/calculator.hpp"
 #include "engine/compute.hpp"
+#include "engine/dry_run.hpp"
 #include "engine/plan.hpp"
 #include "platform/error.hpp"
+#include "platform/host.hpp"
 #include "support/numbers.hpp"
 #include "support/test.hpp"
 
@@ -172,6 +174,13 @@ TEST_CASE("A card's job that swaps fills the host before the disk", "[engine]") 
 TEST_CASE("25 billion digits fit a card of 80 GB without the host's memory", "[engine]") {
   const DeviceInfo card{{DeviceKind::cuda, 0}, "", u64{79} << 30, u64{78} << 30};
   CHECK(try_plan({.digits = 25'000'000'000, .host_memory = 64 << 20}, card));
+}
+
+TEST_CASE("Pi is right in 2.3 bytes a digit", "[engine][long]") {
+  Job job{.digits = 3'000'000, .device = Device{}, .threads = 1};
+  const std::string expected = digits_of(job);
+  job.host_memory = settings_for(job, describe_host(), 1, 0).fixed_bytes() + job.digits / 10 * 23;
+  CHECK((digits_of(job) == expected));
 }
 
 TEST_CASE("Where pinning is refused or scarce, a job is planned again with less", "[engine][long]") {

@@ -135,7 +135,7 @@ TEST_CASE("a checkpoint of three ranks resumes on two", "[mpi]") {
 TEST_CASE("a failing rank ends the job with its message, and no file", "[mpi]") {
   const Scratch folder;
   SECTION("it lacks the memory for its terms") {
-    const Outcome outcome = folder.shell(with_second_rank("ulimit -d 250000; exec", "1e8 -o pi.txt"));
+    const Outcome outcome = folder.shell(with_second_rank("ulimit -d 250000; exec", "2e8 -o pi.txt"));
     CAPTURE(outcome.err);
     CHECK(outcome.status == 3);
     CHECK(has(outcome.err, "pidigits: rank 1: not enough memory"));
