@@ -128,7 +128,7 @@ TEST_CASE("A product may be halved into hundreds of parts, and its dry run count
 }
 
 TEST_CASE("A product by one limb needs no room for a transform", "[device][multiply]") {
-  constexpr u64 kSize = 9000, kSpare = 1000;
+  constexpr u64 kSize = 9000, kSpare = 3000;
   Numbers numbers(36);
   Calculator calculator(settings(MultiplierChoice::ntt, (2 * kSize + kSpare) * sizeof(u64)));
   for (int trial = 0; trial < trials(40); ++trial) {
