@@ -100,7 +100,9 @@ TEST_CASE("A folder that mixes both formats resumes again and again", "[device][
     found = digits_unless_it_saves(job);
   }
   CHECK((found == expected));
-  CHECK(mixed_starts >= 1);
+  // The right half is summed first, so its old pieces are gone by the time that a gap on their left is
+  // filled.
+  CHECK(mixed_starts >= (gap == "1-76" ? 1 : 2));
 }
 
 TEST_CASE("The nodes of a formula neither load nor replace each other's pieces", "[engine]") {
