@@ -19,7 +19,7 @@ u128 add_shares(const ColumnSum& sum, u64 start, u64 end, u128 carry) {
 }
 
 // The same for all primes at once, where a share is the whole column, and needs no bias. In limbs that takes
-// a quarter of the time.
+// about half the time.
 u128 add_whole_columns(const ColumnSum& sum, u64 start, u64 end, u128 carry) {
   constexpr u64 kLimbsBelow = 5, kColumnLimbs = 4;  // that the run's first column, and any, can reach
   const ntt::ColumnPlan& plan = sum.plan;

@@ -39,10 +39,10 @@ class Schoolbook {
   static constexpr u64 kDigitMask = (u64{1} << kDigitBits) - 1;
   static constexpr int kColumns = 4;  // whose sums stay in registers together
 
-  static constexpr i64 digits_for(u64 limbs) { return (bits_of(limbs) + kDigitBits - 1) / kDigitBits; }
+  static i64 digits_for(u64 limbs) { return static_cast<i64>(ceil_div(bits_of(limbs), kDigitBits)); }
 
   // The workspace holds the columns, and then the two operands' digits with zeros around them.
-  static constexpr i64 kMaxColumns = (bits_of(kMaxSchoolbookLimbs) + kDigitBits) / kDigitBits + kColumns;
+  static constexpr i64 kMaxColumns = ceil_div(bits_of(kMaxSchoolbookLimbs), kDigitBits) + kColumns;
   static_assert((2 * kMaxColumns + 2 * kColumns) * Unit::kLanes <= Workspace::kTilePoints);
 
   struct Lanes {
