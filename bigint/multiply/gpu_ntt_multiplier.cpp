@@ -28,7 +28,7 @@ class GpuNtt {
     for (std::size_t slot = 0; slot < schedule.slots.size(); next += plan.slot_size(slot++)) {
       const u64 count = schedule.slots[slot];
       u64* room = std::cmp_equal(slot, schedule.kept) ? kept.room.data : next;
-      work.slots[slot] = {reinterpret_cast<u32*>(room), plan.shape.batch_points(count), count};
+      work.slots[slot] = {reinterpret_cast<u32*>(room), count};
     }
 
     for (std::size_t slot = 0; slot < schedule.operands.size() && plan.shape.column_stages() != 0; ++slot) {

@@ -25,8 +25,11 @@ DEVICE u8 add_to_segment(Window window, u32 segment, u128 carry) {
     return kAbsorbs;
   }
   const u128 sum = wide_sum(from_halves(limbs[1], limbs[0]), carry);
-  limbs[0] = low_half(sum);
-  limbs[1] = high_half(sum);
+  if ((low_half(carry) | high_half(carry)) !=
+      0) {  // half of a sum's are zero, and the limbs may lie across the bus
+    limbs[0] = low_half(sum);
+    limbs[1] = high_half(sum);
+  }
   bool carries = is_below(sum, carry);
   bool all_ones = (low_half(sum) & high_half(sum)) == ~(u64)0;
   for (u32 i = 2; i < size && (carries || all_ones); ++i) {

@@ -20,7 +20,7 @@ HOST_DEVICE Column column_plus(Column column, u128 x) {
   return (Column){low_half(sum), high_half(sum), column.high + is_below(sum, x)};
 }
 
-// A segment is one group of a warp's columns, or four where the warp has them side by side.
+// A warp takes a group of columns at a time. A segment is a power of two of groups, and mostly four.
 CONSTANT(u32, kGroupLimbs, 32);
 CONSTANT(int, kLongSegmentGroups, 4);
 CONSTANT(u32, kLongSegmentLimbs, (kLongSegmentGroups * kGroupLimbs));
@@ -40,9 +40,7 @@ typedef struct {
   LOCATE(name##_overflows); \
   const Window name = {name##_out, name##_first, name##_overflows, name##_segment_limbs}
 
-HOST_DEVICE u64 segment_of(Window window, u64 place) {
-  return window.segment_limbs == kGroupLimbs ? place / kGroupLimbs : place / kLongSegmentLimbs;
-}
+HOST_DEVICE u64 segment_of(Window window, u64 place) { return place >> top_bit(window.segment_limbs); }
 
 // Of each item.
 HOST_DEVICE u64 segments_in(Window window) {

@@ -10,12 +10,13 @@
 
 NAMESPACE(pidigits)
 
-// A lane's limb, and what it hands to the lane above.
-typedef struct {
-  u64 limb;
+// What a lane hands to the lane above.
+typedef struct ALIGNED(16) {
   u64 middle;
   u32 high, upward;
 } Carried;
+
+DEVICE Carried no_carry() { return (Carried){0, 0, 0}; }
 
 // Of the group, in its last lane.
 DEVICE u128 overflow_of(Carried last) { return plus_limb(from_halves(last.high, last.middle), last.upward); }
@@ -29,8 +30,10 @@ DEVICE u32 from_column_below(u32 x, u32 before) {
   return from_lane_below(own_lane() == kWarp - 1 ? before : x);
 }
 
-// All lanes of a warp call together. `before` is the result for the group below, or zeros.
-DEVICE Carried carry_group(Column column, Carried before, LOCAL CarryExchange* unused) {
+// Gives the lane's limb. All lanes of a warp call together. The last one's `carried` comes from the group
+// below, and goes on to the one above.
+DEVICE u64 carry_group(Column column, Carried* carried, LOCAL CarryExchange* unused) {
+  const Carried before = *carried;
   const u64 middle = (u64)from_column_below((u32)(column.middle >> 32), (u32)(before.middle >> 32)) << 32 |
                      from_column_below((u32)column.middle, (u32)before.middle);
   const u128 sum = plus_limb(from_halves(from_column_below(column.high, before.high), middle), column.low);
@@ -46,7 +49,8 @@ DEVICE Carried carry_group(Column column, Carried before, LOCAL CarryExchange* u
     limb += carries >> own_lane() & 1;
     upward += (u32)(carries >> kWarp);
   }
-  return (Carried){limb, column.middle, column.high, upward};
+  *carried = (Carried){column.middle, column.high, upward};
+  return limb;
 }
 
 #else
@@ -87,9 +91,9 @@ DEVICE bool gets_carry(LOCAL const CarryExchange* columns, u32 thread) {
 }
 
 // All threads of the block call together.
-DEVICE Carried carry_group(Column column, Carried before, LOCAL CarryExchange* exchange) {
+DEVICE u64 carry_group(Column column, Carried* carried, LOCAL CarryExchange* exchange) {
   const u32 thread = thread_in_block();
-  if (own_lane() == kWarp - 1) exchange->overflows[thread / kWarp] = overflow_of(before);
+  if (own_lane() == kWarp - 1) exchange->overflows[thread / kWarp] = overflow_of(*carried);
   block_barrier();
   if (own_lane() == 0) column = column_plus(column, exchange->overflows[thread / kWarp]);
   exchange->low[thread] = column.low;
@@ -98,7 +102,8 @@ DEVICE Carried carry_group(Column column, Carried before, LOCAL CarryExchange* e
   block_barrier();
   const LaneSum own = lane_sum(exchange, thread);
   const u64 limb = own.limb + gets_carry(exchange, thread);
-  return (Carried){limb, column.middle, column.high, own.upward + (own.generates || limb < own.limb)};
+  *carried = (Carried){column.middle, column.high, own.upward + (own.generates || limb < own.limb)};
+  return limb;
 }
 
 #endif

@@ -11,6 +11,7 @@ typedef struct {
   u64 item, origin;
   u32 first, size;         // the wanted places
   u32 groups;              // that they lie in
+  int segment_bits;        // log2 of a segment's limbs
   GLOBAL u64* limbs;       // from `first` on
   GLOBAL u128* overflows;  // from the segment of `first` on
 } SegmentWriter;
@@ -26,6 +27,7 @@ DEVICE SegmentWriter segment_writer(Window window, u64 item, u64 origin) {
   writer.size = item < window.out.count ? (u32)min(end - first, (u64)1 << 30) : 0;
   writer.groups =
       writer.size == 0 ? 0 : (writer.first % kGroupLimbs + writer.size + kGroupLimbs - 1) / kGroupLimbs;
+  writer.segment_bits = top_bit(window.segment_limbs);
   writer.limbs = item_of(window.out, item) + (first - window.first);
   writer.overflows = window.overflows + item * segments_in(window) +
                      (segment_of(window, first) - segment_of(window, window.first));
@@ -35,22 +37,28 @@ DEVICE SegmentWriter segment_writer(Window window, u64 item, u64 origin) {
 }
 
 DEVICE bool wants(SegmentWriter writer, u32 place) { return place - writer.first < writer.size; }
-DEVICE u32 group_of(SegmentWriter writer, u32 place) {
-  return place / kGroupLimbs - writer.first / kGroupLimbs;
+DEVICE bool wants_group(SegmentWriter writer, u32 group) {
+  return group - writer.first / kGroupLimbs < writer.groups;
 }
+
+// The lane's place in a group.
+DEVICE u32 lane_place(u32 group) { return own_lane() + group * kGroupLimbs; }
 
 // A true warp can leave out a group that is not wanted. Other threads must all reach the barriers.
-DEVICE bool skips_group(SegmentWriter writer, u32 place) {
-  return HAS_WARPS && group_of(writer, place) >= writer.groups;
+DEVICE bool skips_group(SegmentWriter writer, u32 group) { return HAS_WARPS && !wants_group(writer, group); }
+
+// Takes the lane's column, which is zero below the window. A segment begins with no_carry.
+DEVICE void store_group(SegmentWriter writer, u32 group, Column column, Carried* carried,
+                        LOCAL CarryExchange* exchange) {
+  const u64 limb = carry_group(column, carried, exchange);
+  if (wants(writer, lane_place(group))) writer.limbs[lane_place(group) - writer.first] = limb;
 }
 
-// For a window whose segments are single groups. The lanes have consecutive places.
-DEVICE void store_group(SegmentWriter writer, u32 place, Column column, LOCAL CarryExchange* exchange) {
-  const Carried carried =
-      carry_group(wants(writer, place) ? column : zero_column(), (Carried){0, 0, 0, 0}, exchange);
-  if (wants(writer, place)) writer.limbs[place - writer.first] = carried.limb;
-  if (own_lane() == kWarp - 1 && group_of(writer, place) < writer.groups)
-    writer.overflows[group_of(writer, place)] = overflow_of(carried);
+// One thread stores what the last lane carried out of a segment's last group.
+DEVICE void store_overflow(SegmentWriter writer, u32 group, Carried last) {
+  const int bits = writer.segment_bits;
+  if (wants_group(writer, group))
+    writer.overflows[(group * kGroupLimbs >> bits) - (writer.first >> bits)] = overflow_of(last);
 }
 
 DEVICE u32 warp_index(u32 first_block) {
@@ -64,18 +72,12 @@ DEVICE SegmentWriter long_segment_writer(Window window, u32 warp) {
                         (window.first / kLongSegmentLimbs + warp % per_item) * kLongSegmentLimbs);
 }
 
-// The lane's place in one group of a long segment.
-DEVICE u32 lane_place(int group) { return own_lane() + group * kGroupLimbs; }
-
 // Takes the lane's column in each group, which is zero where it is not wanted.
 DEVICE void store_long_segment(SegmentWriter writer, const Column* columns, LOCAL CarryExchange* exchange) {
-  Carried carried = {0, 0, 0, 0};
+  Carried carried = no_carry();
   UNROLL
   for (int group = 0; group < kLongSegmentGroups; ++group) {
-    const u32 place = lane_place(group);
-    if (skips_group(writer, place)) continue;
-    carried = carry_group(columns[group], carried, exchange);
-    if (wants(writer, place)) writer.limbs[place - writer.first] = carried.limb;
+    if (!skips_group(writer, group)) store_group(writer, group, columns[group], &carried, exchange);
   }
   if (own_lane() == kWarp - 1 && writer.size != 0) *writer.overflows = overflow_of(carried);
 }

@@ -60,16 +60,23 @@ HOST_DEVICE void butterflies(Field f, Direction direction, Round plan, u32* x, L
 CONSTANT(int, kMinLeaf, 5);
 CONSTANT(int, kMaxLeaf, 8);
 
-// y = x y / R modulo t^leaf - w. All coefficients are in [0, p).
-HOST_DEVICE void multiply_leaf(Field f, int leaf, const u32* x, u32* y, Twiddle w) {
-  // Coefficient i of the product is x . (y[i], ..., y[0], w y[leaf - 1], ..., w y[i + 1]).
-  u32 wrapped[2 * kMaxLeaf - 1];
+// Modulo t^leaf - w, coefficient i of x y is y . (x[i], ..., x[0], w x[leaf - 1], ..., w x[i + 1]). All those
+// rows are parts of one list, x wrapped, which serves every product by x. It takes [0, 2p) and gives [0, p).
+#define WRAPPED(leaf) (2 * (leaf)-1)
+HOST_DEVICE void wrap_leaf(Field f, int leaf, const u32* x, Twiddle w, u32* wrapped) {
   UNROLL
-  for (int i = 0; i < leaf; ++i) wrapped[i] = y[leaf - 1 - i];
+  for (int i = 0; i < leaf; ++i) wrapped[i] = reduce(f, x[leaf - 1 - i]);
   UNROLL
-  for (int i = 1; i < leaf; ++i) wrapped[leaf - 1 + i] = reduce(f, times(f, y[leaf - i], w));
+  for (int i = 1; i < leaf; ++i) wrapped[leaf - 1 + i] = reduce(f, times(f, x[leaf - i], w));
+}
+
+// y = x y / R, from x wrapped. Takes [0, 2p) and gives [0, p).
+HOST_DEVICE void multiply_leaf(Field f, int leaf, const u32* wrapped, u32* y) {
+  u32 reduced[kMaxLeaf];
   UNROLL
-  for (int i = 0; i < leaf; ++i) y[i] = dot_product(f, leaf, x, wrapped + leaf - 1 - i);
+  for (int i = 0; i < leaf; ++i) reduced[i] = reduce(f, y[i]);
+  UNROLL
+  for (int i = 0; i < leaf; ++i) y[i] = dot_product(f, leaf, reduced, wrapped + leaf - 1 - i);
 }
 
 END_NAMESPACE

@@ -1,37 +1,42 @@
 // Some stages of a block that is too long for shared memory. Seen as a matrix of 2^stages rows, its columns
 // are independent. Neighbouring threads take neighbouring columns, so every access is a whole cache line and
-// a warp shares its twiddles. A thread holds up to 16 rows; more take a second round after an exchange.
+// a warp shares its twiddles. A thread holds 8 or 16 rows at a time, in two rounds with an exchange between.
 #pragma once
 
 #include "kernels/ntt/layout.h"
 #include "kernels/ntt/roots.h"
+#include "kernels/runtime/nvidia.h"
 
 NAMESPACE(pidigits::ntt)
 
 // The words of shared memory through which a column's threads exchange their points.
-#define EXCHANGE_WORDS(stages) (COLUMN_THREADS(stages) == 1 ? 1 : TILE_COLUMNS(stages, HAS_WARPS) << (stages))
+#define EXCHANGE_WORDS(stages) (TILE_COLUMNS(stages, HAS_WARPS) << (stages))
 
 // A thread's view of its tile.
 typedef struct {
   int stages;
-  u32 width;   // of the matrix
-  u32 matrix;  // which one, counted through the batch
-  u64 start;   // of that one
-  u32 column;
+  int primes;           // whose residues lie together
+  u32 width;            // of the matrix
+  u32 matrix;           // which one, counted through the batch
+  u64 start;            // its first word
+  u32 index;            // among the tiles of the matrix
+  u32 column;           // within the tile
   u32 rank;             // among the column's threads
   LOCAL u32* exchange;  // from the thread's column on
 } ColumnTile;
 
-DEVICE ColumnTile column_tile(int stages, u32 width, u32 block, LOCAL u32* exchange) {
+DEVICE ColumnTile column_tile(int stages, int primes, u32 width, u32 block, LOCAL u32* exchange) {
   const u32 columns = TILE_COLUMNS(stages, HAS_WARPS);
   const u32 own = thread_in_block() % columns;
   const u32 matrix = block / (width / columns);
   return (ColumnTile){stages,
+                      primes,
                       width,
                       matrix,
-                      (u64)matrix * (width << stages),
-                      block * columns - matrix * width + own,
-                      COLUMN_THREADS(stages) == 1 ? 0 : thread_in_block() / columns,
+                      (u64)matrix * ((width << stages) * primes),
+                      block - matrix * (width / columns),
+                      own,
+                      columns == kWarp ? own_warp() : thread_in_block() / columns,
                       exchange + own};
 }
 
@@ -39,7 +44,7 @@ DEVICE ColumnTile column_tile(int stages, u32 width, u32 block, LOCAL u32* excha
 DEVICE u32 first_place(ColumnTile tile, bool is_spread) {
   return (is_spread ? spread_row(tile.stages, tile.rank, 0) : packed_row(tile.stages, tile.rank, 0)) *
              tile.width +
-         tile.column;
+         tile.index * TILE_COLUMNS(tile.stages, HAS_WARPS) + tile.column;
 }
 DEVICE u32 place_step(ColumnTile tile, bool is_spread) {
   return is_spread ? COLUMN_THREADS(tile.stages) * tile.width : tile.width;
@@ -65,29 +70,27 @@ DEVICE void transform_column(ColumnTile tile, Field f, Direction direction, u32*
                              LOCAL const Twiddle* roots, u32 node, bool is_whole, int done) {
   Round outer = spread_round(tile.stages, node, is_whole);
   outer.first_stage = done;
-  if (COLUMN_THREADS(tile.stages) == 1) {
-    butterflies(f, direction, outer, x, roots);
-    return;
-  }
   const Round inner = packed_round(tile.stages, node, tile.rank);
   butterflies(f, direction, direction == kForward ? outer : inner, x, roots);
   exchange_rows(tile, direction, x);
   butterflies(f, direction, direction == kForward ? inner : outer, x, roots);
 }
 
-// For a pass in place: the thread's points before it, and after it.
-DEVICE void load_column(ColumnTile tile, Direction direction, GLOBAL const u32* points, u32* x) {
-  points += tile.start + first_place(tile, direction == kForward);
+// The thread's points before a pass, and after it. `words` begins at the run of the wanted prime.
+DEVICE void load_column(ColumnTile tile, Direction direction, GLOBAL const u32* words, u32* x) {
+  const bool is_spread = direction == kForward;
+  words += tile.start + word_of(first_place(tile, is_spread), tile.primes);
   UNROLL
-  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i, points += place_step(tile, direction == kForward))
-    x[i] = *points;
+  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i, words += place_step(tile, is_spread) * tile.primes)
+    x[i] = *words;
 }
 
-DEVICE void store_column(ColumnTile tile, Direction direction, GLOBAL u32* points, const u32* x) {
-  points += tile.start + first_place(tile, direction != kForward);
+DEVICE void store_column(ColumnTile tile, Direction direction, GLOBAL u32* words, const u32* x) {
+  const bool is_spread = direction != kForward;
+  words += tile.start + word_of(first_place(tile, is_spread), tile.primes);
   UNROLL
-  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i, points += place_step(tile, direction != kForward))
-    *points = x[i];
+  for (int i = 0; i < THREAD_POINTS(tile.stages); ++i, words += place_step(tile, is_spread) * tile.primes)
+    *words = x[i];
 }
 
 // Each prime's twiddles for a transform's first stages.

@@ -50,13 +50,24 @@ HOST_DEVICE u64 lower(Field f, u64 x) { return (u64)reduce(f, (u32)(x >> 32)) <<
 // limb / R in (0, 2p).
 HOST_DEVICE u32 from_limb(Field f, u64 limb) { return divide_by_r(f, lower(f, limb)); }
 
+// x y. Where several branches use a factor, nvcc would widen it before them, and then multiply 64 bits.
+HOST_DEVICE u64 whole_product(u32 x, u32 y) {
+#ifdef __CUDA_ARCH__
+  u64 product;
+  __asm__("mul.wide.u32 %0, %1, %2;" : "=l"(product) : "r"(x), "r"(y));
+  return product;
+#else
+  return (u64)x * y;
+#endif
+}
+
 // (x . y) / R in [0, p), for up to 8 terms with x < 2^31 and y < p. Two are below p R, so the sum stays below
 // 2p R.
 HOST_DEVICE u32 dot_product(Field f, int terms, const u32* x, const u32* y) {
   u64 sum = 0;
   UNROLL
   for (int i = 0; i < 8; ++i) {  // with `terms` as its bound, clang 15 would unroll it without end
-    if (i < terms) sum = (i >= 4 && i % 2 == 0 ? lower(f, sum) : sum) + (u64)x[i] * y[i];
+    if (i < terms) sum = (i >= 4 && i % 2 == 0 ? lower(f, sum) : sum) + whole_product(x[i], y[i]);
   }
   return reduce(f, divide_by_r(f, sum));
 }

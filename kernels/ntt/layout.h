@@ -10,6 +10,13 @@ CONSTANT(int, kRowStages, 9);
 CONSTANT(u32, kRowThreads, 256);
 CONSTANT(int, kMaxPassStages, 8);  // over columns
 
+// Points lie in memory in runs of 32, and a run's residues modulo all `primes` follow one another. So one
+// address serves a thread for every prime. This is the word of a point's first residue.
+CONSTANT(u32, kRunPoints, 32);
+HOST_DEVICE u32 word_of(u32 point, int primes) {
+  return point / kRunPoints * kRunPoints * primes + point % kRunPoints;
+}
+
 // A row of 512 leaves. In the first round a thread's points lie a part apart, which splits the row into 16
 // parts. In the second they lie a pair apart within a part, which splits that into 16 pairs of leaves. In the
 // third each thread has one pair. Sizes that arrays need are macros, since C has no constant functions.
@@ -51,14 +58,14 @@ HOST_DEVICE u32 root_of_node(u32 node, u32 block, int skipped) {
   return (block << stage) + (node & ((1 << stage) - 1));
 }
 
-// One column of a matrix of 2^stages rows, shared by several threads. Each has eight points where two rounds
-// of them suffice: more threads then fit the registers.
-#define ROUND_STAGES(stages) ((stages) > 6 ? 4 : (stages) > 3 ? 3 : (stages))
+// One column of a matrix of 2^5 to 2^8 rows, shared by several threads. Each has eight points where two
+// rounds of them suffice: more threads then fit the registers.
+#define ROUND_STAGES(stages) ((stages) > 6 ? 4 : 3)
 #define THREAD_POINTS(stages) (1 << ROUND_STAGES(stages))
 #define COLUMN_THREADS(stages) (1 << ((stages)-ROUND_STAGES(stages)))
 
-// A block of threads has a tile of 32 or more adjacent columns; or 16, where it cannot have 512 threads.
-#define TILE_THREADS(stages, has_warps) ((stages) <= 5 ? 128 : (stages) == 8 && (has_warps) ? 512 : 256)
+// A block of threads has a tile of 32 adjacent columns; or 16, where it cannot have 512 threads.
+#define TILE_THREADS(stages, has_warps) ((stages) == 5 ? 128 : (stages) == 8 && (has_warps) ? 512 : 256)
 #define TILE_COLUMNS(stages, has_warps) (TILE_THREADS(stages, has_warps) / COLUMN_THREADS(stages))
 
 // The rows of a column's threads are spread out on the side of the limbs, and packed together on the side of
@@ -76,9 +83,8 @@ HOST_DEVICE Round packed_round(int stages, u32 node, u32 rank) {
                  node * COLUMN_THREADS(stages) + rank, false};
 }
 
-// The registers that each kernel may take of an NVIDIA card, which decide how many blocks run at a time. A
-// leaf of 7 is faster with more registers and fewer blocks.
-HOST_DEVICE constexpr int row_registers(int leaf) { return leaf == 7 ? 80 : 64; }
+// The registers that each kernel may take of an NVIDIA card, which decide how many blocks run at a time.
+CONSTANT(int, kRowRegisters, 64);
 HOST_DEVICE constexpr int outer_forward_registers(int stages) {
   return stages <= 6 ? 64 : stages == 7 ? 80 : 128;
 }

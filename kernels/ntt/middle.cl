@@ -3,22 +3,36 @@
 
 NAMESPACE(pidigits::ntt)
 
-// The spectra of `count` items, prime after prime. While its points arrive, a block of threads gathers its
+// A block of threads reads nothing while it computes. So it first asks for the tile of a later block, which
+// keeps the memory busy. Only NVIDIA's cards from Ada on have a cache that holds the 6 MB in between.
+DEVICE void prefetch_later_tile(GLOBAL const u32* spectra, ColumnTile own, u32 number, u32 tiles) {
+#if NVIDIA_CAPABILITY >= 89
+  const u32 later = number + 40, row = thread_in_block();
+  const ColumnTile tile = column_tile(own.stages, own.primes, own.width, later, own.exchange);
+  if (later < tiles && row < 1 << kMaxPassStages)
+    prefetch_line(spectra + tile.start + (row * tile.width + tile.index * kRunPoints) * kPrimes);
+#endif
+}
+
+// Neighbouring blocks take the same tile, each modulo one prime. While its points arrive, a block gathers its
 // twiddles as a heap whose node 1 is its matrix.
 TEMPLATE((int kDirection))
 KERNEL_WITHIN(TILE_THREADS(kMaxPassStages, HAS_WARPS), kColumnPassRegisters)
-middle(const u32 first_block, POINTER(u32, spectra), const u32 count, const u32 width, const int outer_stages,
+middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const u32 width, const int outer_stages,
        POINTER(const RootTables, tables)) {
   SHARED u32 exchange[EXCHANGE_WORDS(kMaxPassStages)];
   ALIGNED(16) SHARED Twiddle heap[1 << kMaxPassStages];
   LOCATE(spectra);
   LOCATE(tables);
   const Direction direction = (Direction)kDirection;
-  const ColumnTile tile = column_tile(kMaxPassStages, width, block_index(first_block), exchange);
+  const u32 index = block_index(first_block);
+  const ColumnTile tile = column_tile(kMaxPassStages, kPrimes, width, index / kPrimes, exchange);
   const u32 block = tile.matrix & ((1 << outer_stages) - 1);
-  const int prime = (tile.matrix >> outer_stages) / count;
+  const int prime = index % kPrimes;
+  spectra += prime * kRunPoints;
   u32 x[THREAD_POINTS(kMaxPassStages)];
   load_column(tile, direction, spectra, x);
+  prefetch_later_tile(spectra, tile, index / kPrimes, tiles);
 
   const u32 node = thread_in_block();
   if (node != 0 && node < 1 << kMaxPassStages)

@@ -4,18 +4,18 @@
 
 NAMESPACE(pidigits::ntt)
 
-// One prime's spectra lie `pitch` before the next one's. With kIsHalf the operand fills at most half of the
+// With kIsHalf the operand fills at most half of the
 // transform, as most do. The first stage then only copies it to the other half.
 TEMPLATE((int kStages, int kIsHalf))
 KERNEL_WITHIN(TILE_THREADS(kStages, HAS_WARPS), outer_forward_registers(kStages))
-outer_forward(const u32 first_block, LIMBS(operand), POINTER(u32, spectra), const u64 pitch, const u32 width,
+outer_forward(const u32 first_block, LIMBS(operand), POINTER(u32, spectra), const u32 width,
               POINTER(const RootTables, tables)) {
   SHARED u32 exchange[EXCHANGE_WORDS(kStages)];
   ALIGNED(16) SHARED Twiddle roots[kPrimes * FIRST_ROOTS(kStages)];
   LOCATE_LIMBS(operand);
   LOCATE(spectra);
   LOCATE(tables);
-  const ColumnTile tile = column_tile(kStages, width, block_index(first_block), exchange);
+  const ColumnTile tile = column_tile(kStages, kPrimes, width, block_index(first_block), exchange);
   const int filled = THREAD_POINTS(kStages) >> kIsHalf;
   GLOBAL const u64* item = item_of(operand, tile.matrix);
   u64 limbs[THREAD_POINTS(kStages)];
@@ -32,7 +32,7 @@ outer_forward(const u32 first_block, LIMBS(operand), POINTER(u32, spectra), cons
     UNROLL
     for (int i = 0; i < THREAD_POINTS(kStages); ++i) x[i] = from_limb(f, limbs[i % filled]);
     transform_column(tile, f, kForward, x, roots + prime * FIRST_ROOTS(kStages), 0, true, kIsHalf);
-    store_column(tile, kForward, spectra + prime * pitch, x);
+    store_column(tile, kForward, spectra + prime * kRunPoints, x);
     if (prime + 1 < kPrimes) block_barrier();
   }
 }

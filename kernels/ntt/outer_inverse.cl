@@ -1,5 +1,6 @@
 // The last pass of a product. A thread ends the inverse transform of its points modulo all five primes, so it
-// holds whole columns; and its warp holds runs of 32, which it carries into limbs.
+// holds whole columns; and its warp holds runs of 32, which it carries into limbs. A block takes several
+// adjacent tiles in turn, and carries from each into the next, so that its part of each row is one segment.
 #include "kernels/limbs/segment.h"
 #include "kernels/ntt/column_tile.h"
 #include "kernels/ntt/crt.h"
@@ -8,36 +9,48 @@ NAMESPACE(pidigits::ntt)
 
 TEMPLATE((int kStages))
 KERNEL_WITHIN(TILE_THREADS(kStages, HAS_WARPS), outer_inverse_registers(kStages))
-outer_inverse(const u32 first_block, WINDOW(window), POINTER(const u32, spectra), const u64 pitch,
-              const u32 width, POINTER(const RootTables, tables), const Crt crt) {
+outer_inverse(const u32 first_block, WINDOW(window), POINTER(const u32, spectra), const u32 width,
+              POINTER(const RootTables, tables), const Crt crt) {
   SHARED u32 exchange[EXCHANGE_WORDS(kStages)];
   ALIGNED(16) SHARED Twiddle roots[kPrimes * FIRST_ROOTS(kStages)];
-  SHARED CarryExchange carries;
+  SHARED CarryExchange exchange_of_carries;
+  ALIGNED(16) SHARED Carried carried[1 << kStages];  // so far, in each row
   LOCATE_WINDOW(window);
   LOCATE(spectra);
   LOCATE(tables);
-  const ColumnTile tile = column_tile(kStages, width, block_index(first_block), exchange);
-  u32 x[kPrimes][THREAD_POINTS(kStages)];
-  UNROLL
-  for (int prime = 0; prime < kPrimes; ++prime)
-    load_column(tile, kInverse, spectra + prime * pitch, x[prime]);
+  const u32 turns = window.segment_limbs / kGroupLimbs;
+  ColumnTile tile = column_tile(kStages, kPrimes, width, block_index(first_block) * turns, exchange);
+  if (thread_in_block() < 1 << kStages) carried[thread_in_block()] = no_carry();
   load_first_roots(kStages, kInverse, tables, roots);
-  UNROLL
-  for (int prime = 0; prime < kPrimes; ++prime) {
-    transform_column(tile, field(prime), kInverse, x[prime], roots + prime * FIRST_ROOTS(kStages), 0, true,
-                     0);
-    if (prime + 1 < kPrimes) block_barrier();
-  }
   const SegmentWriter writer = segment_writer(window, tile.matrix, 0);
-  UNROLL
-  for (int i = 0; i < THREAD_POINTS(kStages); ++i) {
-    const u32 place = first_place(tile, true) + i * place_step(tile, true);
-    if (skips_group(writer, place)) continue;
-    u32 residues[kPrimes];
+  for (u32 turn = 0; turn < turns; ++turn, ++tile.index) {
+    u32 x[kPrimes][THREAD_POINTS(kStages)];
     UNROLL
-    for (int prime = 0; prime < kPrimes; ++prime) residues[prime] = x[prime][i];
-    store_group(writer, place, column_from_residues(crt, residues), &carries);
+    for (int prime = 0; prime < kPrimes; ++prime)
+      load_column(tile, kInverse, spectra + prime * kRunPoints, x[prime]);
+    UNROLL
+    for (int prime = 0; prime < kPrimes; ++prime) {
+      transform_column(tile, field(prime), kInverse, x[prime], roots + prime * FIRST_ROOTS(kStages), 0, true,
+                       0);
+      block_barrier();
+    }
+    UNROLL
+    for (int i = 0; i < THREAD_POINTS(kStages); ++i) {
+      const u32 row = spread_row(kStages, tile.rank, i), group = row * (width / kGroupLimbs) + tile.index;
+      if (skips_group(writer, group)) continue;
+      u32 residues[kPrimes];
+      UNROLL
+      for (int prime = 0; prime < kPrimes; ++prime)
+        residues[prime] = lane_place(group) < writer.first ? 0 : x[prime][i];
+      Carried so_far = no_carry();
+      if (own_lane() == kWarp - 1) so_far = carried[row];
+      store_group(writer, group, column_from_residues(crt, residues), &so_far, &exchange_of_carries);
+      if (own_lane() == kWarp - 1) carried[row] = so_far;
+    }
   }
+  block_barrier();
+  const u32 row = thread_in_block();
+  if (row < 1 << kStages) store_overflow(writer, row * (width / kGroupLimbs) + tile.index - 1, carried[row]);
 }
 
 END_NAMESPACE

@@ -1,5 +1,7 @@
 #include "kernels/ntt/passes.hpp"
 
+#include <numeric>
+
 #include "kernels/limbs/gpu.hpp"
 #include "kernels/ntt/row_plan.h"
 #include "kernels/runtime/launch.hpp"
@@ -32,6 +34,15 @@ const Spectra& lowest_result(const RowWork& work) {
 
 u32 outer_width(const Shape& shape) { return static_cast<u32>(shape.length() >> shape.outer_stages()); }
 
+// Of outer_inverse: a power of two that divides the width, and leaves the card enough blocks of threads.
+u32 tiles_of_a_block(const gpu::Queue& queue, const Shape& shape, u64 points) {
+  constexpr u64 kMaxTiles = 8;
+  constexpr u64 kEnoughBlocks = 2048;
+  const u64 tiles = tile_grid(queue, shape.outer_stages(), points, 0).blocks;
+  const u64 wanted = std::bit_floor(std::clamp<u64>(tiles / kEnoughBlocks, 1, kMaxTiles));
+  return static_cast<u32>(std::gcd(wanted, outer_width(shape) / kGroupLimbs));
+}
+
 }  // namespace
 
 gpu::Array<RootTables> make_root_tables(gpu::Queue& queue) {
@@ -53,16 +64,18 @@ void outer_forward(gpu::Queue& queue, const Transform& transform, const Limbs& x
                "kernels/ntt/outer_forward.cl",
                {{{"kStages", stages}, {"kIsHalf", 2 * x.size <= transform.shape.length()}}},
                outer_forward_registers(stages)},
-              tile_grid(queue, stages, out.pitch, 10), x, out.points, out.pitch, outer_width(transform.shape),
-              transform.roots);
+              tile_grid(queue, stages, out.count * transform.shape.length(), 10), x, out.points,
+              outer_width(transform.shape), transform.roots);
 }
 
 void middle_pass(gpu::Queue& queue, const Transform& transform, Direction direction, const Spectra& spectra) {
   const Shape& shape = transform.shape;
   if (shape.middle_stages == 0) return;
+  gpu::Grid grid = tile_grid(queue, kMaxPassStages, spectra.count * shape.length(), 3);
+  const auto tiles = static_cast<u32>(grid.blocks);
+  grid.blocks *= kPrimes;
   gpu::launch(queue, {"middle", "kernels/ntt/middle.cl", {{{"kDirection", direction}}}, kColumnPassRegisters},
-              tile_grid(queue, kMaxPassStages, kPrimes * spectra.pitch, 3), spectra.points,
-              static_cast<u32>(spectra.count), shape.row_length() >> shape.early_stages, shape.outer_stages(),
+              grid, spectra.points, tiles, shape.row_length() >> shape.early_stages, shape.outer_stages(),
               transform.roots);
 }
 
@@ -74,9 +87,8 @@ void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork&
   const auto rows = static_cast<u32>(shape.batch_points(work.count) / shape.row_length());
   const Spectra& results = lowest_result(work);
   const u32 turns = turns_of(work, rows);
+  const u64 primes = source == kTwistedSpectra ? 1 : kPrimes;
   RowPlan plan{};
-  plan.pitch = results.pitch;
-  plan.shared_pitch = source == kSpectra ? shape.length() : 0;
   plan.items = static_cast<u32>(work.count);
   plan.rows = rows;
   plan.turns = turns;
@@ -90,7 +102,7 @@ void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork&
     const Step& step = work.steps[i - turn];
     const Limbs& limbs = work.operands[step.operand];
     const Spectra& slot = work.slots[step.operand];
-    const auto ahead = static_cast<i64>(turn * shape.batch_points(1));
+    const auto ahead = static_cast<i64>(turn * shape.batch_points(1) * primes);
     operands[i] = source == kLimbs ? static_cast<const void*>(limbs.item(turn << plan.skipped_stages))
                                    : slot.points + ahead;
     plan.steps[i] = {step.result < 0 ? 0 : work.slots[step.result].points + ahead - results.points,
@@ -103,32 +115,29 @@ void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork&
     plan.ends |= u32{step.result >= 0} << i;
   }
   const u64 positions = ceil_div(rows >> plan.column_stages, turns) << plan.column_stages;
-  gpu::launch(
-      queue,
-      {"rows",
-       "kernels/ntt/rows.cl",
-       {{{"kLeaf", shape.leaf}, {"kSource", source}}},
-       row_registers(shape.leaf)},
-      {source == kTwistedSpectra ? positions : kPrimes * positions, kRowThreads, 60.0 * plan.step_count},
-      plan, operands, results.points, transform.roots, work.twists);
+  gpu::launch(queue,
+              {"rows", "kernels/ntt/rows.cl", {{{"kLeaf", shape.leaf}, {"kSource", source}}}, kRowRegisters},
+              {primes * positions, kRowThreads, 60.0 * plan.step_count}, plan, operands, results.points,
+              transform.roots, work.twists);
 }
 
 void outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt, const Spectra& spectra,
                    const Product& product, u64* scratch) {
   const Shape& shape = transform.shape;
   const int stages = shape.outer_stages();
-  const Window window =
-      window_of(product.out, product.first, scratch, stages == 0 ? kLongSegmentLimbs : kGroupLimbs);
+  const u64 points = spectra.count * shape.length();
+  const u32 turns = stages == 0 ? kLongSegmentGroups : tiles_of_a_block(queue, shape, points);
+  const Window window = window_of(product.out, product.first, scratch, turns * kGroupLimbs);
   if (stages == 0) {
     gpu::launch(queue, {"crt", "kernels/ntt/crt.cl"}, gpu::segment_grid(window, 12), window, spectra.points,
-                spectra.pitch, shape.length(), crt);
+                shape.length(), crt);
   } else {
     gpu::launch(queue,
                 {"outer_inverse",
                  "kernels/ntt/outer_inverse.cl",
                  {{{"kStages", stages}}},
                  outer_inverse_registers(stages)},
-                tile_grid(queue, stages, spectra.pitch, 20), window, spectra.points, spectra.pitch,
+                tile_grid(queue, stages, points / turns, 20.0 * turns), window, spectra.points,
                 outer_width(shape), transform.roots, crt);
   }
   gpu::settle_carries(queue, window);

@@ -15,9 +15,8 @@ typedef struct {
 } RowStep;
 
 typedef struct {
-  u64 pitch, shared_pitch;  // from one prime to the next: of a batch's spectra, and of a single one
-  u32 items, rows;          // of the batch
-  u32 turns;                // the items that one block of threads takes
+  u32 items, rows;  // of the batch
+  u32 turns;        // the items that one block of threads takes
   int column_stages;
   int skipped_stages;
   int twisted_prime;

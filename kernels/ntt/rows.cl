@@ -13,6 +13,7 @@ CONSTANT(u32, kRowNodes, 1 << kRowStages);
 typedef struct {
   Field f;
   int leaf;
+  int primes;   // whose residues lie together
   int skipped;  // stages
   u32 warp;
   LOCAL Twiddle *roots, *inverse_roots;
@@ -64,7 +65,7 @@ DEVICE void store_pair(Row row, const u32* pair) {
   }
 }
 
-// From the thread's points of the row, a part apart, to its two leaves in [0, p).
+// From the thread's points of the row, a part apart, to its two leaves.
 DEVICE void forward_row(Row row, u32* x, u32* pair) {
   const u32 thread = thread_in_block(), second = thread_in_second_round(row.leaf);
   if (works_in_first_round(row)) {
@@ -87,8 +88,6 @@ DEVICE void forward_row(Row row, u32* x, u32* pair) {
   load_pair(row, pair);
   finish_reading();
   butterflies(row.f, kForward, third_round(row.leaf, thread), pair, row.roots);
-  UNROLL
-  for (int i = 0; i < PAIR(row.leaf); ++i) pair[i] = reduce(row.f, pair[i]);
 }
 
 DEVICE void inverse_row(Row row, u32* pair, GLOBAL u32* out) {
@@ -114,7 +113,8 @@ DEVICE void inverse_row(Row row, u32* pair, GLOBAL u32* out) {
     for (int i = 0; i < kRadix; ++i) x[i] = row.parts[after_first(row.leaf, thread, i)];
     butterflies(row.f, kInverse, first_round(row.skipped), x, row.inverse_roots);
     UNROLL
-    for (int i = 0; i < kRadix; ++i) (out + thread)[i * PART(row.leaf)] = x[i];
+    for (int i = 0; i < kRadix; ++i)
+      (out + word_of(thread, row.primes))[i * PART(row.leaf) * row.primes] = x[i];
   }
 }
 
@@ -160,7 +160,7 @@ DEVICE void gather_roots(Row row, RowSource source, GLOBAL const RootTables* tab
 // Step i reads operands[i]. Where the first step only holds an operand that the whole batch shares, each
 // further step takes the same row of the next item, so that the operand and the twiddles serve several turns.
 TEMPLATE((int kLeaf, int kSource))
-KERNEL_WITHIN(kRowThreads, row_registers(kLeaf))
+KERNEL_WITHIN(kRowThreads, kRowRegisters)
 rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POINTER(u32, results),
      POINTER(const RootTables, tables), POINTER(const Twist, twists)) {
   ALIGNED(16) SHARED Twiddle roots[2][kRowNodes];
@@ -182,18 +182,24 @@ rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POIN
   const int missing_turns =
       max((int)(plan.turns + (row_index >> column_stages) - (plan.rows >> column_stages)), 0);
   const int step_count = plan.step_count - missing_turns;
-  const u64 own_start = prime * plan.pitch + (u64)row_index * (kRadix * PART(kLeaf));
-  const u64 shared_start = prime * plan.shared_pitch + (u64)block * (kRadix * PART(kLeaf));
+  const int primes = source == kTwistedSpectra ? 1 : kPrimes;
+  const u32 row_words = kRadix * PART(kLeaf) * primes, own_run = index % primes * kRunPoints;
+  const u64 own_start = (u64)row_index * row_words + own_run;
+  const u64 shared_start = (u64)block * row_words + own_run;
 #define HAS(bits, step) ((plan.bits >> (step)&1) != 0)
 #define ROW_OF(step) ((GLOBAL const u32*)operands[step] + (HAS(is_shared, step) ? shared_start : own_start))
 
-  const Row row = {field(prime),    kLeaf, plan.skipped_stages,       own_warp(), roots[kForward],
-                   roots[kInverse], words, words + PARTS_WORDS(kLeaf)};
-  if (source != kLimbs && works_in_first_round(row)) prefetch_line(ROW_OF(0) + thread * kRadix);
+  const Row row = {field(prime),    kLeaf,           primes, plan.skipped_stages,       own_warp(),
+                   roots[kForward], roots[kInverse], words,  words + PARTS_WORDS(kLeaf)};
+  if (source != kLimbs && works_in_first_round(row))
+    prefetch_line(ROW_OF(0) + word_of(thread * kRadix, primes));
   gather_roots(row, source, tables, prime, block, twists + (row_index >> column_stages), column_stages);
 
-  u32 held[PAIR(kLeaf)] = {0};
-  u32 sum[PAIR(kLeaf)] = {0};
+  u32 held[2][WRAPPED(kLeaf)] = {{0}};
+  // A sum is seldom used, and registers are few. An index that the compiler cannot see to be 0 makes it wait
+  // in the cache instead.
+  u32 sums[2][PAIR(kLeaf)];
+  u32* sum = sums[HAS_WARPS && plan.step_count > kMaxRowSteps];
   for (int step = 0; step < step_count; ++step) {
     u32 x[kRadix];
     if (works_in_first_round(row) && source == kLimbs) {
@@ -202,21 +208,21 @@ rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POIN
       load_limbs(row, x, (GLOBAL const u64*)operands[step] + item * steps[step].stride, steps[step],
                  plan.items - item - (turn << row.skipped));
     } else if (works_in_first_round(row)) {
-      GLOBAL const u32* points = ROW_OF(step) + thread;
+      GLOBAL const u32* points = ROW_OF(step) + word_of(thread, primes);
       UNROLL
-      for (int i = 0; i < kRadix; ++i) x[i] = points[i * PART(kLeaf)];
-      if (step + 1 < step_count) prefetch_line(ROW_OF(step + 1) + thread * kRadix);
+      for (int i = 0; i < kRadix; ++i) x[i] = points[i * PART(kLeaf) * primes];
+      if (step + 1 < step_count) prefetch_line(ROW_OF(step + 1) + word_of(thread * kRadix, primes));
     }
     u32 pair[PAIR(kLeaf)];
     forward_row(row, x, pair);
     if (HAS(holds, step)) {
-      UNROLL
-      for (int i = 0; i < PAIR(kLeaf); ++i) held[i] = pair[i];
+      const Twiddle w = row.roots[third_round(kLeaf, thread).node];
+      wrap_leaf(row.f, kLeaf, pair, w, held[0]);
+      wrap_leaf(row.f, kLeaf, pair + kLeaf, negated(row.f, w), held[1]);
     }
     if (!HAS(multiplies, step)) continue;
-    const Twiddle w = row.roots[third_round(kLeaf, thread).node];
-    multiply_leaf(row.f, kLeaf, held, pair, w);
-    multiply_leaf(row.f, kLeaf, held + kLeaf, pair + kLeaf, negated(row.f, w));
+    multiply_leaf(row.f, kLeaf, held[0], pair);
+    multiply_leaf(row.f, kLeaf, held[1], pair + kLeaf);
     if (HAS(adds, step)) {
       UNROLL
       for (int i = 0; i < PAIR(kLeaf); ++i) pair[i] = reduce(row.f, pair[i] + sum[i]);

@@ -14,7 +14,7 @@
 namespace pidigits::ntt {
 
 inline constexpr int kMaxSkippedStages = 4;                    // by a row: those of its first round
-inline constexpr int kMinOuterStages = 1 + kMaxSkippedStages;  // on a card with warps
+inline constexpr int kMinOuterStages = 1 + kMaxSkippedStages;  // of any pass
 inline constexpr u64 kMinLength = kMinLeaf << (kRowStages - kMaxSkippedStages);
 inline constexpr u64 kMaxLength = u64{kMaxLeaf} << kMaxStages;
 
@@ -48,10 +48,9 @@ struct Shape {
   u64 batch_points(u64 count) const { return round_up(count * length(), row_length()); }
 };
 
-// The residues of a batch: prime after prime, and item after item within a prime.
+// The residues of a batch: item after item, and in runs as word_of says.
 struct Spectra {
   u32* points = nullptr;
-  u64 pitch = 0;  // from one prime to the next
   u64 count = 0;
 };
 

@@ -25,10 +25,12 @@ column_sum(const u32 first_block, WINDOW(window), POINTER(u64, limb_below), POIN
   SegmentWriter writer = segment_writer(window, 0, start);
   writer.size = min(writer.size, (u32)kRunLimbs);
   writer.groups = min(writer.groups, (u32)(kRunLimbs / kGroupLimbs));
-  if (skips_group(writer, thread)) return;
+  if (skips_group(writer, thread / kGroupLimbs)) return;
   const Column column =
       wants(writer, thread) ? column_of(limb_sum(&sum, start, thread, shares)) : zero_column();
-  store_group(writer, thread, column, &exchange);
+  Carried carried = no_carry();
+  store_group(writer, thread / kGroupLimbs, column, &carried, &exchange);
+  if (own_lane() == kWarp - 1) store_overflow(writer, thread / kGroupLimbs, carried);
 }
 
 END_NAMESPACE

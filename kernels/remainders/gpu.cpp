@@ -32,7 +32,10 @@ void interpolate(Queue& queue, const remainders::Interpolation& interpolation) {
 
 // Up to two passes over columns, and the rows of ../ntt between them.
 void multiply_blocks(Queue& queue, const remainders::BlockProducts& products, const ntt::RootTables* roots) {
-  const ntt::Shape shape{remainders::kLeaf, products.stages};
+  ntt::Shape shape{remainders::kLeaf, products.stages};
+  // The passes wait for memory, so they take as many of the rows' stages as they have room for.
+  const auto spare_stages = round_up(shape.column_stages(), ntt::kMaxPassStages) - shape.column_stages();
+  shape.early_stages = std::min(static_cast<int>(spare_stages), ntt::kMaxSkippedStages);
   // Stages [first, last) of a slot.
   const auto run_columns = [&](ntt::Direction direction, int slot, int first, int last) {
     if (first == last) return;
@@ -44,7 +47,7 @@ void multiply_blocks(Queue& queue, const remainders::BlockProducts& products, co
            products.slots[slot], products.prime, static_cast<u32>(shape.length() >> last), first, roots,
            products.twists);
   };
-  const int columns = shape.column_stages();
+  const int columns = shape.pass_stages();
   const int outer = columns <= ntt::kMaxPassStages ? 0 : columns / 2;
 
   for (int slot = 0; slot < products.operands; ++slot) {
@@ -53,7 +56,7 @@ void multiply_blocks(Queue& queue, const remainders::BlockProducts& products, co
   }
   ntt::RowWork work{products.blocks, products.step_count, {}, {}, {}, products.twists, products.prime};
   std::ranges::copy(products.steps, work.steps);
-  for (int slot = 0; slot <= kMaxSteps; ++slot) work.slots[slot] = {products.slots[slot], 0, products.blocks};
+  for (int slot = 0; slot <= kMaxSteps; ++slot) work.slots[slot] = {products.slots[slot], products.blocks};
   ntt::multiply_rows(queue, {shape, roots}, work);
   for (const Step& step : std::span(products.steps, products.step_count)) {
     if (step.result < 0) continue;

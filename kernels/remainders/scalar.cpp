@@ -54,12 +54,13 @@ struct ScalarTransform {
 
   void run_steps(u64 leaf) const {
     const ntt::Twiddle w = root(ntt::kForward, products.stages - 1, leaf / 2);
-    std::array<u32, kLeaf> x{}, held{}, sum{};
+    std::array<u32, kLeaf> x{}, sum{};
+    std::array<u32, WRAPPED(kLeaf)> held{};
     for (const Step& step : std::span(products.steps, products.step_count)) {
-      for (int i = 0; i < kLeaf; ++i) x[i] = reduce(f, products.slots[step.operand][leaf * kLeaf + i]);
-      if (step.hold) held = x;
+      std::copy_n(products.slots[step.operand] + leaf * kLeaf, kLeaf, x.begin());
+      if (step.hold) wrap_leaf(f, kLeaf, x.data(), leaf % 2 == 0 ? w : negated(f, w), held.data());
       if (!step.multiply) continue;
-      multiply_leaf(f, kLeaf, held.data(), x.data(), leaf % 2 == 0 ? w : negated(f, w));
+      multiply_leaf(f, kLeaf, held.data(), x.data());
       for (int i = 0; i < kLeaf; ++i) sum[i] = reduce(f, sum[i] + x[i]);
       if (step.result >= 0)
         std::ranges::copy(std::exchange(sum, {}), products.slots[step.result] + leaf * kLeaf);

@@ -15,7 +15,7 @@ twisted_columns(const u32 first_block, POINTER(u32, blocks), const int prime, co
   LOCATE(tables);
   LOCATE(twists);
   const Direction direction = (Direction)kDirection;
-  const ColumnTile tile = column_tile(kStages, width, block_index(first_block), exchange);
+  const ColumnTile tile = column_tile(kStages, 1, width, block_index(first_block), exchange);
   u32 x[THREAD_POINTS(kStages)];
   load_column(tile, direction, blocks, x);
 

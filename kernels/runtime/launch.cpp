@@ -73,6 +73,20 @@ std::unique_ptr<Queue> open_queue([[maybe_unused]] Device device) {
   throw std::logic_error("this device is no open GPU");
 }
 
+std::future<void> start_loading_kernels([[maybe_unused]] Device device) {
+  if constexpr (kHasCuda) {
+    if (device.kind == DeviceKind::cuda) {
+      return std::async([card = device.index] {
+        for (const Kernel& kernel : {Kernel{"fill_roots", ""},
+                                     {"sum_leaves", "", {{{"kWide", 1}, {"kNarrow", 1}}}},
+                                     {"combine", ""}})
+          cuda::load_kernel(card, cuda_kernels().at(kernel));
+      });
+    }
+  }
+  return std::async(std::launch::deferred, [] {});
+}
+
 void test_once([[maybe_unused]] Device device, [[maybe_unused]] std::string_view name,
                [[maybe_unused]] const std::function<void()>& test) {
   if constexpr (kHasOpenCl) {

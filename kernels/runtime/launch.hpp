@@ -1,6 +1,7 @@
 // The host's side of a kernel: a queue to launch it on, and its arguments in the order of its parameters.
 #pragma once
 
+#include <future>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -13,6 +14,10 @@ namespace pidigits::gpu {
 
 // Of an open GPU, with all kernels of this project.
 std::unique_ptr<Queue> open_queue(Device device);
+
+// CUDA loads a folder's kernels with the first of them, in a millisecond or two. For those that nearly every
+// job needs, this starts that on a thread of its own, so that the job can be planned meanwhile.
+std::future<void> start_loading_kernels(Device device);
 
 // A file of kernels for OpenCL's compiler, with all that it includes.
 std::string opencl_source(std::string_view file);

@@ -136,6 +136,13 @@ std::unique_ptr<gpu::Queue> make_queue(int card, const KernelTable& kernels) {
   return std::make_unique<CudaQueue>(card, kernels);
 }
 
+void load_kernel(int card, const KernelTable::Entry& kernel) {
+  constexpr const char* kDoing = "loading a kernel";
+  cudaFuncAttributes attributes{};
+  check(cudaSetDevice(card), kDoing);
+  check(cudaFuncGetAttributes(&attributes, kernel.function), kDoing);
+}
+
 const Stream& stream_of(const gpu::Queue& cuda_queue) {
   return dynamic_cast<const CudaQueue&>(cuda_queue).stream();
 }

@@ -34,6 +34,9 @@ class KernelTable {
 
 std::unique_ptr<gpu::Queue> make_queue(int card, const KernelTable& kernels);
 
+// Loads a kernel into the card, as its first launch would. Any thread may call it.
+void load_kernel(int card, const KernelTable::Entry& kernel);
+
 // For CUDA's own libraries.
 const Stream& stream_of(const gpu::Queue& cuda_queue);
 

@@ -11,6 +11,7 @@
 #include "engine/plan.hpp"
 #include "engine/team.hpp"
 #include "formula/constant.hpp"
+#include "kernels/runtime/launch.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
 #include "platform/threads.hpp"
@@ -224,6 +225,7 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
   require_sound_device(report.device.device);
   report.seconds.startup = stopwatch.lap();
 
+  std::future<void> loading = gpu::start_loading_kernels(report.device.device);
   Job widened = job;
   widened.guard_digits = first_guard_digits(job);
   bool announced = false;
@@ -237,6 +239,7 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
     if (outcome == Outcome::needs_second_formula) widened.second_formula = true;
   }
 
+  loading.get();
   auto& [startup, computing, verify, output, total] = report.seconds;
   output += stopwatch.lap();  // giving the memory back
   total = startup + computing + verify + output;

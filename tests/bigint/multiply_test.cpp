@@ -101,6 +101,21 @@ TEST_CASE("The exact multiplier is right on both sides of every length", "[.][gp
   }
 }
 
+TEST_CASE("Carries pass from tile to tile, in a batch that gives a block several", "[.][gpu][multiply]") {
+  constexpr u64 kSize = 4096, kCount = 1024, kFirst = 45;
+  Calculator calculator(settings(MultiplierChoice::ntt));
+  Numbers numbers(7);
+  std::vector<mpz_class> values(kCount);
+  for (mpz_class& value : values) value = numbers.number(kSize, numbers.pattern());
+  const mpz_class ones = numbers.number(kSize, Pattern::all_ones);
+  const Buffer x = upload(calculator, values, kSize), y = from_mpz(calculator, ones, kSize);
+  const Buffer out = calculator.allocate(2 * kSize - 3 * kFirst, kCount);
+  calculator.multiply({{out, {{x, y}}, kFirst}});
+  for (u64 i = 0; i < kCount; ++i)
+    REQUIRE(is_window(to_mpz(calculator, out.items(i, 1)), shifted(values[i], bits_of(kSize)) - values[i],
+                      kFirst, out.size));
+}
+
 TEST_CASE("The two multipliers agree on both sides of every length of cuFFT's", "[cuda][multiply]") {
   Calculator exact(settings(MultiplierChoice::ntt));
   Calculator floating(settings(MultiplierChoice::cufft));

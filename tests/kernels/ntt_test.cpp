@@ -110,15 +110,15 @@ void try_rows(Numbers& numbers, int leaf) {
 void try_leaves(Numbers& numbers, int leaf) {
   for (int trial = 0; trial < 200; ++trial) {
     const Field f = field(trial % kPrimes);
-    const auto points = [&] {
-      return trial < 10 ? Points(leaf, f.p - 1) : reduced(f, random_points(numbers, f, leaf));
-    };
+    const auto points = [&] { return trial < 10 ? Points(leaf, f.p - 1) : random_points(numbers, f, leaf); };
     const Points x = points(), y = points();
     Points product = y, expected(leaf);
     const bool negative = trial % 2 != 0;
     const u32 w = trial < 10 ? 1 : numbers.between(1, f.p - 1);
     const Twiddle factor = twiddle(f, times_r(f, w));
-    multiply_leaf(f, leaf, x.data(), product.data(), negative ? negated(f, factor) : factor);
+    Points wrapped(WRAPPED(leaf));
+    wrap_leaf(f, leaf, x.data(), negative ? negated(f, factor) : factor, wrapped.data());
+    multiply_leaf(f, leaf, wrapped.data(), product.data());
     for (int i = 0; i < leaf * leaf; ++i) {
       const int degree = i / leaf + i % leaf;
       const u32 scale = multiply_mod(f, invert_mod(f, times_r(f, 1)),
@@ -192,7 +192,7 @@ TEST_CASE("Rows, leaves and columns compute the transform's definition", "[ntt]"
     try_rows(numbers, leaf);
     try_leaves(numbers, leaf);
   }
-  for (int stages = 1; stages <= kMaxPassStages; ++stages) {
+  for (int stages = kMinOuterStages; stages <= kMaxPassStages; ++stages) {
     try_columns(numbers, stages, 0);
     try_columns(numbers, stages, 127);
   }
