@@ -24,11 +24,13 @@ class GpuNtt {
     ntt::RowWork work{products.front().out.count, static_cast<int>(schedule.steps.size()), {}, {}, {}};
     std::ranges::copy(schedule.steps, work.steps);
     std::ranges::copy(schedule.operands, work.operands);
+    std::ranges::transform(plan.step_eighths, work.eighths_left_out,
+                           [](int eighths) { return ntt::kEighths - eighths; });
     u64* next = spectra.data;
     for (std::size_t slot = 0; slot < schedule.slots.size(); next += plan.slot_size(slot++)) {
       const u64 count = schedule.slots[slot];
       u64* room = std::cmp_equal(slot, schedule.kept) ? kept.room.data : next;
-      work.slots[slot] = {reinterpret_cast<u32*>(room), count};
+      work.slots[slot] = {reinterpret_cast<u32*>(room), count, plan.operand_eighths[slot]};
     }
 
     for (std::size_t slot = 0; slot < schedule.operands.size() && plan.shape.column_stages() != 0; ++slot) {
@@ -37,10 +39,13 @@ class GpuNtt {
       ntt::middle_pass(queue_, transform, ntt::kForward, work.slots[slot]);
     }
     ntt::multiply_rows(queue_, transform, work);
-    for (std::size_t i = 0; i < products.size(); ++i) {
-      const ntt::Spectra& result = work.slots[schedule.results[i]];
+    const Product* product = products.data();
+    for (std::size_t i = 0; i < schedule.steps.size(); ++i) {
+      if (schedule.steps[i].result < 0) continue;
+      ntt::Spectra result = work.slots[schedule.steps[i].result];
+      result.eighths = plan.step_eighths[i];
       ntt::middle_pass(queue_, transform, ntt::kInverse, result);
-      ntt::outer_inverse(queue_, transform, crts_[plan.shape.stages], result, products[i], carries);
+      ntt::outer_inverse(queue_, transform, crts_[plan.shape.stages], result, *product++, carries);
     }
   }
 

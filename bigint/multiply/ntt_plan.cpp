@@ -1,11 +1,27 @@
 #include "bigint/multiply/ntt_plan.hpp"
 
+#include <utility>
+
 namespace pidigits {
 
 NttPlan::NttPlan(std::span<const Product> products, bool has_warps, bool keeps_y)
     : schedule(products, keeps_y),
       shape(ntt::Shape::holding(std::max(cyclic_length(products), ntt::kMinLength), has_warps)),
-      possible(shape.length() <= ntt::kMaxLength && column_terms(products) <= ntt::kMaxColumnTerms) {}
+      possible(shape.length() <= ntt::kMaxLength && column_terms(products) <= ntt::kMaxColumnTerms) {
+  const Product* product = products.data();
+  for (std::size_t i = 0; i < schedule.steps.size(); ++i) {
+    const Step& step = schedule.steps[i];
+    step_eighths[i] = shape.eighths_for(std::max(product->terms[0].size(), product->terms[1].size()) - 1);
+    if (step.result >= 0) ++product;
+  }
+  // A held operand serves every product until the next is held.
+  for (int i = static_cast<int>(schedule.steps.size()) - 1, needed = 0; i >= 0; --i) {
+    const Step& step = schedule.steps[i];
+    needed = std::max(needed, step_eighths[i]);
+    if (step.hold) step_eighths[i] = std::exchange(needed, 0);
+    operand_eighths[step.operand] = std::max(operand_eighths[step.operand], step_eighths[i]);
+  }
+}
 
 u64 NttPlan::slot_size(std::size_t slot) const {
   return ntt::kPrimes * shape.batch_points(schedule.slots[slot]) * sizeof(u32) / sizeof(u64);
@@ -23,12 +39,19 @@ double NttPlan::seconds() const {
   const double in_rows = rows_alone ? 10 + 0.8 * shape.stages : 13.1 - 0.8 * shape.early_stages;
   const double middle = shape.middle_stages == 0 ? 0 : 13.8;
   const int more_stages = shape.outer_stages() - ntt::kMinOuterStages;
-  const double forward = in_rows + (rows_alone ? 0 : middle + (more_stages == 3 ? 12.5 : 9));
-  const double inverse = in_rows + (rows_alone ? 12.5 : middle + 17 + 0.6 * more_stages * more_stages);
+  const double outer_forward = rows_alone ? 0 : more_stages == 3 ? 12.5 : 9;
+  const double outer_inverse = rows_alone ? 12.5 : 17 + 0.6 * more_stages * more_stages;
   double transforms = 0;
-  for (const Step& step : schedule.steps) {
-    transforms += static_cast<double>(schedule.slots[step.operand]) * forward;
-    if (step.result >= 0) transforms += static_cast<double>(schedule.slots[step.result]) * inverse;
+  for (std::size_t i = 0; i < schedule.steps.size(); ++i) {
+    const Step& step = schedule.steps[i];
+    const double share = static_cast<double>(step_eighths[i]) / ntt::kEighths;
+    // The outer passes do their first three stages in full.
+    const auto add = [&](int slot, double outer) {
+      transforms += static_cast<double>(schedule.slots[slot]) *
+                    (share * (in_rows + middle) + (0.4 + 0.6 * share) * outer);
+    };
+    add(step.operand, outer_forward);
+    if (step.result >= 0) add(step.result, outer_inverse);
   }
   return 1e-12 * transforms * static_cast<double>(shape.length());
 }

@@ -1,6 +1,7 @@
 // How a GPU's exact multiplier lays out a group of products.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "bigint/multiply/multiplier.hpp"
@@ -22,6 +23,8 @@ struct NttPlan {
 
   Schedule schedule;
   ntt::Shape shape;
+  // Of the spectra, the eighths that each step and each operand need. See kernels/ntt/truncation.h.
+  std::array<int, kMaxSteps> step_eighths{}, operand_eighths{};
   bool possible;  // whether the roots of unity and the primes suffice
 };
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/ntt/layout.h"
-#include "kernels/ntt/roots.h"
+#include "kernels/ntt/truncation.h"
 #include "kernels/runtime/nvidia.h"
 
 NAMESPACE(pidigits::ntt)
@@ -50,7 +50,7 @@ DEVICE u32 place_step(ColumnTile tile, bool is_spread) {
   return is_spread ? COLUMN_THREADS(tile.stages) * tile.width : tile.width;
 }
 
-// From spread to packed rows, or back.
+// From spread to packed rows, or back. A barrier must precede the exchange's next use.
 DEVICE void exchange_rows(ColumnTile tile, Direction direction, u32* x) {
   const int pitch = TILE_COLUMNS(tile.stages, HAS_WARPS);
   LOCAL u32* spread = tile.exchange + spread_row(tile.stages, tile.rank, 0) * pitch;
@@ -64,16 +64,18 @@ DEVICE void exchange_rows(ColumnTile tile, Direction direction, u32* x) {
     x[i] = *(direction == kForward ? packed + i * pitch : spread + spread_row(tile.stages, 0, i) * pitch);
 }
 
-// Forward from spread to packed points of block `node`, or inverse from packed to spread, but for the first
-// stages, which are `done`. A barrier must precede the exchange's next use.
+// Whether the thread's packed rows lie in the first so many eighths of the matrix.
+DEVICE bool is_within(ColumnTile tile, int eighths) {
+  return tile.rank * kEighths < (u32)eighths * COLUMN_THREADS(tile.stages);
+}
+
+// Forward from spread to packed points, or inverse from packed to spread. The matrix is node 1 of `heap`.
 DEVICE void transform_column(ColumnTile tile, Field f, Direction direction, u32* x,
-                             LOCAL const Twiddle* roots, u32 node, bool is_whole, int done) {
-  Round outer = spread_round(tile.stages, node, is_whole);
-  outer.first_stage = done;
-  const Round inner = packed_round(tile.stages, node, tile.rank);
-  butterflies(f, direction, direction == kForward ? outer : inner, x, roots);
+                             LOCAL const Twiddle* heap) {
+  const Round outer = spread_round(tile.stages, 1, false), inner = packed_round(tile.stages, 1, tile.rank);
+  butterflies(f, direction, direction == kForward ? outer : inner, x, heap);
   exchange_rows(tile, direction, x);
-  butterflies(f, direction, direction == kForward ? inner : outer, x, roots);
+  butterflies(f, direction, direction == kForward ? inner : outer, x, heap);
 }
 
 // The thread's points before a pass, and after it. `words` begins at the run of the wanted prime.

@@ -58,15 +58,15 @@ HOST_DEVICE u32 root_of_node(u32 node, u32 block, int skipped) {
   return (block << stage) + (node & ((1 << stage) - 1));
 }
 
-// One column of a matrix of 2^5 to 2^8 rows, shared by several threads. Each has eight points where two
+// One column of a matrix of 2^4 to 2^8 rows, shared by several threads. Each has eight points where two
 // rounds of them suffice: more threads then fit the registers.
 #define ROUND_STAGES(stages) ((stages) > 6 ? 4 : 3)
 #define THREAD_POINTS(stages) (1 << ROUND_STAGES(stages))
 #define COLUMN_THREADS(stages) (1 << ((stages)-ROUND_STAGES(stages)))
 
 // A block of threads has a tile of 32 adjacent columns; or 16, where it cannot have 512 threads.
-#define TILE_THREADS(stages, has_warps) ((stages) == 5 ? 128 : (stages) == 8 && (has_warps) ? 512 : 256)
-#define TILE_COLUMNS(stages, has_warps) (TILE_THREADS(stages, has_warps) / COLUMN_THREADS(stages))
+#define TILE_COLUMNS(stages, has_warps) ((stages) == 8 && !(has_warps) ? 16 : 32)
+#define TILE_THREADS(stages, has_warps) (TILE_COLUMNS(stages, has_warps) * COLUMN_THREADS(stages))
 
 // The rows of a column's threads are spread out on the side of the limbs, and packed together on the side of
 // the leaves. `rank` is the thread's number within its column.

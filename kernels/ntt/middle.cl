@@ -5,11 +5,12 @@ NAMESPACE(pidigits::ntt)
 
 // A block of threads reads nothing while it computes. So it first asks for the tile of a later block, which
 // keeps the memory busy. Only NVIDIA's cards from Ada on have a cache that holds the 6 MB in between.
-DEVICE void prefetch_later_tile(GLOBAL const u32* spectra, ColumnTile own, u32 number, u32 tiles) {
+DEVICE void prefetch_later_tile(GLOBAL const u32* spectra, ColumnTile own, u32 number, u32 tiles,
+                                u32 last_block, u32 wanted_blocks) {
 #if NVIDIA_CAPABILITY >= 89
   const u32 later = number + 40, row = thread_in_block();
   const ColumnTile tile = column_tile(own.stages, own.primes, own.width, later, own.exchange);
-  if (later < tiles && row < 1 << kMaxPassStages)
+  if (later < tiles && (tile.matrix & last_block) < wanted_blocks && row < 1 << kMaxPassStages)
     prefetch_line(spectra + tile.start + (row * tile.width + tile.index * kRunPoints) * kPrimes);
 #endif
 }
@@ -19,7 +20,7 @@ DEVICE void prefetch_later_tile(GLOBAL const u32* spectra, ColumnTile own, u32 n
 TEMPLATE((int kDirection))
 KERNEL_WITHIN(TILE_THREADS(kMaxPassStages, HAS_WARPS), kColumnPassRegisters)
 middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const u32 width, const int outer_stages,
-       POINTER(const RootTables, tables)) {
+       const u32 wanted_blocks, POINTER(const RootTables, tables)) {
   SHARED u32 exchange[EXCHANGE_WORDS(kMaxPassStages)];
   ALIGNED(16) SHARED Twiddle heap[1 << kMaxPassStages];
   LOCATE(spectra);
@@ -27,19 +28,20 @@ middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const u32 
   const Direction direction = (Direction)kDirection;
   const u32 index = block_index(first_block);
   const ColumnTile tile = column_tile(kMaxPassStages, kPrimes, width, index / kPrimes, exchange);
-  const u32 block = tile.matrix & ((1 << outer_stages) - 1);
+  const u32 last_block = (1 << outer_stages) - 1, block = tile.matrix & last_block;
+  if (block >= wanted_blocks) return;  // of a truncated transform
   const int prime = index % kPrimes;
   spectra += prime * kRunPoints;
   u32 x[THREAD_POINTS(kMaxPassStages)];
   load_column(tile, direction, spectra, x);
-  prefetch_later_tile(spectra, tile, index / kPrimes, tiles);
+  prefetch_later_tile(spectra, tile, index / kPrimes, tiles, last_block, wanted_blocks);
 
   const u32 node = thread_in_block();
   if (node != 0 && node < 1 << kMaxPassStages)
     heap[node] = tables->of[direction][prime].low[root_of_node(node, block, 0)];
   block_barrier();
 
-  transform_column(tile, field(prime), direction, x, heap, 1, false, 0);
+  transform_column(tile, field(prime), direction, x, heap);
   store_column(tile, direction, spectra, x);
 }
 

@@ -9,7 +9,7 @@ NAMESPACE(pidigits::ntt)
 TEMPLATE((int kStages, int kIsHalf))
 KERNEL_WITHIN(TILE_THREADS(kStages, HAS_WARPS), outer_forward_registers(kStages))
 outer_forward(const u32 first_block, LIMBS(operand), POINTER(u32, spectra), const u32 width,
-              POINTER(const RootTables, tables)) {
+              const int eighths, POINTER(const RootTables, tables)) {
   SHARED u32 exchange[EXCHANGE_WORDS(kStages)];
   ALIGNED(16) SHARED Twiddle roots[kPrimes * FIRST_ROOTS(kStages)];
   LOCATE_LIMBS(operand);
@@ -25,14 +25,21 @@ outer_forward(const u32 first_block, LIMBS(operand), POINTER(u32, spectra), cons
     limbs[i] = place < (u32)operand.size ? item[place] : 0;
   }
   load_first_roots(kStages, kForward, tables, roots);
+  Round first_stages = spread_round(kStages, 0, true);
+  first_stages.first_stage = kIsHalf;
   UNROLL
   for (int prime = 0; prime < kPrimes; ++prime) {
     const Field f = field(prime);
     u32 x[THREAD_POINTS(kStages)];
     UNROLL
     for (int i = 0; i < THREAD_POINTS(kStages); ++i) x[i] = from_limb(f, limbs[i % filled]);
-    transform_column(tile, f, kForward, x, roots + prime * FIRST_ROOTS(kStages), 0, true, kIsHalf);
-    store_column(tile, kForward, spectra + prime * kRunPoints, x);
+    LOCAL const Twiddle* own_roots = roots + prime * FIRST_ROOTS(kStages);
+    butterflies(f, kForward, first_stages, x, own_roots);
+    exchange_rows(tile, kForward, x);
+    if (is_within(tile, eighths)) {
+      butterflies(f, kForward, packed_round(kStages, 0, tile.rank), x, own_roots);
+      store_column(tile, kForward, spectra + prime * kRunPoints, x);
+    }
     if (prime + 1 < kPrimes) block_barrier();
   }
 }

@@ -7,10 +7,23 @@
 
 NAMESPACE(pidigits::ntt)
 
+// From packed to spread points. The eighths that were left out are filled in before the last three stages.
+DEVICE void undo_stages(ColumnTile tile, Field f, u32* x, LOCAL const Twiddle* roots, int eighths,
+                        Extrapolation extrapolation) {
+  if (is_within(tile, eighths)) butterflies(f, kInverse, packed_round(tile.stages, 0, tile.rank), x, roots);
+  exchange_rows(tile, kInverse, x);
+  Round within_eighths = spread_round(tile.stages, 0, true), across_eighths = within_eighths;
+  within_eighths.first_stage = across_eighths.stages = 3;
+  butterflies(f, kInverse, within_eighths, x, roots);
+  extrapolate(f, extrapolation, eighths, THREAD_POINTS(tile.stages), x);
+  butterflies(f, kInverse, across_eighths, x, roots);
+}
+
 TEMPLATE((int kStages))
 KERNEL_WITHIN(TILE_THREADS(kStages, HAS_WARPS), outer_inverse_registers(kStages))
 outer_inverse(const u32 first_block, WINDOW(window), POINTER(const u32, spectra), const u32 width,
-              POINTER(const RootTables, tables), const Crt crt) {
+              const int eighths, POINTER(const RootTables, tables), const Crt crt,
+              const Extrapolations extrapolations) {
   SHARED u32 exchange[EXCHANGE_WORDS(kStages)];
   ALIGNED(16) SHARED Twiddle roots[kPrimes * FIRST_ROOTS(kStages)];
   SHARED CarryExchange exchange_of_carries;
@@ -24,14 +37,16 @@ outer_inverse(const u32 first_block, WINDOW(window), POINTER(const u32, spectra)
   load_first_roots(kStages, kInverse, tables, roots);
   const SegmentWriter writer = segment_writer(window, tile.matrix, 0);
   for (u32 turn = 0; turn < turns; ++turn, ++tile.index) {
-    u32 x[kPrimes][THREAD_POINTS(kStages)];
-    UNROLL
-    for (int prime = 0; prime < kPrimes; ++prime)
-      load_column(tile, kInverse, spectra + prime * kRunPoints, x[prime]);
+    u32 x[kPrimes][THREAD_POINTS(kStages)] = {{0}};
+    if (is_within(tile, eighths)) {
+      UNROLL
+      for (int prime = 0; prime < kPrimes; ++prime)
+        load_column(tile, kInverse, spectra + prime * kRunPoints, x[prime]);
+    }
     UNROLL
     for (int prime = 0; prime < kPrimes; ++prime) {
-      transform_column(tile, field(prime), kInverse, x[prime], roots + prime * FIRST_ROOTS(kStages), 0, true,
-                       0);
+      undo_stages(tile, field(prime), x[prime], roots + prime * FIRST_ROOTS(kStages), eighths,
+                  extrapolations.of[prime]);
       block_barrier();
     }
     UNROLL

@@ -43,6 +43,15 @@ u32 tiles_of_a_block(const gpu::Queue& queue, const Shape& shape, u64 points) {
   return static_cast<u32>(std::gcd(wanted, outer_width(shape) / kGroupLimbs));
 }
 
+const Extrapolations& extrapolations() {
+  static const Extrapolations all = [] {
+    Extrapolations made{};
+    for (int prime = 0; prime < kPrimes; ++prime) made.of[prime] = extrapolation_of(field(prime));
+    return made;
+  }();
+  return all;
+}
+
 }  // namespace
 
 gpu::Array<RootTables> make_root_tables(gpu::Queue& queue) {
@@ -65,7 +74,7 @@ void outer_forward(gpu::Queue& queue, const Transform& transform, const Limbs& x
                {{{"kStages", stages}, {"kIsHalf", 2 * x.size <= transform.shape.length()}}},
                outer_forward_registers(stages)},
               tile_grid(queue, stages, out.count * transform.shape.length(), 10), x, out.points,
-              outer_width(transform.shape), transform.roots);
+              outer_width(transform.shape), out.eighths, transform.roots);
 }
 
 void middle_pass(gpu::Queue& queue, const Transform& transform, Direction direction, const Spectra& spectra) {
@@ -76,7 +85,7 @@ void middle_pass(gpu::Queue& queue, const Transform& transform, Direction direct
   grid.blocks *= kPrimes;
   gpu::launch(queue, {"middle", "kernels/ntt/middle.cl", {{{"kDirection", direction}}}, kColumnPassRegisters},
               grid, spectra.points, tiles, shape.row_length() >> shape.early_stages, shape.outer_stages(),
-              transform.roots);
+              static_cast<u32>((spectra.eighths << shape.outer_stages()) / kEighths), transform.roots);
 }
 
 void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork& work) {
@@ -107,6 +116,8 @@ void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork&
                                    : slot.points + ahead;
     plan.steps[i] = {step.result < 0 ? 0 : work.slots[step.result].points + ahead - results.points,
                      limbs.stride, limbs.size};
+    for (int eighth = kEighths - work.eighths_left_out[i - turn]; eighth < kEighths; ++eighth)
+      plan.left_out |= u64{1} << (16 * (eighth - kMinEighths) + i);
     const u32 open_sums = plan.multiplies & ~plan.ends;
     plan.adds |= u32{open_sums > plan.ends} << i;  // the latest product was not an end
     plan.is_shared |= u32{slot.count != work.count} << i;
@@ -138,7 +149,7 @@ void outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt
                  {{{"kStages", stages}}},
                  outer_inverse_registers(stages)},
                 tile_grid(queue, stages, points / turns, 20.0 * turns), window, spectra.points,
-                outer_width(shape), transform.roots, crt);
+                outer_width(shape), spectra.eighths, transform.roots, crt, extrapolations());
   }
   gpu::settle_carries(queue, window);
 }

@@ -36,6 +36,7 @@ struct RowWork {
   // With a twist for each item, the slots hold one prime alone, and rows are never read from the operands.
   const Twist* twists = nullptr;
   int prime = 0;
+  int eighths_left_out[kMaxSteps] = {};  // by each step
 };
 
 // The last stages of every operand, the leaves' products, and the first inverse stages of every result.

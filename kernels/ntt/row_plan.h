@@ -15,6 +15,8 @@ typedef struct {
 } RowStep;
 
 typedef struct {
+  u64 left_out;     // of a truncated transform: 16 bits for each of the last four eighths, and a bit for each
+                    // step
   u32 items, rows;  // of the batch
   u32 turns;        // the items that one block of threads takes
   int column_stages;

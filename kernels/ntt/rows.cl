@@ -2,8 +2,8 @@
 // a group of products, so spectra never reach memory. Nine stages are three rounds in registers (4 + 4 + 1),
 // with an exchange through shared memory between them; a thread then holds two leaves.
 #include "kernels/ntt/layout.h"
-#include "kernels/ntt/roots.h"
 #include "kernels/ntt/row_plan.h"
+#include "kernels/ntt/truncation.h"
 #include "kernels/runtime/nvidia.h"
 
 NAMESPACE(pidigits::ntt)
@@ -181,18 +181,22 @@ rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POIN
   const u32 row_index = (position - block) * plan.turns + block;
   const int missing_turns =
       max((int)(plan.turns + (row_index >> column_stages) - (plan.rows >> column_stages)), 0);
-  const int step_count = plan.step_count - missing_turns;
+  const int late_eighth = (int)(block * kEighths >> column_stages) - kMinEighths;
+  u32 to_do = (1 << (plan.step_count - missing_turns)) - 1;  // a bit for each step
+  if (late_eighth >= 0) to_do &= ~(u32)(plan.left_out >> 16 * late_eighth);
+  if (to_do == 0) return;
   const int primes = source == kTwistedSpectra ? 1 : kPrimes;
   const u32 row_words = kRadix * PART(kLeaf) * primes, own_run = index % primes * kRunPoints;
   const u64 own_start = (u64)row_index * row_words + own_run;
   const u64 shared_start = (u64)block * row_words + own_run;
 #define HAS(bits, step) ((plan.bits >> (step)&1) != 0)
+#define NEXT_STEP top_bit(to_do&(0 - to_do))
 #define ROW_OF(step) ((GLOBAL const u32*)operands[step] + (HAS(is_shared, step) ? shared_start : own_start))
 
   const Row row = {field(prime),    kLeaf,           primes, plan.skipped_stages,       own_warp(),
                    roots[kForward], roots[kInverse], words,  words + PARTS_WORDS(kLeaf)};
   if (source != kLimbs && works_in_first_round(row))
-    prefetch_line(ROW_OF(0) + word_of(thread * kRadix, primes));
+    prefetch_line(ROW_OF(NEXT_STEP) + word_of(thread * kRadix, primes));
   gather_roots(row, source, tables, prime, block, twists + (row_index >> column_stages), column_stages);
 
   u32 held[2][WRAPPED(kLeaf)] = {{0}};
@@ -200,7 +204,9 @@ rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POIN
   // in the cache instead.
   u32 sums[2][PAIR(kLeaf)];
   u32* sum = sums[HAS_WARPS && plan.step_count > kMaxRowSteps];
-  for (int step = 0; step < step_count; ++step) {
+  while (to_do != 0) {
+    const int step = NEXT_STEP;
+    to_do &= to_do - 1;
     u32 x[kRadix];
     if (works_in_first_round(row) && source == kLimbs) {
       const u32 item = row_index << row.skipped;
@@ -211,7 +217,7 @@ rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POIN
       GLOBAL const u32* points = ROW_OF(step) + word_of(thread, primes);
       UNROLL
       for (int i = 0; i < kRadix; ++i) x[i] = points[i * PART(kLeaf) * primes];
-      if (step + 1 < step_count) prefetch_line(ROW_OF(step + 1) + word_of(thread * kRadix, primes));
+      if (to_do != 0) prefetch_line(ROW_OF(NEXT_STEP) + word_of(thread * kRadix, primes));
     }
     u32 pair[PAIR(kLeaf)];
     forward_row(row, x, pair);
@@ -235,6 +241,7 @@ rows(const u32 first_block, INDEXED(RowPlan, plan), POINTER_LIST(operands), POIN
     }
   }
 #undef HAS
+#undef NEXT_STEP
 #undef ROW_OF
 }
 

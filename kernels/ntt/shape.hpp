@@ -10,11 +10,12 @@
 #include <bit>
 
 #include "kernels/ntt/layout.h"
+#include "kernels/ntt/truncation.h"
 
 namespace pidigits::ntt {
 
 inline constexpr int kMaxSkippedStages = 4;                    // by a row: those of its first round
-inline constexpr int kMinOuterStages = 1 + kMaxSkippedStages;  // of any pass
+inline constexpr int kMinOuterStages = 1 + kMaxSkippedStages;  // on a card with warps
 inline constexpr u64 kMinLength = kMinLeaf << (kRowStages - kMaxSkippedStages);
 inline constexpr u64 kMaxLength = u64{kMaxLeaf} << kMaxStages;
 
@@ -44,6 +45,15 @@ struct Shape {
   int pass_stages() const { return column_stages() + early_stages; }
   int outer_stages() const { return pass_stages() - middle_stages; }
 
+  // The eighths of the spectrum that a product of so many columns needs. Neither a row, nor the points that a
+  // thread of the outer pass holds, are computed in part.
+  int eighths_for(u64 columns) const {
+    if (column_stages() == 0) return kEighths;
+    const u64 unit = ceil_div(kEighths, std::min(1 << column_stages(), COLUMN_THREADS(outer_stages())));
+    return static_cast<int>(
+        std::clamp<u64>(round_up(ceil_div(kEighths * columns, length()), unit), kMinEighths, kEighths));
+  }
+
   // The points that one prime has for a batch. Short transforms lie several to a row.
   u64 batch_points(u64 count) const { return round_up(count * length(), row_length()); }
 };
@@ -52,6 +62,7 @@ struct Shape {
 struct Spectra {
   u32* points = nullptr;
   u64 count = 0;
+  int eighths = kEighths;  // of each item, that are computed
 };
 
 }  // namespace pidigits::ntt

@@ -27,7 +27,7 @@ twisted_columns(const u32 first_block, POINTER(u32, blocks), const int prime, co
   }
   block_barrier();
 
-  transform_column(tile, field(prime), direction, x, heap, 1, false, 0);
+  transform_column(tile, field(prime), direction, x, heap);
   store_column(tile, direction, blocks, x);
 }
 

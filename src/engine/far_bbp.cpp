@@ -13,18 +13,18 @@ constexpr double kRoundSeconds = 0.25;
 constexpr u64 kFirstRound = u64{1} << 18;  // terms, over all windows
 
 // The sums of the terms [0, piece.last) in a batch of windows.
-struct Batch {
+struct WindowSums {
   Piece piece;
   std::vector<bbp::Sum> sums;
 
-  explicit Batch(const bbp::Windows& windows)
+  explicit WindowSums(const bbp::Windows& windows)
       : piece{.milestone = Milestone::bbp,
               .precision = static_cast<u64>(windows.limbs),
               .scalars = {windows.first_skipped, windows.stride},
               .sizes = {windows.count * bbp::kWideLimbs}},
         sums(windows.count) {}
 
-  bool continues_as(const Batch& later) const {
+  bool continues_as(const WindowSums& later) const {
     return piece.precision == later.piece.precision && piece.scalars == later.piece.scalars &&
            piece.sizes == later.piece.sizes;
   }
@@ -37,7 +37,7 @@ class Rounds {
   Rounds(const Job& job, Device device) : job_(job), device_(device) {}
 
   std::vector<bbp::Sum> sum(const bbp::Windows& windows, const std::function<void(u64)>& reached) {
-    Batch batch(windows);
+    WindowSums batch(windows);
     if (job_.checkpoints != nullptr) resume(batch);
     const u64 end = term_count(windows);
     u64 length = ceil_div(kFirstRound, windows.count);
@@ -63,14 +63,14 @@ class Rounds {
 
   // What the disk refuses waits for the next time.
   void save() {
-    const auto refused = std::ranges::find_if(unsaved_, [&](Batch& batch) {
+    const auto refused = std::ranges::find_if(unsaved_, [&](WindowSums& batch) {
       return !job_.checkpoints->save(batch.piece, *host_, batch.numbers());
     });
     unsaved_.erase(unsaved_.begin(), refused);
   }
 
  private:
-  void resume(Batch& batch) {
+  void resume(WindowSums& batch) {
     Piece& piece = batch.piece;
     for (const Piece& saved : job_.checkpoints->pieces()) {
       Piece further = piece;
@@ -83,7 +83,7 @@ class Rounds {
   const Job& job_;
   Device device_;
   std::unique_ptr<Backend> host_ = make_cpu_backend(1);
-  std::vector<Batch> unsaved_;
+  std::vector<WindowSums> unsaved_;
 };
 
 }  // namespace

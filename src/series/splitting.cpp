@@ -16,11 +16,13 @@ constexpr u64 kMinTermsAside = 1 << 14;
 // Of one side of a merge, or of a batch of merges.
 struct Side {
   Limbs r, q, t, dq, dt;
+  u64 zeros;  // at the low end of q
 };
 
 Side side_of(const PartialSum& sum, Limbs (Limbs::*part)() const = nullptr) {
   const auto view = [&](const Limbs& number) { return part != nullptr ? (number.*part)() : number; };
-  return {view(sum.r), view(sum.q), view(sum.t), view(sum.dq), view(sum.dt)};
+  return {view(sum.r),  view(sum.q),  view(sum.t),
+          view(sum.dq), view(sum.dt), sum.zeros - std::min(sum.zeros, sum.dropped)};
 }
 
 // Q' = Q1' Q2 + Q1 Q2',  T' = T1' Q2 + R1 T2' + T1 Q2', with the other products that share their operands.
@@ -40,7 +42,8 @@ void multiply_out(Calculator& calculator, const Segment& segment, const PartialS
                   const Side& right, u64 dropped_before) {
   const auto drop = static_cast<i64>(out.dropped - dropped_before);
   const Product r{out.r, {{right.r, left.r}}, drop};
-  const Product q{out.q, {{left.q, right.q}}, drop};
+  // Q2 keeps its zeros, since T needs the same transform of it.
+  const Product q{out.q, {{left.q.from(left.zeros), right.q}}, drop - static_cast<i64>(left.zeros)};
   const Product t{out.t, {{left.t, right.q}, {right.t, left.r}}, drop};
   if (segment.terms.harmonic) {
     multiply_with_derivatives(calculator, out, left, right, drop);
@@ -69,7 +72,8 @@ void allocate_numbers(Calculator& calculator, const Segment& segment, PartialSum
 // Room for the sums of adjacent ranges of `terms` terms, which end at `last`.
 PartialSum allocate_level(Calculator& calculator, const Segment& segment, u64 first, u64 last, u64 terms,
                           double cancelled) {
-  PartialSum level{.first = first, .last = last, .cancelled = cancelled};
+  PartialSum level{
+      .first = first, .last = last, .cancelled = cancelled, .zeros = zero_limbs_of_q(segment, terms)};
   allocate_numbers(calculator, segment, level, Sizes::of_level(segment, first, last, terms, cancelled),
                    (last - first) / terms);
   return level;
@@ -148,6 +152,7 @@ PartialSum Splitter::merge_unchecked(const PartialSum& left, const PartialSum& r
   const u64 already = left.dropped + right.dropped;
   PartialSum sum = allocate_cut(calculator_, segment_, left.first, right.last, precision, already,
                                 left.cancelled + right.cancelled);
+  sum.zeros = left.zeros + right.zeros;
   multiply_out(calculator_, segment_, sum, side_of(left), side_of(right), already);
   return sum;
 }

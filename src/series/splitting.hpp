@@ -25,6 +25,7 @@ struct PartialSum {
   Buffer dq{}, dt{};        // Q' and T', of a harmonic series
   u64 dropped = 0;          // limbs: the exponent of B that all share
   double cancelled = 0;     // log2 of the common factor
+  u64 zeros = 0;            // low limbs of Q that are known to be zero, with those dropped
   SumResidues residues{};   // the numbers' seals, where they are checked
 
   // In the order of kSumNumbers.

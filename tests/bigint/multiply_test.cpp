@@ -101,6 +101,29 @@ TEST_CASE("The exact multiplier is right on both sides of every length", "[.][gp
   }
 }
 
+TEST_CASE("The shorter products of a group are right with any eighths of the spectrum",
+          "[.][gpu][multiply]") {
+  Calculator calculator(settings(MultiplierChoice::ntt));
+  Numbers numbers(8);
+  for (u64 length = 1 << 13; length <= (is_card() ? ntt::kMaxLength : 1 << 15); length *= 2) {
+    const Buffer x = long_random_number(calculator, numbers, length / 4 * 3);
+    const Buffer y = long_random_number(calculator, numbers, length / 4);
+    const Buffer whole = calculator.allocate(length);
+    for (u64 eighths = 3; eighths < ntt::kEighths; ++eighths) {
+      for (const u64 size :
+           {eighths * length / 8 + 1, eighths * length / 8 + 2}) {  // the columns are one fewer
+        CAPTURE(length, size);
+        const Limbs part = x.low(size - y.size);
+        const Buffer shorter = calculator.allocate(size);
+        calculator.multiply({{shorter, {{part, y}}}, {whole, {{x, y}}}});
+        Backend& backend = calculator.backend();
+        REQUIRE(backend.residue(shorter) == backend.residue(part) * backend.residue(y));
+        REQUIRE(backend.residue(whole) == backend.residue(x) * backend.residue(y));
+      }
+    }
+  }
+}
+
 TEST_CASE("Carries pass from tile to tile, in a batch that gives a block several", "[.][gpu][multiply]") {
   constexpr u64 kSize = 4096, kCount = 1024, kFirst = 45;
   Calculator calculator(settings(MultiplierChoice::ntt));

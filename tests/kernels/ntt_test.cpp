@@ -192,9 +192,25 @@ TEST_CASE("Rows, leaves and columns compute the transform's definition", "[ntt]"
     try_rows(numbers, leaf);
     try_leaves(numbers, leaf);
   }
-  for (int stages = kMinOuterStages; stages <= kMaxPassStages; ++stages) {
+  for (int stages = kMinOuterStages - 1; stages <= kMaxPassStages; ++stages) {
     try_columns(numbers, stages, 0);
     try_columns(numbers, stages, 127);
+  }
+}
+
+TEST_CASE("The first eighths of a short polynomial's spectrum give the others", "[ntt]") {
+  Numbers numbers(45);
+  for (int prime = 0; prime < kPrimes; ++prime) {
+    const Field f = field(prime);
+    for (int eighths = kMinEighths; eighths <= kEighths; ++eighths) {
+      Points polynomial = reduced(f, random_points(numbers, f, 2 * static_cast<u64>(eighths)));
+      polynomial.resize(kRadix);
+      const Points spectrum = plain_transform(f, polynomial, 3, 0);
+      Points truncated = spectrum;
+      std::ranges::fill(std::span(truncated).subspan(2 * static_cast<u64>(eighths)), f.p - 1);
+      extrapolate(f, extrapolation_of(f), eighths, kRadix, truncated.data());
+      REQUIRE(truncated == spectrum);
+    }
   }
 }
 
