@@ -45,10 +45,10 @@ double NttPlan::seconds() const {
   for (std::size_t i = 0; i < schedule.steps.size(); ++i) {
     const Step& step = schedule.steps[i];
     const double share = static_cast<double>(step_eighths[i]) / ntt::kEighths;
-    // The outer passes do their first three stages in full.
+    // The outer passes save only half as much, since three of their stages remain.
     const auto add = [&](int slot, double outer) {
-      transforms += static_cast<double>(schedule.slots[slot]) *
-                    (share * (in_rows + middle) + (0.4 + 0.6 * share) * outer);
+      transforms +=
+          static_cast<double>(schedule.slots[slot]) * (share * (in_rows + middle) + (1 + share) / 2 * outer);
     };
     add(step.operand, outer_forward);
     if (step.result >= 0) add(step.result, outer_inverse);

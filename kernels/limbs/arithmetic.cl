@@ -3,11 +3,24 @@
 
 NAMESPACE(pidigits)
 
-// An addend's part of a column. It is never negative, since -x = ~x + 1.
-DEVICE u128 share_of(Limbs x, i64 factor, i64 shift, u64 item, u64 place) {
-  const u64 limb = shifted_limb(x, shift, item, place);
-  if (factor >= 0) return wide_product(limb, factor);
-  return plus_limb(wide_product(~limb, -factor), place == 0 ? -factor : 0);
+// Adds the lane's limbs of factor floor(x 2^shift) to its sums. They are never negative, since -x = ~x + 1;
+// the 1 is left to the caller.
+DEVICE void add_shares(u128* sums, SegmentWriter writer, Limbs x, i64 factor, i64 shift) {
+  const i64 bit = (i64)writer.origin * 64 - shift, source = bit >> 6, enough = 2 * kLongSegmentLimbs;
+  const int offset = (int)(bit & 63);
+  // The limbs of x, as seen from the segment's first.
+  GLOBAL const u64* limbs = item_of(x, writer.item) + source;
+  const int first = (int)clamp(-source, (i64)0, enough);
+  const int count = writer.size == 0 ? 0 : (int)clamp((i64)x.size - source, (i64)0, enough) - first;
+  const u64 sign = (u64)(factor >> 63);
+  UNROLL
+  for (int group = 0; group < kLongSegmentGroups; ++group) {
+    const int place = (int)lane_place(group);
+    const u64 low = limb_within(limbs, place, first, count);
+    const u64 high = limb_within(limbs, place + 1, first, offset == 0 ? 0 : count);
+    const u64 limb = low >> offset | high << 1 << (63 - offset);
+    sums[group] = wide_sum(sums[group], wide_product(limb ^ sign, (factor ^ sign) - sign));
+  }
 }
 
 // See Combination, in limbs.hpp.
@@ -19,16 +32,16 @@ combine(const u32 first_block, WINDOW(window), LIMBS(a), const i64 a_factor, con
   LOCATE_LIMBS(a);
   LOCATE_LIMBS(b);
   const SegmentWriter writer = long_segment_writer(window, warp_index(first_block));
+  u128 sums[kLongSegmentGroups];
+  UNROLL
+  for (int group = 0; group < kLongSegmentGroups; ++group) sums[group] = from_halves(0, added >> 63);
+  if (writer.origin + own_lane() == 0)
+    sums[0] = plus_limb(from_halves(0, added), max(-a_factor, (i64)0) + max(-b_factor, (i64)0));
+  if (a.size != 0 || a_factor < 0) add_shares(sums, writer, a, a_factor, a_shift);
+  if (b.size != 0 || b_factor < 0) add_shares(sums, writer, b, b_factor, b_shift);
   Column columns[kLongSegmentGroups];
   UNROLL
-  for (int group = 0; group < kLongSegmentGroups; ++group) {
-    columns[group] = zero_column();
-    if (!wants(writer, lane_place(group))) continue;
-    const u64 place = writer.origin + lane_place(group);
-    const u128 sum = wide_sum(share_of(a, a_factor, a_shift, writer.item, place),
-                              share_of(b, b_factor, b_shift, writer.item, place));
-    columns[group] = column_of(plus_limb(sum, place == 0 ? added : added >> 63));
-  }
+  for (int group = 0; group < kLongSegmentGroups; ++group) columns[group] = column_of(sums[group]);
   store_long_segment(writer, columns, &exchange);
 }
 

@@ -87,11 +87,6 @@ typedef struct {
   u64 x[kXLimbs];
 } Operands;
 
-// Zero outside [first, first + count). One comparison decides that, so a lane's reads need no branch.
-HOST_DEVICE u64 limb_within(GLOBAL const u64* limbs, int i, int first, int count) {
-  return (u32)(i - first) < (u32)count ? limbs[i] : 0;
-}
-
 // A lane's part of loading what the first `turns` * 32 - 4 shifts from `shift` on need. All reads start
 // before the first is waited for.
 HOST_DEVICE void load_turns(LOCAL Operands* operands, Reach reach, int shift, int lane, int turns) {

@@ -72,7 +72,7 @@ DEVICE SegmentWriter long_segment_writer(Window window, u32 warp) {
                         (window.first / kLongSegmentLimbs + warp % per_item) * kLongSegmentLimbs);
 }
 
-// Takes the lane's column in each group, which is zero where it is not wanted.
+// Takes the lane's column in each group, which is zero below the window.
 DEVICE void store_long_segment(SegmentWriter writer, const Column* columns, LOCAL CarryExchange* exchange) {
   Carried carried = no_carry();
   UNROLL

@@ -31,6 +31,11 @@ typedef struct {
 HOST_DEVICE GLOBAL u64* item_of(Limbs x, u64 item) { return x.data + (i64)item * x.stride; }
 HOST_DEVICE u64 limb_of(Limbs x, u64 item, u64 place) { return place < x.size ? item_of(x, item)[place] : 0; }
 
+// Zero outside [first, first + count). One comparison decides that, so a lane's reads need no branch.
+HOST_DEVICE u64 limb_within(GLOBAL const u64* limbs, int i, int first, int count) {
+  return (u32)(i - first) < (u32)count ? limbs[i] : 0;
+}
+
 // A limb of floor(x 2^shift).
 HOST_DEVICE u64 shifted_limb(Limbs x, i64 shift, u64 item, u64 place) {
   const i64 bit = (i64)place * 64 - shift;

@@ -42,8 +42,11 @@ void multiply_out(Calculator& calculator, const Segment& segment, const PartialS
                   const Side& right, u64 dropped_before) {
   const auto drop = static_cast<i64>(out.dropped - dropped_before);
   const Product r{out.r, {{right.r, left.r}}, drop};
-  // Q2 keeps its zeros, since T needs the same transform of it.
-  const Product q{out.q, {{left.q.from(left.zeros), right.q}}, drop - static_cast<i64>(left.zeros)};
+  // Q1's zeros are left out, where that saves more than clearing Q's costs. Q2 keeps its own, since T needs
+  // the same transform of it.
+  constexpr u64 kMinZeros = 16;
+  const u64 zeros = left.zeros < kMinZeros ? 0 : left.zeros;
+  const Product q{out.q, {{left.q.from(zeros), right.q}}, drop - static_cast<i64>(zeros)};
   const Product t{out.t, {{left.t, right.q}, {right.t, left.r}}, drop};
   if (segment.terms.harmonic) {
     multiply_with_derivatives(calculator, out, left, right, drop);
