@@ -6,6 +6,7 @@
 #include <map>
 
 #include "bigint/multiply/remainders.hpp"
+#include "bigint/multiply/schoenhage.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -79,14 +80,12 @@ std::array<Product, 2> parts_of(const Product& product) {
 
 Product trimmed(const Product& product) { return existing_window(trim_operands(existing_window(product))); }
 
-// For a product of single numbers, uncut or by remainders. Infinite where neither fits what is free in
-// `room`.
-double seconds_whole(Calculator& calculator, const Product& product, const Arenas& room) {
-  if (product.out.size == 0) return 0;
-  if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1}, room.front()))
-    return estimate->seconds + calculator.cost_of_moving(Products(&product, 1)).seconds;
-  const std::optional<RemainderPlan> plan = plan_remainders(calculator, {&product, 1}, room);
-  return plan ? plan->cost.seconds : HUGE_VAL;
+// Of all pairs of a limb of x and a limb of y, about so many have their product below this limb.
+double pairs_below(const Term& term, double limb) {
+  const auto triangle = [limb](u64 corner) {
+    return std::pow(std::max(limb - static_cast<double>(corner), 0.0), 2) / 2;
+  };
+  return triangle(0) - triangle(term.x.size) - triangle(term.y.size) + triangle(term.size());
 }
 
 // Adds products of single numbers to what their windows hold, part by part where they do not fit.
@@ -97,6 +96,13 @@ class Accumulator {
   // Looks so many cuts ahead.
   double seconds_to_add(const Product& product, int cuts) const {
     return std::min(whole_way(product).seconds, seconds_in_parts(product, cuts));
+  }
+
+  // A plan for a product that does not fit whole, if it is faster than halving.
+  std::optional<SchoenhagePlan> instead_of_halving(const Product& product, const Arenas& room) const {
+    if (product.terms[1].size() != 0) return std::nullopt;
+    const std::optional<SchoenhagePlan> plan = plan_schoenhage(calculator_, product, room);
+    return plan && plan->seconds < seconds_in_halves(product) ? plan : std::nullopt;
   }
 
   // A dry run must stay quick however many parts there are, so it goes through each shape only once.
@@ -145,13 +151,41 @@ class Accumulator {
     return seconds_to_add(low, cuts - 1) + seconds_to_add(high, cuts - 1);
   }
 
+  // However many cuts it takes. One part stands for all that reach the window.
+  double seconds_in_halves(const Product& product) const {
+    const Term& whole = product.terms[0];
+    const auto first = static_cast<double>(product.first);
+    const double pairs =
+        pairs_below(whole, first + static_cast<double>(product.out.size)) - pairs_below(whole, first);
+    double best = HUGE_VAL;
+    Term part = whole;
+    for (int fitting = 0; fitting <= kCutsAhead && part.size() >= kMinHalvedLimbs;) {
+      Limbs& longer = part.x.size >= part.y.size ? part.x : part.y;
+      longer = longer.top(ceil_div(longer.size, 2));
+      const double parts = pairs / static_cast<double>(part.x.size) / static_cast<double>(part.y.size);
+      best = std::min(best, parts * whole_way({{product.out.data, part.size()}, {part}}).seconds);
+      if (best != HUGE_VAL) ++fitting;
+    }
+    return best;
+  }
+
+  // The tier for the buffer of a product that is to be computed in one go.
+  std::optional<std::size_t> tier_for_whole(Product part) const {
+    if (const Way way = whole_way(part); way.seconds != HUGE_VAL)
+      return way.seconds <= seconds_in_parts(part, kCutsAhead) ? std::optional(way.tier) : std::nullopt;
+    const std::size_t last = memory_.open_tiers() - 1;
+    Arenas room = memory_.arenas();
+    part.out = memory_.imagine_in(last, part.out.size);
+    return room[last].take(part.out.size) && instead_of_halving(part, room) ? std::optional(last)
+                                                                            : std::nullopt;
+  }
+
   void add_in_best_way(const Product& product) {
     Product part = trimmed(product);
     if (part.out.size == 0) return;
     const Limbs target = product.out.from(std::max<i64>(-product.first, 0));
-    if (const Way way = whole_way(part);
-        way.seconds != HUGE_VAL && way.seconds <= seconds_in_parts(part, kCutsAhead)) {
-      const Buffer addend = memory_.allocate_in(way.tier, part.out.size);
+    if (const std::optional<std::size_t> tier = tier_for_whole(part)) {
+      const Buffer addend = memory_.allocate_in(*tier, part.out.size);
       part.out = addend;
       plan_and_multiply(calculator_, {&part, 1});
       return calculator_.combine({target, {target}, {addend}});
@@ -203,6 +237,8 @@ void multiply_long(Calculator& calculator, const Product& product) {
                                      accumulator.seconds_to_add(low, kCutsAhead - 1)) +
                             accumulator.seconds_to_add(high, kCutsAhead - 1);
     if (whole->cost.seconds <= in_parts) return multiply_by_remainders(calculator, {&product, 1}, *whole);
+  } else if (const auto plan = accumulator.instead_of_halving(product, room)) {
+    return multiply_by_schoenhage(calculator, product, *plan);
   }
   if (product.full_size() < kMinHalvedLimbs) throw ResourceError("not enough memory for a product");
   plan_and_multiply(calculator, {&low, 1});
@@ -240,6 +276,14 @@ std::optional<RemainderPlan> plan_long_group(Calculator& calculator, Products pr
 }
 
 }  // namespace
+
+double seconds_whole(Calculator& calculator, const Product& product, const Arenas& room) {
+  if (product.out.size == 0) return 0;
+  if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1}, room.front()))
+    return estimate->seconds + calculator.cost_of_moving(Products(&product, 1)).seconds;
+  const std::optional<RemainderPlan> plan = plan_remainders(calculator, {&product, 1}, room);
+  return plan ? plan->cost.seconds : HUGE_VAL;
+}
 
 void plan_and_multiply(Calculator& calculator, Products products) {
   if (products.size() == 1) return multiply_one(calculator, products.front());

@@ -8,6 +8,7 @@
 #include "bigint/external/swap_store.hpp"
 #include "bigint/integer/natural.hpp"
 #include "bigint/multiply/remainders.hpp"
+#include "bigint/multiply/schoenhage.hpp"
 #include "bigint/radix/digits.hpp"
 #include "engine/orders.hpp"
 #include "platform/error.hpp"
@@ -191,6 +192,28 @@ TEST_CASE("Strips give any window, at any width of coefficient, with carries acr
     multiply_by_remainders(calculator, {&product, 1}, plan_strips(calculator, {&product, 1}, cut));
     REQUIRE(is_window(to_mpz(calculator, out), x * y, first, out.size));
   }
+}
+
+TEST_CASE("Schoenhage's points may be external, fetched in groups or shared by ranks", "[device][multiply]") {
+  constexpr u64 kSize = 20'000;
+  Numbers numbers(47);
+  const auto [count, inner_stages] =
+      GENERATE(std::pair{1, 1}, std::pair{1, 2}, std::pair{3, 2}, std::pair{3, 4});
+  FakeRanks ranks(count, 300'000, 600'000);
+  Calculator& calculator = ranks[0];
+  const mpz_class x = numbers.number(kSize), y = numbers.number(kSize);
+  const Buffer a = placed(calculator, x, kSize, true), b = placed(calculator, y, kSize, true);
+  const Buffer out = placed(calculator, 0, 2 * kSize, true);
+  const Product product{out, {{a, b}}};
+  const auto plan = plan_schoenhage(calculator, product, calculator.memory().arenas(), 4, inner_stages, 1);
+  REQUIRE(plan);
+  if (!plan) return;
+  const Totals before = calculator.totals();
+  multiply_by_schoenhage(calculator, product, *plan);
+  CAPTURE(count, inner_stages);
+  CHECK(to_mpz(calculator, out) == x * y);
+  if (!plan->is_one_group())
+    CHECK((calculator.totals() - before).external_bytes == Approx(plan->sums.external_bytes).epsilon(0.05));
 }
 
 TEST_CASE("Tiers fill in order, and only long single numbers go to an external one", "[device]") {
