@@ -88,6 +88,23 @@ StepAnswers Calculator::share(const SharedStep& step, u64 ranks,
   return external_backend()->store().share({step}, [&] { return own_portion({0, ranks}); });
 }
 
+bool Calculator::samples(u64 limbs) const {
+  constexpr u64 kMaxBatches = 512;  // whose dry run takes about a tenth of a second
+  return mode_ == Mode::sampled && limbs / kMaxBatches > batch_limit();
+}
+
+void Calculator::count_left_out(const Totals& steps) {
+  has_left_out_ = true;
+  count_work(steps);
+}
+
+void Calculator::repeat(u64 count, u64 limbs, const std::function<void(u64)>& step) {
+  const u64 done = count > 1 && samples(limbs) ? 1 : count;
+  const Totals before = totals_;
+  for (u64 i = 0; i < done; ++i) step(i);
+  if (done != count) count_left_out((totals_ - before) * static_cast<double>(count - 1));
+}
+
 CalculatorSettings Calculator::planned_settings() const {
   CalculatorSettings planned = settings_;
   for (std::size_t tier = 0; tier < planned.tiers.size(); ++tier)

@@ -53,8 +53,9 @@ struct KeptSpectrum {
 class Calculator {
  public:
   // A dry run computes nothing and needs no device, but takes memory and counts work exactly as the real
-  // run would.
-  enum class Mode { real, dry_run };
+  // run would. One that is sampled goes through only some of a very long job's like steps, and so gives
+  // estimates.
+  enum class Mode { real, dry_run, sampled };
 
   explicit Calculator(const CalculatorSettings& settings, Mode mode = Mode::real);
   // For settings with an external tier.
@@ -93,7 +94,14 @@ class Calculator {
                     const std::function<StepAnswers(Portion)>& own_portion);
 
   // Work outside the calculator, such as files and messages, is left out of a dry run.
-  bool is_dry_run() const { return mode_ == Mode::dry_run; }
+  bool is_dry_run() const { return mode_ != Mode::real; }
+  // Whether work on so many limbs, a batch at a time, is to be sampled.
+  bool samples(u64 limbs) const;
+  // Counts steps that were left out for that reason.
+  void count_left_out(const Totals& steps);
+  bool has_left_out() const { return has_left_out_; }
+  // Calls `step` with 0 to count - 1. The steps are alike, and together work on so many limbs.
+  void repeat(u64 count, u64 limbs, const std::function<void(u64)>& step);
   // In bytes, with the fixed needs.
   u64 peak_memory() const { return memory_.peak_bytes(Memory::kDevice) + settings_.fixed_bytes(); }
   // The limbs of a tree's level that is best done as one batch.
@@ -135,6 +143,7 @@ class Calculator {
   Memory memory_;
   Totals totals_;
   double work_of_others_ = 0;
+  bool has_left_out_ = false;
   CheckLog checks_;
   std::function<void()> listener_, step_listener_;
 };

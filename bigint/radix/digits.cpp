@@ -117,8 +117,10 @@ void descend_from_top(Calculator& calculator, Descent descent) {
     const u64 span = u64{1} << --levels;
     Buffer children =
         allocate_joined(calculator, node_size(leaf_digits * span) + kCarryLimbs, 2 * nodes.count);
-    for (u64 i = 0; i < nodes.count; ++i)
-      split(calculator, nodes.items(i, 1), powers.back(), leaf_digits * span, children.items(2 * i, 2));
+    calculator.repeat(nodes.count, nodes.size * nodes.count, [&](u64 i) {
+      split(calculator, descent.nodes.items(i, 1), powers.back(), descent.leaf_digits * span,
+            children.items(2 * i, 2));
+    });
     level = std::move(children);
     nodes = level.from(kCarryLimbs).items(0, ceil_div(leaves.count, span));
   }
@@ -161,10 +163,13 @@ void descend(Calculator& calculator, const Descent& descent, Portion part) {
   const auto& [nodes, leaves, levels, leaf_digits] = descent;
   const Memory::DeviceOnly alone(calculator.memory());
   const std::vector<Buffer> powers = powers_of_ten(calculator, leaf_digits, levels);
-  for (u64 i = part.rank; i < nodes.count; i += part.ranks) {
-    const Limbs target = leaves.items(i << levels, std::min(u64{1} << levels, leaves.count - (i << levels)));
-    descend(calculator, nodes.items(i, 1), powers, leaf_digits, target);
-  }
+  const u64 turns = ceil_div(nodes.count - std::min(nodes.count, part.rank), part.ranks);
+  const u64 span = u64{1} << levels;
+  calculator.repeat(turns, nodes.size * nodes.count, [&](u64 turn) {
+    const u64 i = part.rank + turn * part.ranks;
+    const Limbs target = descent.leaves.items(i * span, std::min(span, descent.leaves.count - i * span));
+    descend(calculator, descent.nodes.items(i, 1), powers, descent.leaf_digits, target);
+  });
 }
 
 // The margin covers the rounding of the product, which passes 0.001 at 2^40 digits.
@@ -222,11 +227,11 @@ DigitTally Digits::read(u64 count, const std::function<void(std::string_view)>& 
   const u64 limbs = count / kDigitsPerLimb;
   const u64 piece = calculator_->batch_limit();
   DigitTally tally;
-  for (u64 first = 0; first < limbs; first += piece) {
-    const Buffer text = text_limbs(first, std::min(first + piece, limbs));
+  calculator_->repeat(ceil_div(limbs, piece), limbs, [&](u64 i) {
+    const Buffer text = text_limbs(i * piece, std::min((i + 1) * piece, limbs));
     if (take) calculator_->backend().deliver(text, text.size * kDigitsPerLimb, take);
     tally.append(calculator_->backend().tally(text, base_), text.size * kDigitsPerLimb, base_);
-  }
+  });
   const std::string rest = excerpt(limbs * kDigitsPerLimb, count);
   tally_text(tally, rest, base_);
   if (take && !rest.empty()) take(rest);

@@ -8,8 +8,8 @@
 
 namespace pidigits {
 
-// The last term's index is below this.
-inline constexpr u64 kMaxTerms = u64{1} << 38;
+// The last term's index is below this. Even with the widest values, the bits of Q then fit an i64.
+inline constexpr u64 kMaxTerms = u64{1} << 50;
 // Of a leaf's Q and T. Longer ones cost more than the level of products that they would save.
 inline constexpr u64 kSeriesLeafLimbs = 32;
 

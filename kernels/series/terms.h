@@ -6,7 +6,7 @@
 NAMESPACE(pidigits)
 
 CONSTANT(int, kMaxPolynomialLimbs, 134);  // three must fit in the 4 KiB of a CUDA kernel's arguments
-// Of the polynomials' values, with a bit to spare: enough for degree 66 at the last term.
+// Of the polynomials' values, with a bit to spare: enough for degree 66 at the term 2^40.
 CONSTANT(int, kMaxValueLimbs, 43);
 
 // A polynomial with integer coefficients, as plain data.

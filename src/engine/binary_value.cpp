@@ -116,6 +116,8 @@ BinaryValue binary_value(Calculator& calculator, const Job& job, Observer& obser
 
   BinaryValue value;
   value.fraction_limbs = limbs_for_digits(job.digits + job.guard_digits, job.base) + 1;
+  // An error bound is a logarithm in a double. Each operation rounds it up, by 12 bits at 1e15 digits.
+  value.fraction_limbs += value.fraction_limbs >> 38;
   const i64 bits = bits_of(value.fraction_limbs);
   FormulaContext context{calculator, observer, job.checkpoints, job.team};
   if (log.enabled || (job.verify && constant.is_pi()))

@@ -6,6 +6,7 @@
 #include "bigint/external/swap_store.hpp"
 #include "engine/dry_run.hpp"
 #include "engine/team.hpp"
+#include "formula/constant.hpp"
 #include "platform/threads.hpp"
 
 namespace pidigits {
@@ -43,11 +44,15 @@ u64 piece_bytes_for(const Job& job, u64 memory) {
   return std::bit_floor(std::clamp(std::min(ample, allowed), kMinBytes, kMaxBytes)) + kPieceSlackBytes;
 }
 
-Tier disk_tier(const Job& job) {
-  // No job holds more long numbers than this. The bound keeps the room for the checksums small.
-  constexpr u64 kMaxNumbers = 1024;
-  const u64 wanted =
-      std::min(job.swap->max_bytes / kMaxNumbers, sizeof(u64) * working_limbs(job)) * kMaxNumbers;
+// For a store of up to so many bytes. One just below a power of two may have smaller blocks, and so more.
+u64 checksum_bytes(u64 bytes) {
+  return std::max(SwapStore::host_bytes(bytes), SwapStore::host_bytes(less(std::bit_floor(bytes), 1)));
+}
+
+Tier disk_tier(const Job& job, u64 host_bytes) {
+  const u64 max_numbers = constant_of(job).is_pi() ? 32 : 1024;  // of its length, that a job ever holds
+  u64 wanted = std::min(job.swap->max_bytes / max_numbers, sizeof(u64) * working_limbs(job)) * max_numbers;
+  while (!holds_checksums(host_bytes, wanted)) wanted = wanted / 16 * 15;
   return {.bytes = SwapStore::bytes_within(job.swap->folders, wanted),
           .byte_seconds = kDiskByteSeconds / static_cast<double>(job.swap->folders.size())};
 }
@@ -114,6 +119,8 @@ Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const 
 
 }  // namespace
 
+bool holds_checksums(u64 host_bytes, u64 disk_bytes) { return checksum_bytes(disk_bytes) <= host_bytes / 2; }
+
 bool is_worth_pooling(const Job& job, const DeviceInfo& device) {
   return working_limbs(job) > max_local_limbs(job, device);
 }
@@ -131,16 +138,17 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
   MemoryBudget budget = budget_of_each_rank(job, device);
   CalculatorSettings settings = settings_for(job, device, job.threads, budget.device, searching);
   settings.pooling = {.ranks = ranks, .max_local_limbs = max_local_limbs(job, device)};
+  u64& host = budget.is_one_memory ? budget.device : budget.host;
   Tier& external = settings.tiers.emplace_back(
       last == LastTier::disk
-          ? disk_tier(job)
+          ? disk_tier(job, host)
           : Tier{.byte_seconds = job.team->link_byte_seconds() / static_cast<double>(ranks)});
-  const u64 for_pieces = budget.is_one_memory ? budget.device : std::min(budget.host, budget.device);
+  // The pieces and the disk's checksums lie in the host's memory.
+  const u64 checksums = checksum_bytes(external.bytes);
+  const u64 for_pieces = std::min(checksums > host / 8 ? less(host, checksums) : host, budget.device);
   external.piece_bytes =
       std::min(piece_bytes_for(job, for_pieces), std::bit_floor(device.max_buffer / 2) + kPieceSlackBytes);
-  // The pieces and the disk's checksums lie in the host's memory.
-  const u64 overhead = kPieceBuffers * external.piece_bytes + SwapStore::host_bytes(external.bytes);
-  u64& host = budget.is_one_memory ? budget.device : budget.host;
+  const u64 overhead = kPieceBuffers * external.piece_bytes + checksums;
   if (overhead > std::min(host, job.max_pinned)) return {};
   host -= overhead;
   settings.tiers.front().bytes = less(budget.device, settings.fixed_bytes());

@@ -14,6 +14,9 @@ enum class LastTier { device, host, pool, disk };
 std::vector<CalculatorSettings> candidates(const Job& job, const DeviceInfo& device, LastTier last,
                                            bool searching = false);
 
+// A disk's checksums grow as the root of its size, and may take half of the host's memory.
+bool holds_checksums(u64 host_bytes, u64 disk_bytes);
+
 // Whether the job's numbers are long enough for ranks to share the work on them.
 bool is_worth_pooling(const Job& job, const DeviceInfo& device);
 

@@ -17,6 +17,9 @@ namespace {
 // A job holds more than four numbers of its precision at once.
 constexpr double kMinBytesPerDigit = 1.7;
 
+// A longer batch would outgrow a card's transform.
+constexpr u64 kMaxBatchLimbs = u64{1} << 27;
+
 // To pin a byte of the host's memory.
 constexpr double kPinningSeconds = 0.05e-9;
 
@@ -43,8 +46,14 @@ CalculatorSettings settings_for(const Job& job, const DeviceInfo& device, int th
   const u64 max_digits_per_batch_limb = constant_of(job).is_pi() ? 2048 : searching ? 16 : 512;
   auto settings = CalculatorSettings::of(device, job.multiplier, threads, bytes);
   u64& batch = settings.traits.max_batch_limbs;
-  batch = std::max(batch, std::bit_ceil(job.digits / max_digits_per_batch_limb));
+  const u64 wanted = std::bit_ceil(job.digits / max_digits_per_batch_limb);
+  batch = std::max(batch, searching ? wanted : std::min(wanted, kMaxBatchLimbs));
   return settings;
+}
+
+u64 digit_limit(int base) {
+  constexpr u64 kMaxDecimals = 1'000'000'000'000'000;
+  return base == 16 ? hex_places(kMaxDecimals) : kMaxDecimals;
 }
 
 double working_digits(const Job& job) {
@@ -57,7 +66,7 @@ Work whole_work(const Job& job) {
   return [&job](Calculator& calculator) {
     double memory = 0;
     for (const Tier& tier : calculator.settings().tiers) memory += static_cast<double>(tier.bytes);
-    if (working_digits(job) * kMinBytesPerDigit > memory) {
+    if (job.digits > digit_limit(job.base) || working_digits(job) * kMinBytesPerDigit > memory) {
       throw ResourceError("too many digits");
     }
     Observer nobody;
@@ -65,9 +74,9 @@ Work whole_work(const Job& job) {
   };
 }
 
-std::optional<Plan> plan_by_dry_run(const Work& work, const CalculatorSettings& settings,
-                                    double max_seconds) {
-  Calculator dry_run(settings, Calculator::Mode::dry_run);
+std::optional<Plan> plan_by_dry_run(const Work& work, const CalculatorSettings& settings, double max_seconds,
+                                    Calculator::Mode mode) {
+  Calculator dry_run(settings, mode);
   dry_run.on_work([&] {
     if (dry_run.totals().seconds > max_seconds) throw ResourceError("too slow");
   });
@@ -83,7 +92,8 @@ std::optional<Plan> plan_by_dry_run(const Work& work, const CalculatorSettings& 
             .arena_bytes = dry_run.memory().peak_bytes(Memory::kDevice),
             .external_bytes = totals.external_bytes,
             .work = totals.work,
-            .seconds = totals.seconds};
+            .seconds = totals.seconds,
+            .is_sampled = dry_run.has_left_out()};
   if (settings.device.kind == DeviceKind::cpu) {
     plan.host_bytes = dry_run.peak_memory();
     plan.seconds *= std::max(static_cast<double>(settings.threads) / thread_count(0), 1.0);

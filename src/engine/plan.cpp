@@ -17,11 +17,13 @@ bool is_ample(const Job& job, const Plan& plan) {
          (constant_of(job).is_pi() && plan.arena_bytes > kAmpleBytesPerDigit * job.digits);
 }
 
+using Mode = Calculator::Mode;
 enum class Wanted { fastest, any };
 
 // Adds tiers for as long as the memory is short: even a disk may beat products that are cut finely.
 std::optional<Plan> choose_plan(const Job& job, const DeviceInfo& device, const Work& work,
-                                std::initializer_list<LastTier> lasts, Wanted wanted = Wanted::fastest) {
+                                std::initializer_list<LastTier> lasts, Wanted wanted = Wanted::fastest,
+                                Mode mode = Mode::dry_run) {
   const bool on_cpu = device.device.kind == DeviceKind::cpu;
   std::optional<Plan> best;
   for (const LastTier last : lasts) {
@@ -31,7 +33,7 @@ std::optional<Plan> choose_plan(const Job& job, const DeviceInfo& device, const 
       // twentieth on the one before, or the rest are left out.
       const bool must_gain = on_cpu && has_gained;
       const double to_beat = best ? best->seconds * (must_gain ? 0.95 : 1) : HUGE_VAL;
-      if (std::optional<Plan> plan = plan_by_dry_run(work, settings, to_beat);
+      if (std::optional<Plan> plan = plan_by_dry_run(work, settings, to_beat, mode);
           plan && plan->seconds < to_beat) {
         best = std::move(plan);
         has_gained = true;
@@ -46,14 +48,29 @@ std::optional<Plan> choose_plan(const Job& job, const DeviceInfo& device, const 
   return best;
 }
 
-}  // namespace
-
-std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device) {
+std::optional<Plan> plan_whole_job(const Job& job, const DeviceInfo& device, Mode mode) {
   if (is_worth_pooling(job, device))
     return choose_plan(job, device, whole_work(job),
-                       {LastTier::pool, LastTier::device, LastTier::host, LastTier::disk});
+                       {LastTier::pool, LastTier::device, LastTier::host, LastTier::disk}, Wanted::fastest,
+                       mode);
   return choose_plan(job, device, whole_work(job),
-                     {LastTier::device, LastTier::host, LastTier::pool, LastTier::disk});
+                     {LastTier::device, LastTier::host, LastTier::pool, LastTier::disk}, Wanted::fastest,
+                     mode);
+}
+
+}  // namespace
+
+std::optional<Plan> try_quick_plan(const Job& job, const DeviceInfo& device) {
+  return plan_whole_job(job, device, Mode::sampled);
+}
+
+// Samples choose the settings. Only those get a full dry run, unless that finds them too tight.
+std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device) {
+  std::optional<Plan> quick = try_quick_plan(job, device);
+  if (!quick || !quick->is_sampled) return quick;
+  for (Tier& tier : quick->settings.tiers) tier.planned.reset();
+  const std::optional<Plan> full = plan_by_dry_run(whole_work(job), quick->settings);
+  return full ? full : plan_whole_job(job, device, Mode::dry_run);
 }
 
 std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device, const Work& work) {

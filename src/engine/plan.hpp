@@ -16,11 +16,15 @@ struct Plan {
   u64 pooled_bytes = 0, swap_bytes = 0;  // the parts of an external tier's peak
   double external_bytes = 0;             // read from that tier, and written to it
   double work = 0;
-  double seconds = 0;  // a rough estimate
+  double seconds = 0;       // a rough estimate
+  bool is_sampled = false;  // then all figures are estimates, and no run can follow them
 };
 
 // The fastest way to fit the job into the free memory and its budgets, or none.
 std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device);
+
+// The same, within seconds for a job of any length: its dry runs may be sampled.
+std::optional<Plan> try_quick_plan(const Job& job, const DeviceInfo& device);
 
 // The same for a part of a job, such as a rank's range of terms.
 using Work = std::function<void(Calculator&)>;

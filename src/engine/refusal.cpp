@@ -6,7 +6,6 @@
 #include "engine/candidates.hpp"
 #include "engine/dry_run.hpp"
 #include "formula/constant.hpp"
-#include "formula/pi.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
 
@@ -84,10 +83,9 @@ std::string places_of(const Job& job, const DeviceInfo& device) {
 // Searches would take very long dry runs for a job with an external tier, so its figures are the usual ones.
 void refuse(const Job& job, const DeviceInfo& device) {
   constexpr u64 kMinWorkingBytes = 16 << 20;
-  if (const u64 max = max_digits_by(job.algorithm, job.base); constant_of(job).is_pi() && job.digits > max) {
-    throw ResourceError(
-        fmt::format("{} digits are beyond this series, in any memory: its 2^38 terms give at most {} digits",
-                    job.digits, max));
+  if (job.digits > digit_limit(job.base)) {
+    throw ResourceError(fmt::format("{} digits are too many in any memory: at most {} digits can be checked",
+                                    job.digits, digit_limit(job.base)));
   }
   const LastTier last = job.swap != nullptr ? LastTier::disk
                         : ranks_of(job) > 1 ? LastTier::pool
@@ -102,6 +100,10 @@ void refuse(const Job& job, const DeviceInfo& device) {
   const MemoryBudget budget = budget_of_each_rank(job, device);
   const u64 working = budget.device;
   const bool card_is_full = fitting == 0 && budget.host != 0 && working < kMinWorkingBytes;
+  if (job.swap != nullptr && needed > room && needed <= static_cast<double>(job.swap->max_bytes) &&
+      !holds_checksums(budget.is_one_memory ? working : budget.host, static_cast<u64>(needed))) {
+    advice = "; the checksums of a larger swap need more of the host's memory";
+  }
   if (card_is_full || (is_external && (needed <= room || room == 0 || working < kMinWorkingBytes))) {
     throw ResourceError(fmt::format("{} digits do not fit, with {} MiB to work in, on {}{}", job.digits,
                                     working >> 20, places_of(job, device), advice));

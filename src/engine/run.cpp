@@ -141,21 +141,24 @@ double saved_share(const Job& job, DeviceInfo device, const Plan& rest) {
   Job afresh = job;
   afresh.checkpoints = nullptr;
   afresh.second_formula = computes_twice(job);
-  std::optional<Plan> whole = try_plan(afresh, device);
+  std::optional<Plan> whole = try_quick_plan(afresh, device);
   if (!whole) {  // the rest may fit where the whole would not, so this imagines more memory
     constexpr u64 kAmpleBytes = u64{1} << 50;
     device.memory = device.free_memory = kAmpleBytes;
     afresh.device_memory = afresh.host_memory = 0;
-    whole = try_plan(afresh, device);
+    whole = try_quick_plan(afresh, device);
   }
   return whole && whole->work > rest.work ? 1 - rest.work / whole->work : 0;
 }
 
 // "auto" falls back on the CPU for a job that only the host's memory holds.
-Plan plan_on_best_device(const Job& job, Report& report) {
-  std::optional<Plan> found = try_plan(job, report.device);
+Plan plan_on_best_device(const Job& job, Report& report, bool is_dry_run = false) {
+  const auto plan_on = [&](const DeviceInfo& device) {
+    return is_dry_run ? try_quick_plan(job, device) : try_plan(job, device);
+  };
+  std::optional<Plan> found = plan_on(report.device);
   if (!found && !job.device && job.team == nullptr && report.device.device.kind != DeviceKind::cpu) {
-    found = try_plan(job, describe_host());
+    found = plan_on(describe_host());
     if (found) report.device = describe_host();
   }
   if (!found) refuse(job, report.device);
@@ -166,7 +169,7 @@ Plan plan_on_best_device(const Job& job, Report& report) {
   report.swap.planned = found->swap_bytes;
   const double share_on_disk = static_cast<double>(found->swap_bytes) /
                                static_cast<double>(std::max<u64>(found->swap_bytes + found->pooled_bytes, 1));
-  report.swap.planned_traffic = static_cast<u64>(share_on_disk * found->external_bytes);
+  report.swap.planned_traffic = static_cast<u64>(std::min(share_on_disk * found->external_bytes, 0x1.fp63));
   report.saved_share = saved_share(job, report.device, *found);
   return *found;
 }
@@ -213,7 +216,7 @@ Report dry_run(const Job& job) {
   Report report = open_report(job);
   Job guarded = job;
   guarded.guard_digits = first_guard_digits(job);
-  report.seconds.total = plan_on_best_device(guarded, report).seconds;
+  report.seconds.total = plan_on_best_device(guarded, report, true).seconds;
   return report;
 }
 

@@ -8,8 +8,6 @@
 #include <cmath>
 
 #include "bigint/integer/fixed.hpp"
-#include "bigint/integer/mpz.hpp"
-#include "platform/error.hpp"
 
 namespace pidigits {
 namespace {
@@ -55,7 +53,6 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
     return std::move(checkpoints.load<1>(saved.front())[0]);
   }
   const u64 last = terms_for(formula, size);
-  if (last > kMaxTerms) throw ResourceError("the series would need more than 2^38 terms");
   observer.enter(Phase::series);
   const Segment& segment = formula.series.segments().front();  // there is no other
   PartialSum sum = sum_range(context, {segment, 1, last, size, 0, context.ranks()});
@@ -64,8 +61,8 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
   observer.enter(Phase::division);
   // The power of two that brings a Q near 1.
   const u64 below_top = Sizes(segment, 1, last, sum.cancelled).min_q - sum.dropped - 2;
-  const i64 q_bits = bits_of(below_top) + static_cast<i64>(mpz_sizeinbase(
-                                              to_mpz(calculator, sum.q.from(below_top)).get_mpz_t(), 2));
+  const i64 q_bits =
+      bits_of(below_top) + static_cast<i64>(calculator.backend().bit_length(sum.q.from(below_top)));
   const i64 shift = bits_of(size - 1) - q_bits - std::llround(std::log2(formula.first_term));
   Buffer q = calculator.allocate(size);
   calculator.combine({q, {sum.q, 1, shift}});
@@ -83,13 +80,6 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
 }  // namespace
 
 const Series& series_of(Algorithm algorithm) { return formula_of(algorithm).series; }
-
-u64 max_digits_by(Algorithm algorithm, int base) {
-  if (algorithm == Algorithm::brent_salamin) return UINT64_MAX;
-  constexpr u64 kUnit = 1'000'000'000;
-  const double bits = formula_of(algorithm).bits_per_term * static_cast<double>(kMaxTerms);
-  return static_cast<u64>(bits / std::log2(base)) / kUnit * kUnit;
-}
 
 // Each step of Brent-Salamin needs the one before it, so that has no use for a team.
 Factors pi_factors(const SeriesContext& context, Algorithm algorithm, u64 size) {

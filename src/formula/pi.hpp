@@ -30,7 +30,4 @@ Factors brent_salamin_pi(Calculator& calculator, u64 size, Observer& observer, C
 Real pi_from_product(const RealArithmetic& reals, const Sealed& product, u64 size);
 Real compute_pi(const SeriesContext& context, Algorithm algorithm, const RealArithmetic& reals, u64 size);
 
-// What the limit on a series' terms allows, to three figures.
-u64 max_digits_by(Algorithm algorithm, int base);
-
 }  // namespace pidigits

@@ -97,7 +97,11 @@ class Summation {
     for (const Piece& piece : saved_) {
       if (piece.first == range.first && piece.last == range.last) return load(piece);
     }
-    PartialSum result = compute(range);
+    const bool is_like_others =
+        of_round_.empty() && std::ranges::none_of(saved_, std::bind_front(holds, std::cref(range)));
+    PartialSum result = is_like_others ? splitter_.sampler().sum(range.first, range.last, range.precision,
+                                                                 [&] { return compute(range); })
+                                       : compute(range);
     if (checkpoints_.due()) {
       for (const PartialSum* earlier : waiting_) save(*earlier);
       save(result);

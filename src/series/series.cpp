@@ -14,7 +14,7 @@ namespace {
 // Segments reach this far. A bound on the tail covers the terms beyond.
 constexpr u64 kFarTerm = u64{1} << 62;
 
-[[noreturn]] void refuse_length() { throw LimitError("the series would need more than 2^38 terms"); }
+[[noreturn]] void refuse_length() { throw LimitError("the series would need more than 2^50 terms"); }
 
 // Where f(k) >= 0 begins or ceases to hold.
 std::vector<mpz_class> turning_points(const Polynomial& f) { return sign_changes(2 * f + 1, 1); }

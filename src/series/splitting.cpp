@@ -91,7 +91,11 @@ PartialSum allocate_cut(Calculator& calculator, const Segment& segment, u64 firs
 
 Splitter::Splitter(Calculator& calculator, const Segment& segment, u64 first, u64 last, const Levels& levels,
                    bool checked)
-    : calculator_(calculator), checker_(calculator, checked), segment_(segment), levels_(levels) {
+    : calculator_(calculator),
+      checker_(calculator, checked),
+      segment_(segment),
+      levels_(levels),
+      sampler_(calculator, segment_, first, last) {
   const DivisorBits of_levels = divisor_bits(segment, levels, last - first);
   double cancelled = 0;
   for (int level = 0; level < Levels::kMaxLevels; cancelled = 2 * cancelled + of_levels[level++]) {
@@ -153,7 +157,13 @@ PartialSum Splitter::merge_unchecked(const PartialSum& left, const PartialSum& r
 }
 
 PartialSum Splitter::sum_terms(u64 first, u64 last, u64 precision) {
-  if (is_one_batch(segment_, levels_, first, last, precision)) return sum_batch(first, last, precision);
+  return sampler_.sum(first, last, precision, [&] {
+    return is_one_batch(segment_, levels_, first, last, precision) ? sum_batch(first, last, precision)
+                                                                   : sum_halves(first, last, precision);
+  });
+}
+
+PartialSum Splitter::sum_halves(u64 first, u64 last, u64 precision) {
   const u64 middle = split_point(segment_, levels_, first, last, precision);
   const u64 right_precision = precision_after(segment_, first, middle, precision);
   const bool right_first = sums_right_first(segment_, first, last, precision);

@@ -14,6 +14,7 @@
 
 #include "series/common_factors.hpp"
 #include "series/residues.hpp"
+#include "series/sampler.hpp"
 #include "series/sizes.hpp"
 
 namespace pidigits {
@@ -53,6 +54,8 @@ class Splitter {
   // Joins adjacent ranges. The left one has an even number of terms.
   PartialSum merge(PartialSum left, PartialSum right, u64 precision = kExact);
 
+  Sampler& sampler() { return sampler_; }
+
  private:
   struct Divisor {
     double bits = 0;
@@ -60,6 +63,7 @@ class Splitter {
     std::optional<LevelDivisor> pending;  // until the inverse is first needed
   };
 
+  PartialSum sum_halves(u64 first, u64 last, u64 precision);
   PartialSum sum_batch(u64 first, u64 last, u64 precision);
   PartialSum merge_unchecked(const PartialSum& left, const PartialSum& right, u64 precision = kExact);
   void cut(PartialSum& sum, u64 precision, const Check& check);
@@ -74,6 +78,7 @@ class Splitter {
   Segment segment_;
   Levels levels_;
   std::array<Divisor, Levels::kMaxLevels> divisors_;
+  Sampler sampler_;
 };
 
 // Processes exchange sums in a form whose sizes follow from the range, the precision and an agreed number of

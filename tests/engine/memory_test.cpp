@@ -128,9 +128,9 @@ TEST_CASE("A refusal's figures differ, and the memory that it names suffices") {
 }
 
 TEST_CASE("A refusal names a cause other than memory") {
-  const Outcome outcome = shell("pidigits 1e13 --device cpu -o /dev/null");
+  const Outcome outcome = shell("pidigits 2e15 --device cpu -o /dev/null");
   CHECK(outcome.status == 3);
-  CHECK(has(outcome.err, "2^38 terms"));
+  CHECK(has(outcome.err, "in any memory"));
 }
 
 }  // namespace pidigits::test

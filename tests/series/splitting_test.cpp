@@ -102,7 +102,28 @@ TEST_CASE("Any range of pi's terms is summed exactly, but for a common factor of
   CHECK(max_cancelled > 5);
 }
 
-TEST_CASE("So is any range within a segment of a random series", "[device][series]") {
+TEST_CASE("Pi's terms past 2^38 are those of the published formula, and their product is within its bounds",
+          "[device][series]") {
+  Calculator calculator(settings());
+  const Segment& segment = pi_segment(Algorithm::chudnovsky);
+  const mpz_class scale = mpz_class(640320) * 640320 * 640320 / 24;
+  Numbers numbers(25);
+  // The last is where 1e15 digits end.
+  for (const u64 middle : {u64{1} << 38, u64{1} << 41, u64{1} << 44, u64{70'513'669'832'437}}) {
+    const mpz_class k = mpz_of(middle), r = (2 * k - 1) * (6 * k - 1) * (6 * k - 5);
+    CHECK(value_at(segment.terms.r, middle) == r);
+    CHECK(value_at(segment.terms.q, middle) == scale * k * k * k);
+    CHECK(value_at(segment.terms.p, middle) == (13591409 + 545140134 * k) * r);
+    try_exact_range(calculator, numbers, segment, middle - 300, middle + 300);
+
+    const auto terms = static_cast<double>(middle - 1);
+    const double bits = terms * log2_of(scale) + 3 * std::lgamma(terms + 1) / std::log(2);
+    const LogBounds bounds = log2_q(segment, 1, middle);
+    CHECK((bounds.lower < bits && bits < bounds.upper && bounds.upper < 1.0001 * bounds.lower));
+  }
+}
+
+TEST_CASE("Any range within a segment of a random series is summed exactly too", "[device][series]") {
   Calculator calculator(settings());
   Numbers numbers(23);
   std::set<std::pair<Signs, bool>> kinds;
@@ -134,7 +155,8 @@ TEST_CASE("The widest values, a constant r and the derivatives are summed exactl
         Series(pow(k, 66) * INT64_MAX, pow(k + 1, 66) * -2, pow(k, 66)), Series(1, k, 1), Series(1, 2, 1),
         Series(250'000, k * k, 250'000, {.harmonic = true})}) {
     for (const Segment& segment : series.segments()) {
-      for (const u64 first : {segment.first, std::min(segment.last, kMaxTerms) - 1 -
+      const u64 end = segment.terms.q.degree == kMaxDegree ? u64{1} << 40 : kMaxTerms;
+      for (const u64 first : {segment.first, std::min(segment.last, end) - 1 -
                                                  std::min<u64>(segment.last - segment.first - 1, 300)})
         try_exact_range(calculator, numbers, segment, first, std::min(first + 301, segment.last));
     }

@@ -86,7 +86,7 @@ TEST_CASE("A series that cannot be summed is refused, unless it ends first", "[s
   CHECK_THROWS_WITH(Series(1, k, 2 * k), StartsWith("the series diverges"));
   CHECK_THROWS_WITH(Series(1, k + 5, -k), StartsWith("the series diverges, or converges too slowly"));
   CHECK_THROWS_AS(Series(1, pow(k, kMaxDegree + 1), 1), InputError);
-  CHECK_THROWS_AS(Series(1, k, i64{1} << 40).plan(8), LimitError);
+  CHECK_THROWS_AS(Series(1, k, i64{kMaxTerms}).plan(8), LimitError);
   Calculator calculator(settings());
   const Real sum = alone(calculator, sum_series, Series(1, k - 4, k * k * (k - 3)), 8);
   CHECK(encloses(calculator, sum, Reference(mpq_class(-2))));
