@@ -236,13 +236,13 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
     retry_with_less_pinning(widened, [&](const Job& pinning) {
       const Plan plan = plan_on_best_device(pinning, report);
       if (planned && !std::exchange(announced, true)) planned(report);
+      if (loading.valid()) loading.get();
       outcome = attempt(pinning, plan, {integer_sink, sink, hex_sinks}, progress, stopwatch, report);
     });
     if (outcome == Outcome::needs_guard_digits) widened.guard_digits = next_guard_digits(widened);
     if (outcome == Outcome::needs_second_formula) widened.second_formula = true;
   }
 
-  loading.get();
   auto& [startup, computing, verify, output, total] = report.seconds;
   output += stopwatch.lap();  // giving the memory back
   total = startup + computing + verify + output;
