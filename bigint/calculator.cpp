@@ -106,7 +106,10 @@ u64 Calculator::carry_scratch(const Limbs& out) const {
 void Calculator::combine(const Combination& sum) {
   if (sum.out.size == 0) return;
   backend().combine(sum, memory_.allocate_on_device(carry_scratch(sum.out)));
-  totals_ = totals_ + cost_of_moving({sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)});
+  for (const Limbs& x : {sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)}) {
+    // Ranks compute the stripes that they hold.
+    if (x.data != sum.out.data || memory_.ranks_at(x) == 1) totals_ = totals_ + cost_of_moving({x});
+  }
 }
 
 void Calculator::copy(const Limbs& to, const Limbs& from) {

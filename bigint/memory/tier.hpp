@@ -31,8 +31,11 @@ struct Tier {
 // The ranks that pool their memory as the last tier, and share the work on it.
 struct Pooling {
   u64 rank = 0, ranks = 1;
-  u64 max_local_limbs = UINT64_MAX;  // of a number that rank 0 keeps to itself
-  u64 bytes = 0;                     // the first so many of the tier; the rest is on a disk
+  u64 max_local_limbs = UINT64_MAX;    // of a number that rank 0 keeps to itself
+  u64 bytes = 0;                       // the first so many of the tier; the rest is on a disk
+  u64 stripe_bytes = kMinStripeBytes;  // the ranks hold stripes of this size in turn
+
+  static constexpr u64 kMinStripeBytes = 256 << 10;
 };
 
 // An external number is a Limbs like any other, but its address lies where no real one can, and only names a

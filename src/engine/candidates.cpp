@@ -32,6 +32,13 @@ u64 max_local_limbs(const Job& job, const DeviceInfo& device) {
   return ranks_of(job) == 1 ? UINT64_MAX : std::max(working_limbs(job) / (4 * ranks_of(job)), min_limbs);
 }
 
+// Each stripe of a sum leaves a carry for rank 0, so a number has only enough of them to be spread evenly.
+u64 stripe_bytes_for(const Job& job) {
+  constexpr u64 kStripesOfRank = 16, kMaxBytes = 64 << 20;
+  const u64 bytes = sizeof(u64) * working_limbs(job) / (kStripesOfRank * ranks_of(job));
+  return std::bit_floor(std::clamp(bytes, Pooling::kMinStripeBytes, kMaxBytes));
+}
+
 // A piece holds a block of each operand. With 2.2 bytes for each limb of the job's numbers their product has
 // about 16 blocks, and with a sixth of that it has the most that are possible. Only a job that needs it for
 // that gets more than the usual share of the memory.
@@ -94,7 +101,7 @@ Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const 
   Candidates all;
   const auto add = [&](u64 arena, u64 given) {
     CalculatorSettings& settings = all.emplace_back(unpooled);
-    settings.pooling.bytes = ranks * (given - given % Team::kPoolStripeBytes);
+    settings.pooling.bytes = ranks * (given - given % settings.pooling.stripe_bytes);
     settings.tiers.front().bytes = arena;
     settings.tiers.back().bytes += settings.pooling.bytes;
   };
@@ -130,7 +137,8 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
 
   MemoryBudget budget = budget_of_each_rank(job, device);
   CalculatorSettings settings = settings_for(job, device, job.threads, budget.device, searching);
-  settings.pooling = {.ranks = ranks, .max_local_limbs = max_local_limbs(job, device)};
+  settings.pooling = {
+      .ranks = ranks, .max_local_limbs = max_local_limbs(job, device), .stripe_bytes = stripe_bytes_for(job)};
   Tier& external = settings.tiers.emplace_back(
       last == LastTier::disk
           ? disk_tier(job)

@@ -5,7 +5,6 @@
 
 #include "bigint/external/swap_store.hpp"
 #include "engine/compute.hpp"
-#include "engine/team.hpp"
 #include "formula/constant.hpp"
 #include "platform/error.hpp"
 #include "platform/host.hpp"
@@ -28,7 +27,7 @@ void count_tier(Plan& plan, const Tier& tier, u64 peak) {
     return;
   }
   const Pooling& pooling = plan.settings.pooling;
-  plan.pooled_bytes = std::min(round_up(peak, Team::kPoolStripeBytes), pooling.bytes);
+  plan.pooled_bytes = std::min(round_up(peak, pooling.stripe_bytes), pooling.bytes);
   plan.swap_bytes = SwapStore::disk_bytes(peak - std::min(peak, plan.pooled_bytes));
   plan.host_bytes += kPieceBuffers * tier.piece_bytes + plan.pooled_bytes / pooling.ranks +
                      SwapStore::host_bytes(plan.swap_bytes);

@@ -14,7 +14,7 @@ StepAnswers execute_order(Calculator& calculator, StepOrder order) {
     descend(calculator, *descent, part);
     return {};
   }
-  return {calculator.external_backend()->execute(std::move(order))};
+  return calculator.external_backend()->execute(std::move(order));
 }
 
 }  // namespace pidigits

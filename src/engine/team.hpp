@@ -28,7 +28,6 @@ class Team : public SeriesTeam {
   // For a byte to cross one rank's link.
   virtual double link_byte_seconds() const { return 1 / 10e9; }
 
-  static constexpr u64 kPoolStripeBytes = 256 << 10;
   struct PoolPlan {
     Tier device, pool;  // rank 0's
     Pooling pooling;    // with the planned bytes

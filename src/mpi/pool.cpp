@@ -2,12 +2,8 @@
 
 #include <map>
 
-#include "engine/team.hpp"
-
 namespace pidigits::mpi {
 namespace {
-
-constexpr u64 kStripeBytes = Team::kPoolStripeBytes;
 
 Tag request_tag(ExternalStore::Transfer transfer) {
   return transfer == ExternalStore::Transfer::read ? Tag::read_request : Tag::write_request;
@@ -32,10 +28,11 @@ struct Pool::Header {
   u64 addend_size = 0;
 };
 
-Pool::Pool(World& world, u64 pooled_bytes, std::unique_ptr<ExternalStore> disk)
+Pool::Pool(World& world, const Pooling& pooling, std::unique_ptr<ExternalStore> disk)
     : world_(world),
-      pooled_bytes_(pooled_bytes),
-      pages_(pooled_bytes / world.size() + kStripeBytes),
+      pooled_bytes_(pooling.bytes),
+      stripe_bytes_(pooling.stripe_bytes),
+      pages_(round_up(pooled_bytes_ / world.size() + 1, stripe_bytes_)),
       disk_(std::move(disk)) {
   world_.on_poll([this] { serve(); });
 }
@@ -54,12 +51,12 @@ Pool::~Pool() {
 }
 
 int Pool::owner_of(u64 offset) const {
-  return offset < pooled_bytes_ ? static_cast<int>(offset / kStripeBytes % world_.size()) : 0;
+  return offset < pooled_bytes_ ? static_cast<int>(offset / stripe_bytes_ % world_.size()) : 0;
 }
 
 std::byte* Pool::address_of(u64 offset) const {
-  return static_cast<std::byte*>(pages_.data()) + offset / kStripeBytes / world_.size() * kStripeBytes +
-         offset % kStripeBytes;
+  return static_cast<std::byte*>(pages_.data()) + offset / stripe_bytes_ / world_.size() * stripe_bytes_ +
+         offset % stripe_bytes_;
 }
 
 void Pool::transfer_own(Transfer transfer, const Extent& extent) {
@@ -92,7 +89,7 @@ std::future<void> Pool::start(Transfer transfer, std::vector<Extent> extents) {
   std::vector<Extent> own;
   for (auto [offset, bytes] : extents) {
     for (u64 size = 0; !bytes.empty(); offset += size, bytes = bytes.subspan(size)) {
-      size = std::min<u64>(bytes.size(), kStripeBytes - offset % kStripeBytes);
+      size = std::min<u64>(bytes.size(), stripe_bytes_ - offset % stripe_bytes_);
       if (const int owner = owner_of(offset); owner == world_.rank()) {
         own.push_back({offset, bytes.first(size)});
       } else {

@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "bigint/external/store.hpp"
+#include "bigint/memory/tier.hpp"
 #include "mpi/world.hpp"
 #include "platform/pages.hpp"
 
@@ -20,7 +21,7 @@ namespace pidigits::mpi {
 class Pool final : public ExternalStore {
  public:
   // Every rank makes one, of the same size. That of rank 0 ends the others' work as it goes.
-  Pool(World& world, u64 pooled_bytes, std::unique_ptr<ExternalStore> disk = nullptr);
+  Pool(World& world, const Pooling& pooling, std::unique_ptr<ExternalStore> disk = nullptr);
   ~Pool() override;
 
   std::future<void> start(Transfer transfer, std::vector<Extent> extents) override;
@@ -56,7 +57,7 @@ class Pool final : public ExternalStore {
   StepAnswers gather(const StepAnswers& own) const;
 
   World& world_;
-  u64 pooled_bytes_;
+  u64 pooled_bytes_, stripe_bytes_;
   Pages pages_;
   std::unique_ptr<ExternalStore> disk_;
   std::list<Service> services_;

@@ -116,38 +116,49 @@ class Summation {
       return splitter_.sum_terms(first, last, precision);
     }
     const bool awaits_round = pooled_ && of_round_.empty();
-    if (holds_saved || ranks == 1 || (awaits_round && !fits_one_round(range))) {
+    const std::vector<TermRange> round =
+        awaits_round && !holds_saved ? plan_round(range) : std::vector<TermRange>{};
+    if (holds_saved || ranks == 1 || (awaits_round && round.empty())) {
       const auto [left, right] = cut(range, cut_point(range));
       return join(range, left, right);
     }
-    if (awaits_round) sum_round(range);
+    if (awaits_round) sum_round(round);
     const auto [left, right] = cut_among_ranks(range);
     if (!pooled_ && !calculator_.is_dry_run()) team_->order(right);
     return join(range, left, right);
   }
 
-  // A rank's sum, with its halves and their transforms, takes about so many times the room of its Q.
-  bool fits_one_round(const TermRange& range) const {
-    const u64 room_of_sum = range.segment.terms.harmonic ? 18 : 10;
-    const Sizes sizes(range.segment, range.first, range.last);
-    const u64 size = std::min(std::max(sizes.q, sizes.r) / range.ranks, 2 * range.precision);
-    return room_of_sum * size <= calculator_.memory().device_arena().room() &&
-           (range.last - range.first) / range.ranks <= piece_terms_;
-  }
-
-  void sum_round(const TermRange& range) {
-    std::vector<TermRange> ranges;
-    list_one_rank_ranges(range, ranges);
-    for (TermRange& part : ranges) {
+  // A part for each rank, or none where one of them would be too long.
+  std::vector<TermRange> plan_round(const TermRange& range) const {
+    const u64 room = calculator_.memory().device_arena().room();
+    // Its numbers take their room once as halves, once whole, and once for their products.
+    const auto fits = [&](const TermRange& part, u64 parts, double cancelled) {
+      const Sizes sizes(part.segment, part.first, part.last, cancelled);
+      const auto cut = [&](u64 size) { return std::min(size / parts, 2 * part.precision); };
+      return 3 * (cut(sizes.r) + (part.segment.terms.harmonic ? 4 : 2) * cut(sizes.q)) <= room;
+    };
+    // No common factor is two thirds of the numbers, and finding it takes time.
+    if ((range.last - range.first) / range.ranks > piece_terms_ || !fits(range, 3 * range.ranks, 0))
+      return {};
+    std::vector<TermRange> parts;
+    list_one_rank_ranges(range, parts);
+    for (TermRange& part : parts) {
       part.levels = levels_for(calculator_, part, false);
       // Less a bit, for the rounding of the sums of bits.
       part.cancelled =
           std::max(cancelled_bits(part.segment, part.levels, part.first, part.last, part.precision) - 1, 0.0);
+      if (!fits(part, 1, part.cancelled)) return {};
+    }
+    return parts;
+  }
+
+  void sum_round(const std::vector<TermRange>& ranges) {
+    for (const TermRange& part : ranges) {
       const PartialSum& sum = of_round_[part.first] = allocate_standard_sum(
           calculator_, part.segment, part.first, part.last, part.precision, part.cancelled, true);
       if (part.rank != 0 && !calculator_.is_dry_run()) team_->order(part, numbers_of(sum));
     }
-    PartialSum& own = of_round_[range.first];
+    PartialSum& own = of_round_[ranges.front().first];
     own.residues = sum_into_pool(calculator_, ranges.front(), numbers_of(own));
     for (const TermRange& part : ranges) {
       PartialSum& sum = of_round_[part.first];

@@ -1,6 +1,7 @@
 // An external tier against GMP, with several calculators on threads in the place of ranks.
 #include <unistd.h>
 
+#include <atomic>
 #include <barrier>
 #include <cstring>
 
@@ -19,6 +20,8 @@ namespace {
 
 constexpr u64 kSmallPieceBytes = (512 << 10) + kPieceSlackBytes;
 
+constexpr u64 kStripeBytes = 200'000;  // longer than a sum's piece
+
 class FakeRanks {
  public:
   FakeRanks(u64 count, u64 device_limbs, u64 pool_limbs, u64 host_limbs = 0)
@@ -33,13 +36,15 @@ class FakeRanks {
       if (host_limbs != 0)
         chosen.tiers.insert(chosen.tiers.begin() + 1,
                             {.bytes = host_limbs * sizeof(u64), .byte_seconds = 1e-11});
-      chosen.pooling = {rank, count, 2000, pool_.size()};
+      chosen.pooling = {rank, count, 2000, pool_.size(), kStripeBytes};
       ranks_.push_back(std::make_unique<Calculator>(
           chosen, [this, rank] { return std::make_unique<Store>(*this, rank); }));
     }
   }
 
   Calculator& operator[](std::size_t rank) { return *ranks_[rank]; }
+  // Of the transfers since the last call, the bytes of stripes that another rank holds.
+  u64 take_remote_bytes() { return remote_bytes_.exchange(0); }
 
  private:
   struct Store final : ExternalStore {
@@ -50,6 +55,10 @@ class FakeRanks {
       return std::async(std::launch::deferred, [this, transfer, extents] {
         for (const auto& [offset, bytes] : extents) {
           if (offset + bytes.size() > team.pool_.size()) throw std::logic_error("beyond the store");
+          for (u64 at = offset, size = 0; at < offset + bytes.size(); at += size) {
+            size = std::min(kStripeBytes - at % kStripeBytes, offset + bytes.size() - at);
+            if (at / kStripeBytes % team.ranks_.size() != rank) team.remote_bytes_ += size;
+          }
           std::byte* place = team.pool_.data() + offset;
           transfer == Transfer::read ? std::copy_n(place, bytes.size(), bytes.data())
                                      : std::copy_n(bytes.data(), bytes.size(), place);
@@ -87,6 +96,7 @@ class FakeRanks {
   std::vector<std::byte> pool_;
   std::vector<const Parcels*> sent_;
   std::barrier<> meeting_;
+  std::atomic<u64> remote_bytes_ = 0;
   std::vector<std::unique_ptr<Calculator>> ranks_;
 };
 
@@ -137,6 +147,22 @@ TEST_CASE("Sums of local and external numbers carry across pieces and ranks", "[
             (sgn(expected) == 0 ? 0 : mpz_sizeinbase(expected.get_mpz_t(), 2)));
     }
   }
+}
+
+TEST_CASE("A rank sums and checks the stripes that it holds", "[device]") {
+  constexpr u64 kSize = 170'000;
+  FakeRanks ranks(3, 100'000, 200'000);
+  Calculator& calculator = ranks[0];
+  const mpz_class x = Numbers(47).number(kSize);
+  const Buffer whole = placed(calculator, x, kSize, true);
+  const Limbs top = whole.from(1234);
+  ranks.take_remote_bytes();
+  calculator.combine({top, {top, 12345}});
+  const Residue residue = calculator.backend().residue(top);
+  CHECK(ranks.take_remote_bytes() < 1000);  // the carries
+  const mpz_class expected = low_limbs(shifted(x, -bits_of(1234)) * 12345, top.size);
+  CHECK(to_mpz(calculator, top) == expected);
+  CHECK(residue.value() == mpz_fdiv_ui(expected.get_mpz_t(), Residue::kPrime));
 }
 
 TEST_CASE("Any window of a product of external numbers agrees with GMP", "[device][multiply][heavy]") {
