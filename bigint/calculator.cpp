@@ -4,6 +4,7 @@
 
 #include "bigint/external/external_backend.hpp"
 #include "bigint/multiply/planner.hpp"
+#include "bigint/multiply/remainders.hpp"
 #include "bigint/multiply/schedule.hpp"
 #include "bigint/self_test.hpp"
 #include "platform/host.hpp"
@@ -108,7 +109,8 @@ void Calculator::combine(const Combination& sum) {
   backend().combine(sum, memory_.allocate_on_device(carry_scratch(sum.out)));
   for (const Limbs& x : {sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)}) {
     // Ranks compute the stripes that they hold.
-    if (x.data != sum.out.data || memory_.ranks_at(x) == 1) totals_ = totals_ + cost_of_moving({x});
+    if (x.data != sum.out.data || memory_.ranks_at(x) == 1)
+      totals_ = totals_ + cost_of_moving({x}).shared_by(memory_.ranks_at(sum.out));
   }
 }
 
@@ -149,12 +151,17 @@ void Calculator::multiply(const Product& product, KeptSpectrum& kept) {
 
 std::optional<Estimate> Calculator::estimate_uncut(Products products, const Arena& device) const {
   std::optional<Estimate> estimate = settings_.multiplier->estimate(products);
+  if (!estimate) return std::nullopt;
+  bool may_be_shared = false;
   for (const Limbs& x : external_numbers_of(products)) {
-    // Ranks share a long product, even where one of them has the room for it.
-    if (!estimate || (memory_.ranks() > 1 && memory_.is_long(x.size / 2))) return std::nullopt;
+    may_be_shared |= memory_.ranks() > 1 && memory_.is_long(x.size / 2);
     estimate->scratch += round_up(x.size, Arena::kAlignment);
   }
-  return estimate && estimate->memory() <= device.room() ? estimate : std::nullopt;
+  if (estimate->memory() > device.room()) return std::nullopt;
+  const auto shared = may_be_shared ? plan_remainders(*this, products, memory_.arenas()) : std::nullopt;
+  const bool is_slower =
+      shared && shared->cost.seconds < estimate->seconds + cost_of_moving(products).seconds;
+  return is_slower ? std::nullopt : estimate;
 }
 
 void Calculator::multiply_uncut(Products products, const Estimate& estimate, const Spectrum& kept) {

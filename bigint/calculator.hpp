@@ -41,6 +41,8 @@ struct Totals {
     return {work + more.work, seconds + more.seconds, external_bytes + more.external_bytes};
   }
   Totals operator*(double factor) const { return {work * factor, seconds * factor, external_bytes * factor}; }
+  // Where so many ranks do it at once.
+  Totals shared_by(u64 ranks) const { return {work, seconds / static_cast<double>(ranks), external_bytes}; }
   Totals operator-(const Totals& earlier) const { return *this + earlier * -1; }
 };
 
@@ -107,7 +109,7 @@ class Calculator {
   void on_step(std::function<void()> listener) { step_listener_ = std::move(listener); }
 
   // For the planner: none where the multiplier cannot take the products as they are, in the memory that is
-  // free; and the products of such an estimate.
+  // free, or where ranks would share them in less time; and the products of such an estimate.
   std::optional<Estimate> estimate_uncut(Products products, const Arena& device) const;
   std::optional<Estimate> estimate_uncut(Products products) const {
     return estimate_uncut(products, memory_.device_arena());

@@ -49,7 +49,7 @@ u64 Memory::batch_limit() const {
 Buffer Memory::allocate(u64 size, u64 count) {
   const u64 total = size * count;
   const bool may_stream = count == 1 && is_long(size);
-  if (may_stream && ranks() > 1) return allocate_in_pool(size);
+  if (may_stream && ranks() > 1 && pooling_.max_local_limbs != UINT64_MAX) return allocate_in_pool(size);
   std::size_t last = open_tiers() - 1;
   if (tiers_[last].is_external() && !may_stream) --last;
   for (std::size_t tier = kDevice; tier <= last; ++tier) {

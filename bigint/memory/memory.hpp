@@ -49,7 +49,7 @@ class Memory {
   Memory& operator=(const Memory&) = delete;
 
   // All give uninitialised limbs, or throw ResourceError. The first takes the first tier with room. Only long
-  // single numbers go to an external tier, and they always do where ranks pool it.
+  // single numbers go to an external tier, and they do so first where ranks share them.
   Buffer allocate(u64 size, u64 count = 1);
   Buffer allocate_in(std::size_t tier, u64 size);
   Buffer allocate_on_device(u64 size) { return allocate_in(kDevice, size); }

@@ -11,7 +11,9 @@ namespace {
 
 class HostBlock final : public Storage {
  public:
-  HostBlock(u64 bytes, int threads) : pages_(bytes) { pages_.touch(threads); }
+  HostBlock(u64 bytes, int threads) : pages_(bytes) {
+    if (threads > 1) pages_.touch(threads);
+  }
 
   u64* map(u64 offset, u64 /*size*/) override { return static_cast<u64*>(pages_.data()) + offset; }
   void unmap(u64* /*address*/) noexcept override {}

@@ -14,7 +14,7 @@ struct Tier {
   u64 bytes = 0;
   // A long number spills where it would reach into the last so many, which are kept for the work on it.
   u64 reserve = 0;
-  // For a byte to move between here and the device.
+  // For a byte to move between here and the device. Each rank of a pool has a link of this rate.
   double byte_seconds = 0;
   // Kernels cannot address an external tier, so its numbers pass through the device in pieces of at most this
   // size: see ../external. Only the last tier may be external.
@@ -31,7 +31,7 @@ struct Tier {
 // The ranks that pool their memory as the last tier, and share the work on it.
 struct Pooling {
   u64 rank = 0, ranks = 1;
-  u64 max_local_limbs = UINT64_MAX;    // of a number that rank 0 keeps to itself
+  u64 max_local_limbs = UINT64_MAX;    // of a number that rank 0 keeps; by default, of any that fits
   u64 bytes = 0;                       // the first so many of the tier; the rest is on a disk
   u64 stripe_bytes = kMinStripeBytes;  // the ranks hold stripes of this size in turn
 

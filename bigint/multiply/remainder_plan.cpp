@@ -32,7 +32,7 @@ u64 whole_columns(Products products, int bits) {
 
 class Search {
  public:
-  Search(Calculator& calculator, Products products, const Arenas& room)
+  Search(const Calculator& calculator, Products products, const Arenas& room)
       : calculator_(calculator),
         memory_(calculator.memory()),
         products_(products),
@@ -176,9 +176,10 @@ class Search {
     if (ranks > 1) {
       const u64 exchanges = ntt::kPrimes * transforms * own_blocks;
       const u64 sent = ntt::kPrimes * transforms * plan.blocks * (length - length / ranks) * sizeof(u32);
-      plan.cost = Totals{work_, seconds + costs.exchange * static_cast<double>(exchanges)} +
-                  calculator_.cost_of_moving(memory_.open_tiers() - 1, sent) + moving_operands_ +
-                  moving_results_;
+      plan.cost =
+          Totals{work_, seconds + costs.exchange * static_cast<double>(exchanges)} +
+          (calculator_.cost_of_moving(memory_.open_tiers() - 1, sent) + moving_operands_ + moving_results_)
+              .shared_by(ranks);
       return;
     }
 
@@ -192,7 +193,6 @@ class Search {
         calculator_.cost_of_moving(plan.residue_tier, residue_bytes) +
         moving_operands_ * (plan.copies_operands ? 1 : ntt::kPrimes) +
         moving_results_ * static_cast<double>(plan.copies_results || streams_sums(plan) ? 1 : 3 * rounds - 1);
-    moving.seconds *= static_cast<double>(memory_.ranks());  // a pool's rate is that of all links
     plan.cost = Totals{work_, seconds} + moving;
   }
 
@@ -210,7 +210,7 @@ class Search {
     return true;
   }
 
-  Calculator& calculator_;
+  const Calculator& calculator_;
   const Memory& memory_;
   Products products_;
   Schedule schedule_;
@@ -233,7 +233,8 @@ RemainderPlan::Window RemainderPlan::window_of(const Product& product) const {
           ceil_div(shifted + columns, length()) - shifted / length()};
 }
 
-std::optional<RemainderPlan> plan_remainders(Calculator& calculator, Products products, const Arenas& room) {
+std::optional<RemainderPlan> plan_remainders(const Calculator& calculator, Products products,
+                                             const Arenas& room) {
   const int bits = coefficient_bits(products);
   if (bits < kMinBits) return std::nullopt;
   // A sum of two terms may carry into a limb above them.

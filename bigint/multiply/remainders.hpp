@@ -70,7 +70,8 @@ struct RemainderPlan : RemainderCut {
 };
 
 // The fastest plan for products of single numbers that fits what is free in `room`.
-std::optional<RemainderPlan> plan_remainders(Calculator& calculator, Products products, const Arenas& room);
+std::optional<RemainderPlan> plan_remainders(const Calculator& calculator, Products products,
+                                             const Arenas& room);
 
 // The plan by which each of the ranks does its strip. That of a lone process is the whole.
 RemainderPlan plan_strips(Calculator& calculator, Products products, const RemainderCut& cut);

@@ -107,6 +107,8 @@ Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const 
   };
   if (!budget.is_one_memory) {
     add(device, budget.host);
+    // A card may multiply faster than its link carries the operands. Then the ranks share only the terms.
+    all.emplace_back(all.front()).pooling.max_local_limbs = UINT64_MAX;
     return all;
   }
   // With this much, a rank sums its terms in one round.
@@ -140,9 +142,7 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
   settings.pooling = {
       .ranks = ranks, .max_local_limbs = max_local_limbs(job, device), .stripe_bytes = stripe_bytes_for(job)};
   Tier& external = settings.tiers.emplace_back(
-      last == LastTier::disk
-          ? disk_tier(job)
-          : Tier{.byte_seconds = job.team->link_byte_seconds() / static_cast<double>(ranks)});
+      last == LastTier::disk ? disk_tier(job) : Tier{.byte_seconds = job.team->link_byte_seconds()});
   const u64 for_pieces = budget.is_one_memory ? budget.device : std::min(budget.host, budget.device);
   external.piece_bytes =
       std::min(piece_bytes_for(job, for_pieces), std::bit_floor(device.max_buffer / 2) + kPieceSlackBytes);

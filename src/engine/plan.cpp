@@ -56,10 +56,6 @@ std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device) {
                      {LastTier::device, LastTier::host, LastTier::pool, LastTier::disk});
 }
 
-std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device, const Work& work) {
-  return choose_plan(job, device, work, {LastTier::device, LastTier::host});
-}
-
 bool fits_in_memory(const Job& job, const DeviceInfo& device) {
   try {
     return choose_plan(job, device, whole_work(job), {LastTier::device, LastTier::host}, Wanted::any)

@@ -22,9 +22,8 @@ struct Plan {
 // The fastest way to fit the job into the free memory and its budgets, or none.
 std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device);
 
-// The same for a part of a job, such as a rank's range of terms.
+// What a dry run goes through.
 using Work = std::function<void(Calculator&)>;
-std::optional<Plan> try_plan(const Job& job, const DeviceInfo& device, const Work& work);
 
 // Whether one process has any plan without a disk. That is found sooner than the fastest.
 bool fits_in_memory(const Job& job, const DeviceInfo& device);

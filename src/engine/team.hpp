@@ -1,5 +1,5 @@
-// Other processes that help with a job. Rank 0 runs it as usual and hands out ranges of terms and, where they
-// pool their memory, parts of the long operations.
+// Other processes that help with a job. Rank 0 runs it as usual and keeps its long numbers in the memory that
+// they pool. It hands out ranges of terms, and parts of the long operations.
 #pragma once
 
 #include "engine/plan.hpp"
@@ -11,6 +11,8 @@ namespace pidigits {
 // Where another rank fails, any of these throws its error.
 class Team : public SeriesTeam {
  public:
+  virtual int size() const = 0;
+
   // Has every rank open a device, and returns this one's. The job's multiplier, threads and budgets hold for
   // each rank.
   virtual DeviceInfo start(const Job& job) = 0;

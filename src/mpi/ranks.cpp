@@ -1,13 +1,9 @@
 #include "mpi/ranks.hpp"
 
-#include <fmt/format.h>
-
 #include "bbp/sums.hpp"
 #include "bigint/external/external_backend.hpp"
 #include "engine/orders.hpp"
 #include "mpi/pool.hpp"
-#include "mpi/transfer.hpp"
-#include "platform/error.hpp"
 #include "platform/host.hpp"
 
 namespace pidigits::mpi {
@@ -50,38 +46,36 @@ void Ranks::serve() {
 }
 
 bool Ranks::execute_next_order() {
-  const int from = world_.wait(kAnyRank, Tag::order);
-  const auto order = world_.receive<Order>(from, Tag::order);
+  const auto order = world_.receive<Order>(0, Tag::order);
   try {
-    execute(order, from);
+    execute(order);
   } catch (const std::exception& error) {
     world_.report(error);
   }
   return order.kind != Order::Kind::dismiss;
 }
 
-void Ranks::execute(const Order& order, int from) {
+void Ranks::execute(const Order& order) {
   switch (order.kind) {
     case Order::Kind::dismiss:
       return;
     case Order::Kind::start:
-      world_.send(from, Tag::ready, open_own_device(order.job));
-      sharing_.device = world_.receive<int>(from, Tag::ready);
+      world_.send(0, Tag::ready, open_own_device(order.job));
+      sharing_.device = world_.receive<int>(0, Tag::ready);
       device_ = open_device(device_.device);
-      return world_.send(from, Tag::ready, budget_of(job_, device_));
+      return world_.send(0, Tag::ready, budget_of(job_, device_));
     case Order::Kind::series:
-      if (pool_calculator_ == nullptr) return sum_for(from, order.range);
-      return world_.send(from, Tag::result, sum_into_pool(*pool_calculator_, order.range, order.in_pool));
+      return world_.send(0, Tag::result, sum_into_pool(*pool_calculator_, order.range, order.in_pool));
     case Order::Kind::bbp: {
       const std::vector<bbp::Sum> sums = own_bbp_sums(order.windows, order.terms);
-      return world_.send_bytes(from, Tag::result, std::as_bytes(std::span(sums)));
+      return world_.send_bytes(0, Tag::result, std::as_bytes(std::span(sums)));
     }
     case Order::Kind::pool:
       return serve_pool(order.pool);
     case Order::Kind::report: {
       RankFigures figures{device_.device, {}, device_peak_, peak_host_memory(), work_, world_.sent()};
       device_.name.copy(figures.name.data(), figures.name.size() - 1);
-      return world_.send(from, Tag::result, figures);
+      return world_.send(0, Tag::result, figures);
     }
   }
 }
@@ -159,12 +153,7 @@ void Ranks::serve_pool(const PoolPlan& plan) {
         [] { return false; });  // messages still use this rank's memory, until rank 0 ends the job
   }
   pool_calculator_ = nullptr;
-  count_work_of(calculator);
-}
-
-void Ranks::count_work_of(Calculator& calculator) {
   work_ += calculator.own_work();
-  const CalculatorSettings& settings = calculator.settings();
   if (settings.device.kind != DeviceKind::cpu)
     device_peak_ =
         std::max(device_peak_, settings.tiers.front().planned.value_or(0) + settings.fixed_bytes());
@@ -186,27 +175,8 @@ void Ranks::order(const TermRange& range, const SumLimbs& in_pool) {
   world_.send(range.rank, Tag::order, Order{.kind = Order::Kind::series, .range = range, .in_pool = in_pool});
 }
 
-SumResidues Ranks::collect(const TermRange& range, Backend& backend, const PartialSum& into) {
-  if (is_external(into.q.data)) return world_.receive<SumResidues>(range.rank, Tag::result);
-  return receive_sum(world_, range.rank, backend, into);
-}
-
-void Ranks::sum_for(int parent, const TermRange& range) {
-  const auto sum = [&](Calculator& calculator) {
-    Observer nobody;
-    Checkpoints none(nullptr, range.precision, calculator, nobody);
-    return sum_range({calculator, nobody, none, this}, range);
-  };
-  retry_with_less_pinning(job_, [&](const Job& job) {
-    const std::optional<Plan> plan = try_plan(job, device_, sum);
-    if (!plan) {
-      throw ResourceError(fmt::format("not enough memory on {} for terms {} to {}", device_id(device_.device),
-                                      range.first, range.last - 1));
-    }
-    Calculator calculator(plan->settings);
-    send_sum(world_, parent, calculator.backend(), sum(calculator));
-    count_work_of(calculator);
-  });
+SumResidues Ranks::collect(const TermRange& range) {
+  return world_.receive<SumResidues>(range.rank, Tag::result);
 }
 
 // Neighbouring terms cost the same, so each rank takes an equal part of a round.

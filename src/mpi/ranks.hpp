@@ -26,7 +26,7 @@ class Ranks final : public Team {
                                            std::unique_ptr<ExternalStore> disk) override;
   std::vector<RankReport> reports(RankReport own) override;
   void order(const TermRange& range, const SumLimbs& in_pool) override;
-  SumResidues collect(const TermRange& range, Backend& backend, const PartialSum& into) override;
+  SumResidues collect(const TermRange& range) override;
   std::vector<bbp::Sum> bbp_sums(const bbp::Windows& windows, bbp::Terms terms) override;
 
  private:
@@ -34,12 +34,10 @@ class Ranks final : public Team {
 
   // False once it is dismissed.
   bool execute_next_order();
-  void execute(const Order& order, int from);
+  void execute(const Order& order);
   void order_all(const Order& order) const;
   void serve_pool(const PoolPlan& plan);
-  void count_work_of(Calculator& calculator);
   Placement open_own_device(const Job& job);
-  void sum_for(int parent, const TermRange& range);
   std::vector<bbp::Sum> own_bbp_sums(const bbp::Windows& windows, bbp::Terms terms) const;
 
   World& world_;

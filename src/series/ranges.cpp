@@ -63,10 +63,12 @@ void list_one_rank_ranges(const TermRange& range, std::vector<TermRange>& ranges
   list_one_rank_ranges(right, ranges);
 }
 
-// Where ranks pool their memory, this process only merges.
-Levels levels_for(const Calculator& calculator, const TermRange& whole, bool pooled) {
+SumLimbs numbers_of(const PartialSum& sum) { return {sum.r, sum.q, sum.t, sum.dq, sum.dt}; }
+
+// A range of several ranks is only merged.
+Levels levels_for(const Calculator& calculator, const TermRange& whole) {
   Levels levels = plan_levels(calculator, whole.segment, whole.first, whole.last, whole.precision);
-  if (pooled) levels.dividing = {};
+  if (!is_for_one_rank(whole)) levels.dividing = {};
   return levels;
 }
 
@@ -74,16 +76,14 @@ bool holds(const TermRange& range, const Piece& piece) {
   return range.first <= piece.first && piece.last <= range.last;
 }
 
-// Ranks work in one of two ways. Without a pool, each sums one range, and the sums merge up a tree of ranks.
-// With one, they go through the series in rounds: each sums a range that fits its device and leaves it in the
-// pool, and rank 0 merges those, with long products that all of them share.
+// Ranks go through the series in rounds: each sums a range that fits its device and leaves it in the pool,
+// and rank 0 merges those, with long products that all of them share.
 class Summation {
  public:
   Summation(const SeriesContext& context, const TermRange& whole)
       : calculator_(context.calculator),
-        pooled_(calculator_.memory().ranks() > 1),
         checker_(calculator_, whole.checked),
-        levels_(levels_for(calculator_, whole, pooled_)),
+        levels_(levels_for(calculator_, whole)),
         splitter_(calculator_, whole.segment, whole.first, whole.last, levels_, whole.checked),
         team_(context.team),
         checkpoints_(context.checkpoints),
@@ -115,16 +115,8 @@ class Summation {
     if (last - first < kFewestCutTerms || (!holds_saved && ranks == 1 && last - first <= piece_terms_)) {
       return splitter_.sum_terms(first, last, precision);
     }
-    const bool awaits_round = pooled_ && of_round_.empty();
-    const std::vector<TermRange> round =
-        awaits_round && !holds_saved ? plan_round(range) : std::vector<TermRange>{};
-    if (holds_saved || ranks == 1 || (awaits_round && round.empty())) {
-      const auto [left, right] = cut(range, cut_point(range));
-      return join(range, left, right);
-    }
-    if (awaits_round) sum_round(round);
-    const auto [left, right] = cut_among_ranks(range);
-    if (!pooled_ && !calculator_.is_dry_run()) team_->order(right);
+    if (of_round_.empty() && !holds_saved && ranks > 1) sum_round(plan_round(range));
+    const auto [left, right] = of_round_.empty() ? cut(range, cut_point(range)) : cut_among_ranks(range);
     return join(range, left, right);
   }
 
@@ -143,7 +135,7 @@ class Summation {
     std::vector<TermRange> parts;
     list_one_rank_ranges(range, parts);
     for (TermRange& part : parts) {
-      part.levels = levels_for(calculator_, part, false);
+      part.levels = levels_for(calculator_, part);
       // Less a bit, for the rounding of the sums of bits.
       part.cancelled =
           std::max(cancelled_bits(part.segment, part.levels, part.first, part.last, part.precision) - 1, 0.0);
@@ -153,6 +145,7 @@ class Summation {
   }
 
   void sum_round(const std::vector<TermRange>& ranges) {
+    if (ranges.empty()) return;
     for (const TermRange& part : ranges) {
       const PartialSum& sum = of_round_[part.first] = allocate_standard_sum(
           calculator_, part.segment, part.first, part.last, part.precision, part.cancelled, true);
@@ -161,9 +154,7 @@ class Summation {
     PartialSum& own = of_round_[ranges.front().first];
     own.residues = sum_into_pool(calculator_, ranges.front(), numbers_of(own));
     for (const TermRange& part : ranges) {
-      PartialSum& sum = of_round_[part.first];
-      if (part.rank != 0 && !calculator_.is_dry_run())
-        sum.residues = team_->collect(part, calculator_.backend(), sum);
+      if (part.rank != 0 && !calculator_.is_dry_run()) of_round_[part.first].residues = team_->collect(part);
     }
   }
 
@@ -180,23 +171,14 @@ class Summation {
   }
 
   PartialSum join(const TermRange& range, const TermRange& left, const TermRange& right) {
-    const bool right_first = (range.ranks == 1 || (pooled_ && of_round_.empty())) &&
-                             sums_right_first(range.segment, range.first, range.last, range.precision);
+    const bool right_first =
+        of_round_.empty() && sums_right_first(range.segment, range.first, range.last, range.precision);
     PartialSum earlier = sum(right_first ? right : left);
     waiting_.push_back(&earlier);
-    PartialSum later = right_first                           ? sum(left)
-                       : pooled_ || right.rank == range.rank ? sum(right)
-                                                             : collect(right);
+    PartialSum later = sum(right_first ? left : right);
     waiting_.pop_back();
     if (right_first) std::swap(earlier, later);
     return splitter_.merge(std::move(earlier), std::move(later), range.precision);
-  }
-
-  PartialSum collect(const TermRange& range) {
-    PartialSum sum =
-        allocate_standard_sum(calculator_, range.segment, range.first, range.last, range.precision);
-    if (!calculator_.is_dry_run()) sum.residues = team_->collect(range, calculator_.backend(), sum);
-    return sum;
   }
 
   PartialSum load(const Piece& piece) {
@@ -226,7 +208,6 @@ class Summation {
   }
 
   Calculator& calculator_;
-  bool pooled_;
   Checker checker_;
   Levels levels_;
   Splitter splitter_;
@@ -243,10 +224,7 @@ class Summation {
 }  // namespace
 
 PartialSum sum_range(const SeriesContext& context, const TermRange& range) {
-  PartialSum sum = Summation(context, range).sum(range);
-  return range.rank == 0 ? std::move(sum)
-                         : standard_sum(context.calculator, range.segment, std::move(sum), range.precision, 0,
-                                        range.checked);
+  return Summation(context, range).sum(range);
 }
 
 SumResidues sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool) {
@@ -257,7 +235,8 @@ SumResidues sum_into_pool(Calculator& calculator, const TermRange& range, const 
   const SumLimbs own =
       numbers_of(sum = standard_sum(calculator, segment, std::move(sum), precision, cancelled, checked));
   for (std::size_t i = 0; i < own.size(); ++i) {
-    if (own[i].size != in_pool[i].size) throw CheckError(kOtherSizes);
+    if (own[i].size != in_pool[i].size)
+      throw CheckError("a rank's sum has other sizes than were planned: all ranks must run the same build");
     calculator.copy(in_pool[i], own[i]);
   }
   return sum.residues;

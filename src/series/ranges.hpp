@@ -6,8 +6,7 @@
 
 namespace pidigits {
 
-// The terms [first, last) of a series, and the consecutive ranks that sum them. The first of those ends up
-// with the sum.
+// The terms [first, last) of a series, and the consecutive ranks that sum them.
 struct TermRange {
   Segment segment;
   u64 first, last;
@@ -20,23 +19,17 @@ struct TermRange {
   double cancelled = 0;
 };
 
-inline constexpr const char* kOtherSizes =
-    "a rank's sum has other sizes than were planned: all ranks must run the same build";
-
 using SumLimbs = std::array<Limbs, kSumNumbers.size()>;
-inline SumLimbs numbers_of(const PartialSum& sum) { return {sum.r, sum.q, sum.t, sum.dq, sum.dt}; }
 
 // The processes that sum a series together.
 class SeriesTeam {
  public:
   virtual ~SeriesTeam() = default;
 
-  virtual int size() const = 0;
-  // Sets the range's ranks to work, and returns at once. Where they pool their memory, `in_pool` is the place
-  // there for the sum, which one rank then computes.
-  virtual void order(const TermRange& range, const SumLimbs& in_pool = {}) = 0;
-  // Waits for their sum, and returns its seals. `into` has its sizes, or is that place.
-  virtual SumResidues collect(const TermRange& range, Backend& backend, const PartialSum& into) = 0;
+  // Has the range's one rank sum it into that place of the pool, and returns at once.
+  virtual void order(const TermRange& range, const SumLimbs& in_pool) = 0;
+  // Waits for that sum, and returns its seals.
+  virtual SumResidues collect(const TermRange& range) = 0;
 };
 
 // What a series is summed with.
@@ -46,10 +39,10 @@ struct SeriesContext {
   Checkpoints& checkpoints;
   SeriesTeam* team;  // none for a process that works alone
 
-  int ranks() const { return team != nullptr ? team->size() : 1; }
+  int ranks() const { return team != nullptr ? static_cast<int>(calculator.memory().ranks()) : 1; }
 };
 
-// The sum, on the range's first rank; on any but rank 0, in the standard form.
+// On rank 0.
 PartialSum sum_range(const SeriesContext& context, const TermRange& range);
 
 // A range of one rank, summed on its device and left in the pool, in the standard form. Returns its seals.

@@ -22,11 +22,12 @@ std::string on_ranks(int ranks, const std::string& arguments) {
                      kind_name(device().kind));
 }
 
-// Two ranks on the CPU, of which the second starts through `prefix`.
-std::string with_second_rank(const std::string& prefix, const std::string& arguments) {
+// Two ranks, of which the second starts through `prefix`.
+std::string with_second_rank(const std::string& prefix, const std::string& arguments,
+                             std::string_view kind = "cpu") {
   return fmt::format(
-      "{0} -n 1 pidigits-mpi {2} --device cpu : -n 1 sh -c '{1} pidigits-mpi {2} --device cpu'", kMpirun,
-      prefix, arguments);
+      "{0} -n 1 pidigits-mpi {2} --device {3} : -n 1 sh -c '{1} pidigits-mpi {2} --device {3}'", kMpirun,
+      prefix, arguments, kind);
 }
 
 TEST_CASE("any number of ranks gives the digits of one process, once", "[mpi]") {
@@ -65,11 +66,14 @@ TEST_CASE("a rank's threads are its share of the cores that it is bound to", "[m
 TEST_CASE("ranks may outnumber the terms", "[mpi]") {
   const int ranks = device().kind == DeviceKind::cpu ? 24 : 4;
   CHECK(shell(on_ranks(ranks, "5 -q")).out == "3.14159\n");
+  // A pool, where the second series has two terms.
+  const std::string job = "4e5 --constant 'pi+atan(1/10^150000)' -q";
+  CHECK((shell(on_ranks(ranks / 2, job)).out == output_of("pidigits " + job)));
   CHECK(shell(on_ranks(3, "bbp --from 1 --count 8 -q")).out == "243f6a88\n");
   CHECK(shell(on_ranks(2, "5 --algorithm brent-salamin -q")).out == "3.14159\n");
 }
 
-TEST_CASE("a sum that is longer than one message arrives whole, under a memory budget", "[mpi]") {
+TEST_CASE("long sums arrive whole, under a memory budget", "[mpi]") {
   const Scratch folder;
   REQUIRE(folder.shell(on_ranks(2, "1.2e7 --device-memory 128MiB -o pi.txt --from 9999991")).status == 0);
   CHECK(folder.read("pi.txt").starts_with("5348955897"));
@@ -132,14 +136,20 @@ TEST_CASE("a checkpoint of three ranks resumes on two", "[mpi]") {
   CHECK((folder.read("pi.txt") == output_of("pidigits 3e6")));
 }
 
-TEST_CASE("a failing rank ends the job with its message, and no file", "[mpi]") {
+TEST_CASE("a rank that finds no card ends the job with its message, and no file", "[mpi][mpi-card]") {
+  if (device().kind == DeviceKind::cpu) return;
   const Scratch folder;
-  SECTION("it lacks the memory for its terms") {
-    const Outcome outcome = folder.shell(with_second_rank("ulimit -d 250000; exec", "2e8 -o pi.txt"));
-    CAPTURE(outcome.err);
-    CHECK(outcome.status == 3);
-    CHECK(has(outcome.err, "pidigits: rank 1: not enough memory"));
-  }
+  const Outcome outcome =
+      folder.shell(with_second_rank("CUDA_VISIBLE_DEVICES= OCL_ICD_VENDORS=/none OCL_ICD_FILENAMES= exec",
+                                    "1e6 -o pi.txt", kind_name(device().kind)));
+  CAPTURE(outcome.err);
+  CHECK(outcome.status == 3);
+  CHECK(has(outcome.err, "pidigits: rank 1: "));
+  CHECK(folder.names().empty());
+}
+
+TEST_CASE("a failing rank ends the job, and leaves no file", "[mpi]") {
+  const Scratch folder;
   SECTION("it is killed") {
     const Outcome outcome = folder.shell(with_second_rank("timeout -s KILL 1", "1e8 -o pi.txt"));
     CHECK(outcome.status == 137);
