@@ -64,7 +64,11 @@ class Search {
   }
 
   void try_strips(const RemainderCut& cut) {
-    if (RemainderPlan plan = in_strips(cut); is_shared_ && pool_holds_copies()) try_primes(plan);
+    if (!is_shared_ || !pool_holds_copies()) return;
+    RemainderPlan plan = in_strips(cut);
+    try_primes(plan);
+    plan.primes_in_slots = ntt::kPrimes;
+    try_primes(plan);
   }
 
   RemainderPlan measured_strips(const RemainderCut& cut) const {
@@ -93,7 +97,7 @@ class Search {
   void try_primes(RemainderPlan& plan) {
     for (const int primes : {5, 3, 2, 1}) {
       plan.primes_at_once = primes;
-      if (!is_possible(plan)) return;
+      if (primes < plan.primes_in_slots || !is_possible(plan)) return;
       measure(plan);
       if (best_ && plan.cost.seconds >= best_->cost.seconds) return;
       if (!fits(plan)) continue;
@@ -111,7 +115,7 @@ class Search {
 
   bool is_possible(const RemainderPlan& plan) const {
     if (plan.ranks > 1) {  // an exchange passes through a piece
-      const u64 residues = std::max(plan.length(), std::min(plan.ranks, plan.blocks) * plan.pitch());
+      const u64 residues = std::max(plan.length(), std::min(plan.ranks, plan.slot_blocks()) * plan.pitch());
       return residues * sizeof(u32) + kPieceSlackBytes <= memory_.tier(memory_.open_tiers() - 1).piece_bytes;
     }
     if ((plan.copies_operands && !spilled_operands_) || (plan.copies_results && !spilled_results_))
@@ -127,7 +131,7 @@ class Search {
   void measure(RemainderPlan& plan) const {
     const BackendTraits& traits = calculator_.settings().traits;
     const u64 length = plan.length(), pitch = plan.pitch(), ranks = plan.ranks;
-    const u64 rounds = ceil_div(ntt::kPrimes, plan.primes_at_once);
+    const u64 passes = ceil_div(ntt::kPrimes, plan.primes_at_once);
     const u64 transforms = schedule_.operands.size() + products_.size();
     u64 residues = 0, limbs = 0, carries = 0, matrix_columns = 0, operand_copies = 0, result_copies = 0;
     const auto copy_size = [&](const Limbs& x, u64 blocks) {
@@ -151,12 +155,12 @@ class Search {
     const u64 slots = schedule_.slots.size();
     const bool fetches = ranks > 1 || (plan.remainder_tier != Memory::kDevice &&
                                        !memory_.tier(plan.remainder_tier).is_external());
-    plan.sizes = {.tables = RemainderTables::size(plan.blocks) + products_.size(),
+    plan.sizes = {.tables = plan.primes_in_slots * RemainderTables::size(plan.blocks) + products_.size(),
                   .carries = carries,
-                  .remainders = slots * plan.blocks * pitch / kResiduesPerLimb,
-                  .fetched = fetches ? slots * length / kResiduesPerLimb : 0,
-                  .residues = (plan.primes_at_once - 1) * residues / kResiduesPerLimb,
-                  .fractions = rounds == 1 ? 0 : residues / sizeof(u64),
+                  .remainders = slots * plan.slot_blocks() * pitch / kResiduesPerLimb,
+                  .fetched = fetches ? plan.fetched_blocks() * slots * length / kResiduesPerLimb : 0,
+                  .residues = (plan.primes_at_once - plan.primes_in_slots) * residues / kResiduesPerLimb,
+                  .fractions = passes == 1 ? 0 : residues / sizeof(u64),
                   .operands = plan.copies_operands ? operand_copies : 0,
                   .results = plan.copies_results ? result_copies : 0};
 
@@ -167,17 +171,18 @@ class Search {
     const RemainderCosts& costs = traits.remainder_costs;
     const auto column_passes =
         static_cast<double>(ceil_div(plan.stages - ntt::kRowStages, ntt::kMaxPassStages));
-    const u64 own_blocks = ceil_div(plan.blocks, ranks);  // the rank with the most decides
+    const double own_blocks =
+        static_cast<double>(plan.rounds()) / plan.primes_in_slots;  // of the busiest rank
     const double seconds = costs.setup +
                            static_cast<double>(matrix_columns * plan.blocks * pitch) * costs.matrix_weight +
-                           costs.column_sum * static_cast<double>(rounds * limbs) +
-                           static_cast<double>(transforms * own_blocks * length) *
+                           costs.column_sum * static_cast<double>(passes * limbs) +
+                           own_blocks * static_cast<double>(transforms * length) *
                                (costs.transform + column_passes * costs.column_pass);
     if (ranks > 1) {
-      const u64 exchanges = ntt::kPrimes * transforms * own_blocks;
+      const double exchanges = ntt::kPrimes * static_cast<double>(transforms) * own_blocks;
       const u64 sent = ntt::kPrimes * transforms * plan.blocks * (length - length / ranks) * sizeof(u32);
       plan.cost =
-          Totals{work_, seconds + costs.exchange * static_cast<double>(exchanges)} +
+          Totals{work_, seconds + costs.exchange * exchanges} +
           (calculator_.cost_of_moving(memory_.open_tiers() - 1, sent) + moving_operands_ + moving_results_)
               .shared_by(ranks);
       return;
@@ -187,12 +192,12 @@ class Search {
     // prime's residues stay with its remainders.
     const u64 remainder_bytes =
         2 * sizeof(u32) * (ntt::kPrimes * transforms * plan.blocks * length + residues);
-    const u64 residue_bytes = 2 * (ntt::kPrimes - 1) * residues * (sizeof(u32) + (rounds == 1 ? 0 : 1));
+    const u64 residue_bytes = 2 * (ntt::kPrimes - 1) * residues * (sizeof(u32) + (passes == 1 ? 0 : 1));
     Totals moving =
         calculator_.cost_of_moving(plan.remainder_tier, remainder_bytes) +
         calculator_.cost_of_moving(plan.residue_tier, residue_bytes) +
         moving_operands_ * (plan.copies_operands ? 1 : ntt::kPrimes) +
-        moving_results_ * static_cast<double>(plan.copies_results || streams_sums(plan) ? 1 : 3 * rounds - 1);
+        moving_results_ * static_cast<double>(plan.copies_results || streams_sums(plan) ? 1 : 3 * passes - 1);
     plan.cost = Totals{work_, seconds} + moving;
   }
 

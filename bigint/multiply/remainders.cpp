@@ -11,6 +11,8 @@ namespace {
 
 using remainders::Matrix;
 
+constexpr u64 kTwistLimbs = sizeof(ntt::Twist) / sizeof(u64);
+
 // Hands out consecutive parts of a buffer.
 class Parts {
  public:
@@ -42,9 +44,10 @@ class LongProduct {
 
   // Returns a strip's carries.
   StepAnswers run() {
-    const auto own_blocks =
-        static_cast<double>(ceil_div(plan_.blocks - std::min(plan_.blocks, turn_of(part_)), part_.ranks));
-    calculator_.leave_to_others(plan_.cost.work * (1 - own_blocks / static_cast<double>(plan_.blocks)));
+    const u64 blocks = plan_.slot_blocks();
+    const u64 own_blocks = ceil_div(blocks - std::min(blocks, turn_of(part_)), part_.ranks);
+    calculator_.leave_to_others(plan_.cost.work *
+                                (1 - static_cast<double>(own_blocks) / static_cast<double>(blocks)));
     if (calculator_.is_dry_run()) {
       calculator_.count_work(plan_.cost);
       return {};
@@ -54,14 +57,20 @@ class LongProduct {
     }
     const std::vector<Limbs> operands = place_operands();
     place_results();
-    for (int prime = 0; prime < ntt::kPrimes; ++prime) {
-      const RemainderTables tables(prime, plan_.stages, plan_.blocks, plan_.wrap_start.has_value());
-      upload(twists(), tables.twists());
-      for (std::size_t slot = 0; slot < operands.size(); ++slot)
-        evaluate(prime, tables, slot, operands[slot]);
-      multiply_blocks(prime);
-      for (std::size_t index = 0; index < products_.size(); ++index) add_prime(prime, tables, index);
-      calculator_.count_work(plan_.cost * (1.0 / ntt::kPrimes));
+    for (int first = 0; first < ntt::kPrimes; first += plan_.primes_in_slots) {
+      std::vector<RemainderTables> tables;
+      for (int prime = first; prime < first + plan_.primes_in_slots; ++prime) {
+        tables.emplace_back(prime, plan_.stages, plan_.blocks, plan_.wrap_start.has_value());
+        upload(twists().from((prime - first) * plan_.blocks * kTwistLimbs), tables.back().twists());
+        for (std::size_t slot = 0; slot < operands.size(); ++slot)
+          evaluate(prime, tables.back(), slot, operands[slot]);
+      }
+      multiply_blocks(first);
+      for (int prime = first; prime < first + plan_.primes_in_slots; ++prime) {
+        for (std::size_t index = 0; index < products_.size(); ++index)
+          add_prime(prime, tables[prime - first], index);
+        calculator_.count_work(plan_.cost * (1.0 / ntt::kPrimes));
+      }
     }
     StepAnswers carries;
     for (std::size_t index = 0; index < products_.size(); ++index) {
@@ -81,7 +90,7 @@ class LongProduct {
     RemainderPlan::Window window;
     u64 skipped;  // places of the first block
     Limbs fractions;
-    u32* residues[ntt::kPrimes];  // for each prime of a sum; the last one's stay in their slot
+    u32* residues[ntt::kPrimes];  // for each prime of a sum; the last ones' stay in their slot
   };
 
   Buffer allocate(u64 size, std::size_t tier = Memory::kDevice) {
@@ -115,7 +124,7 @@ class LongProduct {
       }
       Result& result =
           results_.emplace_back(Result{out, window, skipped, fractions.take(columns / sizeof(u64)), {}});
-      for (int i = 0; i + 1 < plan_.primes_at_once; ++i)
+      for (int i = 0; i + plan_.primes_in_slots < plan_.primes_at_once; ++i)
         result.residues[i] = as_residues(residues.take(columns / 2));
     }
   }
@@ -130,12 +139,19 @@ class LongProduct {
 
   u64 block_size() const { return plan_.length() / 2; }
   Limbs slot_of(std::size_t slot) const {
-    const u64 size = plan_.blocks * plan_.pitch() / 2;
+    const u64 size = plan_.slot_blocks() * plan_.pitch() / 2;
     return remainders_.from(slot * size).low(size);
+  }
+  u32* remainders_of(std::size_t slot, int prime) const {
+    return as_residues(slot_of(slot)) + prime % plan_.primes_in_slots * plan_.blocks * plan_.pitch();
+  }
+  Limbs fetched(std::size_t slot, u64 round) const {
+    const u64 index = round % plan_.fetched_blocks() * schedule_.slots.size() + slot;
+    return fetched_.from(index * block_size()).low(block_size());
   }
 
   // The tables' buffer holds the twists, one matrix, and at its end a limb for each product.
-  Limbs twists() const { return tables_.low(plan_.blocks * sizeof(ntt::Twist) / sizeof(u64)); }
+  Limbs twists() const { return tables_.low(plan_.slot_blocks() * kTwistLimbs); }
 
   template <class Entry>
   void upload(const Limbs& to, const std::vector<Entry>& entries) {
@@ -165,57 +181,70 @@ class LongProduct {
         upload_matrix(plan_.wraps(products_, original) ? tables.wrapped_evaluation()
                                                        : tables.evaluation(plan_.blocks_of(original)));
     backend_.evaluate({prime, width(), matrix, x, plan_.bits, strip_ ? 0 : first_coefficient(original),
-                       as_residues(slot_of(slot)), plan_.pitch(), plan_.pitch()});
+                       remainders_of(slot, prime), plan_.pitch(), plan_.pitch()});
   }
 
-  // All blocks at once, unless they lie in the host's memory or in strips: then one by one, copied in and
-  // out.
-  void multiply_blocks(int prime) {
-    const bool fetches = plan_.sizes.fetched != 0;
-    const auto* all_twists = reinterpret_cast<const ntt::Twist*>(twists().data);
-    remainders::BlockProducts work{prime,
+  // Step 2 for some blocks of the slots, which begin with those of `first_prime`.
+  remainders::BlockProducts products_of(int first_prime, u64 first_block, u64 blocks) const {
+    remainders::BlockProducts work{first_prime + static_cast<int>(first_block / plan_.blocks),
                                    plan_.stages,
-                                   fetches ? 1 : plan_.blocks,
-                                   all_twists,
+                                   blocks,
+                                   reinterpret_cast<const ntt::Twist*>(twists().data) + first_block,
                                    static_cast<int>(schedule_.operands.size()),
                                    static_cast<int>(schedule_.steps.size()),
                                    {},
                                    {}};
     std::ranges::copy(schedule_.steps, work.steps);
-    const auto fetched = [&](std::size_t slot) {
-      return fetched_.from(slot * block_size()).low(block_size());
-    };
-    for (std::size_t slot = 0; slot < schedule_.slots.size(); ++slot) {
-      work.slots[slot] = as_residues(fetches ? fetched(slot) : slot_of(slot));
-    }
-    if (!fetches) return backend_.multiply_blocks(work);
+    for (std::size_t slot = 0; slot < schedule_.slots.size(); ++slot)
+      work.slots[slot] =
+          as_residues(fetched_.size != 0 ? fetched(slot, first_block / plan_.ranks) : slot_of(slot));
+    return work;
+  }
 
-    for (u64 block = 0; block < plan_.blocks; block += part_.ranks) {
+  // All blocks at once, unless they lie in the host's memory or in strips: then one by one, copied in and
+  // out.
+  void multiply_blocks(int prime) {
+    if (strip_) return multiply_in_rounds(prime);
+    if (fetched_.size == 0) return backend_.multiply_blocks(products_of(prime, 0, plan_.blocks));
+    for (u64 block = 0; block < plan_.blocks; ++block) {
       const auto stored = [&](std::size_t slot) {
         return slot_of(slot).from(block * block_size()).low(block_size());
       };
       for (std::size_t slot = 0; slot < schedule_.operands.size(); ++slot)
-        strip_ ? strip_->fetch_block(fetched(slot), slot_of(slot), block)
-               : backend_.copy(fetched(slot), stored(slot));
-      if (block + turn_of(part_) < plan_.blocks) {
-        work.twists = all_twists + block + turn_of(part_);
-        backend_.multiply_blocks(work);
+        backend_.copy(fetched(slot, block), stored(slot));
+      backend_.multiply_blocks(products_of(prime, block, 1));
+      for (const int slot : schedule_.results) backend_.copy(stored(slot), fetched(slot, block));
+    }
+  }
+
+  // A round is multiplied while the next one comes and the one before goes.
+  void multiply_in_rounds(int first_prime) {
+    const Strip& strip = *strip_;
+    for (u64 next = 0; next < plan_.rounds() + 2; ++next) {
+      std::vector<ExternalBackend::Exchange> exchanges;
+      for (std::size_t slot = 0; slot < schedule_.operands.size() && next < plan_.rounds(); ++slot)
+        exchanges.push_back(strip.fetch_block(fetched(slot, next), slot_of(slot), next));
+      for (const int slot : schedule_.results) {
+        if (next >= 2)
+          exchanges.push_back(strip.return_block(fetched(slot, next - 2), slot_of(slot), next - 2));
       }
-      for (const int slot : schedule_.results)
-        strip_ ? strip_->return_block(fetched(slot), slot_of(slot), block)
-               : backend_.copy(stored(slot), fetched(slot));
+      calculator_.external_backend()->exchange(std::move(exchanges), [&] {
+        if (const u64 block = (next - 1) * part_.ranks + turn_of(part_);
+            next >= 1 && block < plan_.slot_blocks())
+          backend_.multiply_blocks(products_of(first_prime, block, 1));
+      });
     }
   }
 
   // Steps 3 and 4. A prime's residues wait until the last of the primes that are summed at once.
   void add_prime(int prime, const RemainderTables& tables, std::size_t index) {
     if (width() == 0) return;
-    Result result = results_[index];
+    Result& result = results_[index];
     const auto& [first_column, columns, bits_below, first_block, blocks] = result.window;
     const int waiting = prime % plan_.primes_at_once;
     const bool sums_now = waiting + 1 == plan_.primes_at_once || prime + 1 == ntt::kPrimes;
-    u32* slot = as_residues(slot_of(schedule_.results[index]));
-    if (sums_now) result.residues[waiting] = slot;
+    u32* slot = remainders_of(schedule_.results[index], prime);
+    if (sums_now || plan_.primes_in_slots > 1) result.residues[waiting] = slot;
     backend_.interpolate({prime, width(), upload_matrix(tables.interpolation(first_block, blocks)), slot,
                           result.residues[waiting], plan_.pitch(), plan_.pitch()});
     if (!sums_now) return;

@@ -35,7 +35,7 @@ struct RemainderPlan : RemainderCut {
   struct Sizes {
     u64 tables, carries;
     u64 remainders;  // of all slots
-    u64 fetched;     // one block of every slot, where the remainders lie in a card's host or in strips
+    u64 fetched;     // blocks of every slot, where the remainders lie in a card's host or in strips
     u64 residues;    // of the primes that wait for step 4
     u64 fractions;
     u64 operands, results;  // copies on the device of those that have spilled
@@ -50,6 +50,12 @@ struct RemainderPlan : RemainderCut {
   Totals cost{};
 
   u64 length() const { return u64{remainders::kLeaf} << stages; }
+  u64 slot_blocks() const { return primes_in_slots * blocks; }
+  // In which the ranks multiply them, one each.
+  u64 rounds() const { return ceil_div(slot_blocks(), ranks); }
+  // The blocks of a slot that are fetched at a time. Of a strip's, one comes and one goes while the third is
+  // multiplied.
+  u64 fetched_blocks() const { return ranks == 1 ? 1 : std::min<u64>(rounds(), 3); }
   // From one block of a slot to the next. A strip has some zeros after it.
   u64 pitch() const {
     using remainders::kLengthUnit;

@@ -1,7 +1,5 @@
 #include "bigint/multiply/strips.hpp"
 
-#include "bigint/external/external_backend.hpp"
-
 namespace pidigits {
 namespace {
 
@@ -62,36 +60,28 @@ StepAnswers Strip::scatter(const Limbs& sums, const Product& product) const {
   return carries;
 }
 
-Strip::Side Strip::side_of_strip(const Limbs& slot, u64 first_block) const {
+ExternalBackend::Exchange Strip::fetch_block(const Limbs& block, const Limbs& slot, u64 round) const {
+  const auto has_block = [&](Portion part) {
+    return round * part.ranks + turn_of(part) < plan_.slot_blocks();
+  };
   const int pitch = limbs_of_residues(plan_.pitch());
-  Side side{slot.from(first_block * pitch).low(part_.ranks * pitch), {}};
-  for (u64 rank = 0; rank < part_.ranks; ++rank) {
-    const u64 turn = turn_of({rank, part_.ranks});
-    const bool has_block = first_block + turn < plan_.blocks;
-    side.parcels.starts.push_back(has_block ? static_cast<int>(turn) * pitch : 0);
-    side.parcels.sizes.push_back(has_block ? limbs_of_residues(width()) : 0);
+  ExternalBackend::Exchange fetch{slot.from(round * part_.ranks * pitch).low(part_.ranks * pitch),
+                                  has_block(part_) ? block : Limbs{},
+                                  {},
+                                  {}};
+  for (Portion other{0, part_.ranks}; other.rank < other.ranks; ++other.rank) {
+    fetch.sent.starts.push_back(has_block(other) ? static_cast<int>(turn_of(other)) * pitch : 0);
+    fetch.sent.sizes.push_back(has_block(other) ? limbs_of_residues(width()) : 0);
+    fetch.received.starts.push_back(limbs_of_residues(begin_of(other.rank)));
+    fetch.received.sizes.push_back(
+        has_block(part_) ? limbs_of_residues(end_of(other.rank) - begin_of(other.rank)) : 0);
   }
-  return side;
+  return fetch;
 }
 
-Strip::Side Strip::side_of_block(const Limbs& block, u64 first_block) const {
-  const bool has_block = first_block + turn_of(part_) < plan_.blocks;
-  Side side{has_block ? block : Limbs{}, {}};
-  for (u64 rank = 0; rank < part_.ranks; ++rank) {
-    side.parcels.starts.push_back(limbs_of_residues(begin_of(rank)));
-    side.parcels.sizes.push_back(has_block ? limbs_of_residues(end_of(rank) - begin_of(rank)) : 0);
-  }
-  return side;
-}
-
-void Strip::fetch_block(const Limbs& block, const Limbs& slot, u64 first_block) const {
-  const Side from = side_of_strip(slot, first_block), to = side_of_block(block, first_block);
-  calculator_.external_backend()->exchange(from.limbs, from.parcels, to.limbs, to.parcels);
-}
-
-void Strip::return_block(const Limbs& block, const Limbs& slot, u64 first_block) const {
-  const Side from = side_of_block(block, first_block), to = side_of_strip(slot, first_block);
-  calculator_.external_backend()->exchange(from.limbs, from.parcels, to.limbs, to.parcels);
+ExternalBackend::Exchange Strip::return_block(const Limbs& block, const Limbs& slot, u64 round) const {
+  auto [from, to, sent, received] = fetch_block(block, slot, round);
+  return {to, from, std::move(received), std::move(sent)};
 }
 
 std::vector<Limbs> addressable_numbers_of(Products products) {

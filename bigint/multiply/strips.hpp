@@ -2,13 +2,16 @@
 // strip of that matrix: the same places of every block.
 //
 // Steps 1, 3 and 4 of remainders.hpp combine only equal places, so a rank does them on its strip alone. Step
-// 2 needs whole blocks. For that, an all-to-all exchange gives each rank one block, and another returns its
-// product. So a point travels once for each prime and transform, and each limb once to its strip.
+// 2 needs whole blocks, and goes in rounds. An all-to-all exchange gives each rank one block, and another
+// returns its product, while the ranks multiply those of the round between. So a point travels once for each
+// prime and transform, and each limb once to its strip. Where there is room, a slot holds the blocks of all
+// primes, one prime's after another's. Few long blocks, whose matrices are cheap, then keep all ranks busy.
 //
 // A strip's parts lie RemainderPlan::pitch apart, with zeros between them. In a result those catch the
 // carries.
 #pragma once
 
+#include "bigint/external/external_backend.hpp"
 #include "bigint/multiply/remainders.hpp"
 
 namespace pidigits {
@@ -31,22 +34,14 @@ class Strip {
   // block.
   StepAnswers scatter(const Limbs& sums, const Product& product) const;
 
-  // All ranks call these together. Each takes block `first_block` + turn_of(rank) of a slot, if there is one.
-  void fetch_block(const Limbs& block, const Limbs& slot, u64 first_block) const;
-  void return_block(const Limbs& block, const Limbs& slot, u64 first_block) const;
+  // In a round, each rank takes block `round` ranks + turn_of(rank) of a slot, if there is one.
+  ExternalBackend::Exchange fetch_block(const Limbs& block, const Limbs& slot, u64 round) const;
+  ExternalBackend::Exchange return_block(const Limbs& block, const Limbs& slot, u64 round) const;
 
  private:
   u64 begin_of(u64 rank) const;
   u64 end_of(u64 rank) const { return begin_of(rank + 1); }
   i64 limbs_in(i64 columns) const { return columns / kLimbBits * plan_.bits; }
-
-  // The two sides of an exchange.
-  struct Side {
-    Limbs limbs;
-    Parcels parcels;
-  };
-  Side side_of_strip(const Limbs& slot, u64 first_block) const;
-  Side side_of_block(const Limbs& block, u64 first_block) const;
 
   Calculator& calculator_;
   const RemainderPlan& plan_;

@@ -173,14 +173,15 @@ StepAnswers Pool::gather(const StepAnswers& own) const {
   return all;
 }
 
-void Pool::exchange(const Parcels& sent, const Parcels& received) {
+std::future<void> Pool::exchange(const Parcels& sent, const Parcels& received) {
   for (int rank = 0; rank < world_.size(); ++rank) {
     if (rank != world_.rank()) world_.count_sent(sent.sizes[rank] * sizeof(u64));
   }
   MPI_Request message = MPI_REQUEST_NULL;
   MPI_Ialltoallv(sent.limbs, sent.sizes.data(), sent.starts.data(), MPI_UINT64_T, received.limbs,
                  received.sizes.data(), received.starts.data(), MPI_UINT64_T, MPI_COMM_WORLD, &message);
-  finish({&message, 1});
+  world_.poll();
+  return std::async(std::launch::deferred, [this, message]() mutable { finish({&message, 1}); });
 }
 
 StepAnswers Pool::share(const StepOrder& order, const std::function<StepAnswers()>& own_part) {

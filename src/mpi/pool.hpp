@@ -26,7 +26,7 @@ class Pool final : public ExternalStore {
 
   std::future<void> start(Transfer transfer, std::vector<Extent> extents) override;
   StepAnswers share(const StepOrder& order, const std::function<StepAnswers()>& own_part) override;
-  void exchange(const Parcels& sent, const Parcels& received) override;
+  std::future<void> exchange(const Parcels& sent, const Parcels& received) override;
 
   // For the other ranks: waits for the next step, of which there is none once the pool closes, and calls
   // `meanwhile` now and then. Each step is then answered.

@@ -78,7 +78,11 @@ class FakeRanks {
       return answers;
     }
 
-    void exchange(const Parcels& sent, const Parcels& received) override {
+    std::future<void> exchange(const Parcels& sent, const Parcels& received) override {
+      return std::async(std::launch::deferred, [&] { meet(sent, received); });
+    }
+
+    void meet(const Parcels& sent, const Parcels& received) {
       team.sent_[rank] = &sent;
       team.meeting_.arrive_and_wait();
       for (u64 other = 0; other < team.sent_.size(); ++other) {
@@ -191,7 +195,7 @@ TEST_CASE("Strips give any window, at any width of coefficient, with carries acr
           "[device][multiply]") {
   Numbers numbers(46);
   // So many that some get no strip.
-  FakeRanks ranks(device().kind == DeviceKind::cpu ? GENERATE(3, 18) : 3, 200'000, 200'000);
+  FakeRanks ranks(device().kind == DeviceKind::cpu ? GENERATE(3, 18) : 3, 400'000, 200'000);
   Calculator& calculator = ranks[0];
   for (int round = 0; round < trials(30); ++round) {
     const u64 x_size = numbers.between(1, 30'000), y_size = numbers.between(1, x_size);
@@ -206,6 +210,8 @@ TEST_CASE("Strips give any window, at any width of coefficient, with carries acr
                      0,
                      {},
                      static_cast<int>(numbers.between(1, 5))};
+    if (cut.primes_at_once == ntt::kPrimes || round % 5 == 1)
+      cut.primes_at_once = cut.primes_in_slots = ntt::kPrimes;
     const auto columns_of = [&](u64 size) { return static_cast<i64>(ceil_div(bits_of(size), cut.bits)); };
     i64 columns = columns_of(x_size) + columns_of(y_size) + 2;
     if (round % 4 == 2) {
@@ -213,7 +219,8 @@ TEST_CASE("Strips give any window, at any width of coefficient, with carries acr
       columns = columns_of(first + out.size) + 1 - cut.wrap_start.value_or(0);
     }
     cut.blocks = ceil_div(columns, remainders::kLeaf << cut.stages);
-    CAPTURE(round, x_size, y_size, first, out.size, cut.bits, cut.stages, cut.primes_at_once);
+    CAPTURE(round, x_size, y_size, first, out.size, cut.bits, cut.stages, cut.primes_at_once,
+            cut.primes_in_slots);
     multiply_by_remainders(calculator, {&product, 1}, plan_strips(calculator, {&product, 1}, cut));
     REQUIRE(is_window(to_mpz(calculator, out), x * y, first, out.size));
   }
