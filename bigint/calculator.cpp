@@ -33,7 +33,7 @@ std::vector<Limbs> external_numbers_of(Products products) {
 u64 CalculatorSettings::fixed_bytes() const {
   const Tier& last = tiers.back();
   const u64 workspace = last.is_external() ? PieceWorkspace(traits, last.piece_bytes).bytes() : 0;
-  return traits.fixed_bytes + multiplier->fixed_bytes() + workspace;
+  return traits.fixed_bytes + multiplier->fixed_bytes() + workspace + pooling.card_bytes;
 }
 
 CalculatorSettings CalculatorSettings::of(const DeviceInfo& device, MultiplierChoice multiplier, int threads,

@@ -16,7 +16,7 @@ BackendTraits cpu_traits(int threads) {
       // Enough for every thread, and no more: a short batch is still in the cache at its next level.
       .max_batch_limbs = std::bit_ceil(std::clamp<u64>(threads, 4, 256)) << 16,
       .combination_scratch = [](const Limbs& /*out*/) { return u64{0}; },
-      .remainder_costs = {1e-4, 15e-9 / threads, 3e-9 / threads, 0.7e-9 / threads, 7e-9 / threads, 100e-6},
+      .remainder_costs = {1e-4, 21e-9 / threads, 3e-9 / threads, 0.7e-9 / threads, 13e-9 / threads, 100e-6},
       .computes_in_host_memory = true};
 }
 

@@ -34,6 +34,7 @@ struct Pooling {
   u64 max_local_limbs = UINT64_MAX;    // of a number that rank 0 keeps; by default, of any that fits
   u64 bytes = 0;                       // the first so many of the tier; the rest is on a disk
   u64 stripe_bytes = kMinStripeBytes;  // the ranks hold stripes of this size in turn
+  u64 card_bytes = 0;  // the first so many of a rank's part lie on its card, and the rest in its host
 
   static constexpr u64 kMinStripeBytes = 256 << 10;
 };

@@ -94,7 +94,7 @@ Candidates with_reserves(CalculatorSettings settings, const DeviceInfo& device, 
   return all;
 }
 
-// Each rank gives a card's host to the pool, or more and more of the memory that it computes in.
+// Each rank gives the pool a share of the memory that it computes in, and a card's host.
 Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const MemoryBudget& budget) {
   const u64 ranks = ranks_of(job);
   const u64 device = unpooled.tiers.front().bytes;
@@ -106,9 +106,15 @@ Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const 
     settings.tiers.back().bytes += settings.pooling.bytes;
   };
   if (!budget.is_one_memory) {
-    add(device, budget.host);
+    const u64 stripe = unpooled.pooling.stripe_bytes;
+    for (const u64 percent : {65, 35, 10}) {
+      const u64 on_card = device / 100 * percent / stripe * stripe;
+      add(device - on_card, on_card + less(budget.host, stripe));  // a stripe on its way takes room too
+      all.back().pooling.card_bytes = on_card;
+    }
     // A card may multiply faster than its link carries the operands. Then the ranks share only the terms.
-    all.emplace_back(all.front()).pooling.max_local_limbs = UINT64_MAX;
+    all.push_back(all.back());
+    all.back().pooling.max_local_limbs = UINT64_MAX;
     return all;
   }
   // With this much, a rank sums its terms in one round.

@@ -26,11 +26,15 @@ void count_tier(Plan& plan, const Tier& tier, u64 peak) {
     plan.seconds += kPinningSeconds * static_cast<double>(peak);
     return;
   }
-  const Pooling& pooling = plan.settings.pooling;
+  Pooling& pooling = plan.settings.pooling;
   plan.pooled_bytes = std::min(round_up(peak, pooling.stripe_bytes), pooling.bytes);
   plan.swap_bytes = SwapStore::disk_bytes(peak - std::min(peak, plan.pooled_bytes));
-  plan.host_bytes += kPieceBuffers * tier.piece_bytes + plan.pooled_bytes / pooling.ranks +
-                     SwapStore::host_bytes(plan.swap_bytes);
+  const u64 part = round_up(ceil_div(plan.pooled_bytes, pooling.ranks), pooling.stripe_bytes);
+  const u64 unused = pooling.card_bytes - std::min(pooling.card_bytes, part);
+  pooling.card_bytes -= unused;
+  plan.device_bytes -= unused;
+  plan.host_bytes +=
+      kPieceBuffers * tier.piece_bytes + part - pooling.card_bytes + SwapStore::host_bytes(plan.swap_bytes);
 }
 
 }  // namespace

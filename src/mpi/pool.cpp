@@ -2,6 +2,12 @@
 
 #include <map>
 
+#include "bigint/backend/backend.hpp"
+
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
 namespace pidigits::mpi {
 namespace {
 
@@ -12,6 +18,15 @@ Tag request_tag(ExternalStore::Transfer transfer) {
 // Messages of one tag between two ranks keep their order, so each finds the receive that was posted for it.
 Tag data_tag(ExternalStore::Transfer transfer) {
   return transfer == ExternalStore::Transfer::read ? Tag::read_data : Tag::write_data;
+}
+
+// Open MPI defines the one, and MPICH the other.
+bool is_cuda_aware() {
+#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+  return MPIX_Query_cuda_support() == 1;
+#else
+  return false;
+#endif
 }
 
 bool have_arrived(std::span<MPI_Request> messages) {
@@ -28,11 +43,13 @@ struct Pool::Header {
   u64 addend_size = 0;
 };
 
-Pool::Pool(World& world, const Pooling& pooling, std::unique_ptr<ExternalStore> disk)
+Pool::Pool(World& world, Device device, const Pooling& pooling, std::unique_ptr<ExternalStore> disk)
     : world_(world),
       pooled_bytes_(pooling.bytes),
       stripe_bytes_(pooling.stripe_bytes),
-      pages_(round_up(pooled_bytes_ / world.size() + 1, stripe_bytes_)),
+      card_bytes_(device.kind == DeviceKind::cpu ? 0 : pooling.card_bytes),
+      reaches_card_(device.kind == DeviceKind::cuda && is_cuda_aware()),
+      pages_(round_up(pooled_bytes_ / world.size() + 1, stripe_bytes_) - card_bytes_ + 1),
       disk_(std::move(disk)) {
   world_.on_poll([this] { serve(); });
 }
@@ -50,22 +67,39 @@ Pool::~Pool() {
   MPI_Barrier(MPI_COMM_WORLD);  // so that no later order finds a rank still in this pool
 }
 
+void Pool::attach(Backend& device) {
+  if (card_bytes_ == 0) return;
+  queue_ = &queue_of(device);
+  while (card_stripes_.size() < card_bytes_ / stripe_bytes_)
+    card_stripes_.push_back(gpu::allocate<std::byte>(*queue_, stripe_bytes_));
+  if (!reaches_card_) staging_ = device.map_host_memory(stripe_bytes_, MappedMemory::Use::downloads);
+}
+
 int Pool::owner_of(u64 offset) const {
   return offset < pooled_bytes_ ? static_cast<int>(offset / stripe_bytes_ % world_.size()) : 0;
 }
 
+u64 Pool::place_of(u64 offset) const {
+  return offset / stripe_bytes_ / world_.size() * stripe_bytes_ + offset % stripe_bytes_;
+}
+
 std::byte* Pool::address_of(u64 offset) const {
-  return static_cast<std::byte*>(pages_.data()) + offset / stripe_bytes_ / world_.size() * stripe_bytes_ +
-         offset % stripe_bytes_;
+  const u64 place = place_of(offset);
+  if (is_on_card(offset)) return card_stripes_[place / stripe_bytes_].get() + place % stripe_bytes_;
+  return static_cast<std::byte*>(pages_.data()) + (place - card_bytes_);
 }
 
 void Pool::transfer_own(Transfer transfer, const Extent& extent) {
   if (extent.offset >= pooled_bytes_)
     return disk_->start(transfer, {{extent.offset - pooled_bytes_, extent.bytes}}).get();
-  if (transfer == Transfer::read) {
-    std::copy_n(address_of(extent.offset), extent.bytes.size(), extent.bytes.data());
+  std::byte *from = address_of(extent.offset), *to = extent.bytes.data();
+  if (transfer == Transfer::write) std::swap(from, to);
+  if (!is_on_card(extent.offset)) {
+    std::copy_n(from, extent.bytes.size(), to);
+  } else if (transfer == Transfer::read) {
+    queue_->download(to, from, extent.bytes.size());
   } else {
-    std::ranges::copy(extent.bytes, address_of(extent.offset));
+    queue_->upload(to, from, extent.bytes.size());
   }
 }
 
@@ -128,16 +162,18 @@ void Pool::serve() {
   });
 }
 
-// What lies on the disk passes through memory one segment at a time. The client has posted its side already.
+// What MPI cannot reach, on the disk or the card, passes through the host one segment at a time. The client
+// has posted its side already.
 void Pool::accept(Service& service, const std::vector<Segment>& segments) {
   const bool sends = service.transfer == Transfer::read;
   for (const auto [offset, size] : segments) {
-    if (offset < pooled_bytes_) {
+    if (is_on_card(offset) ? reaches_card_ : offset < pooled_bytes_) {
       service.messages.push_back(
           post(sends, {address_of(offset), size}, service.client, data_tag(service.transfer)));
       continue;
     }
-    std::vector<std::byte> bytes(size);
+    std::vector<std::byte> of_disk(is_on_card(offset) ? 0 : size);
+    const std::span bytes(is_on_card(offset) ? staging_.for_host() : of_disk.data(), size);
     if (sends) transfer_own(service.transfer, {offset, bytes});
     MPI_Request message = post(sends, bytes, service.client, data_tag(service.transfer));
     MPI_Wait(&message, MPI_STATUS_IGNORE);

@@ -124,7 +124,7 @@ Placement Ranks::open_own_device(const Job& job) {
 std::unique_ptr<ExternalStore> Ranks::open_pool(const PoolPlan& plan, std::unique_ptr<ExternalStore> disk) {
   order_all({.kind = Order::Kind::pool, .pool = plan});
   for (int rank = 1; rank < size(); ++rank) world_.receive<bool>(rank, Tag::ready);
-  return std::make_unique<Pool>(world_, plan.pooling, std::move(disk));
+  return std::make_unique<Pool>(world_, device_.device, plan.pooling, std::move(disk));
 }
 
 // This rank's ranges and trees are like rank 0's, so a little more than that one's memory suffices.
@@ -136,7 +136,8 @@ void Ranks::serve_pool(const PoolPlan& plan) {
   settings.tiers = {own, plan.pool};
   settings.pooling = plan.pooling;
   settings.pooling.rank = world_.rank();
-  Calculator calculator(settings, [&] { return std::make_unique<Pool>(world_, plan.pooling); });
+  Calculator calculator(settings,
+                        [&] { return std::make_unique<Pool>(world_, device_.device, plan.pooling); });
   calculator.on_work([this] { poll(); });
   auto& pool = static_cast<Pool&>(calculator.external_backend()->store());
   const auto execute_other_orders = [this] {
