@@ -233,6 +233,41 @@ DigitTally Digits::read(u64 count, const std::function<void(std::string_view)>& 
   return tally;
 }
 
+Digits::Digits(Calculator& calculator, const LeafTally& step)
+    : calculator_(&calculator), base_(step.base), leaf_digits_(step.leaf_digits) {
+  leaves_.keep(step.leaves);
+}
+
+// An answer for each count, and one for the hash.
+StepAnswers Digits::tally(Calculator& calculator, const LeafTally& step, Portion part) {
+  const Memory::DeviceOnly alone(calculator.memory());
+  const u64 first = part.first(step.leaves.count), count = part.last(step.leaves.count) - first;
+  const DigitTally own = Digits(calculator, {step.leaves.items(first, count), step.leaf_digits, step.base})
+                             .read(count * step.leaf_digits);
+  StepAnswers answers;
+  for (const u64 times : own.counts) answers.push_back({.limbs = {times}});
+  answers.push_back({.limbs = {own.hash.value()}});
+  return answers;
+}
+
+DigitTally Digits::tally(u64 count) const {
+  const u64 ranks = calculator_->memory().ranks_at(leaves_), whole = count / leaf_digits_;
+  if (ranks == 1 || whole < ranks) return read(count);
+  const LeafTally step{leaves_.items(0, whole), leaf_digits_, base_};
+  const StepAnswers answers =
+      calculator_->share(step, ranks, [&](Portion part) { return tally(*calculator_, step, part); });
+  DigitTally all;
+  Portion part{0, ranks};
+  for (auto answer = answers.begin(); answer != answers.end(); ++part.rank) {
+    DigitTally next;
+    for (u64& times : next.counts) times = answer++->limbs[0];
+    next.hash = Residue(answer++->limbs[0]);
+    all.append(next, (part.last(whole) - part.first(whole)) * leaf_digits_, base_);
+  }
+  tally_text(all, excerpt(whole * leaf_digits_, count), base_);
+  return all;
+}
+
 std::string to_decimal(Calculator& calculator, const Limbs& x) {
   const u64 bits = calculator.backend().bit_length(x);
   if (bits == 0) return "0";

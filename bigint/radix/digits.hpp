@@ -22,9 +22,15 @@ class Digits {
   // Of the first `count` digits, which also go to `take` if there is one.
   DigitTally read(u64 count, const std::function<void(std::string_view)>& take = {}) const;
 
+  // The same where nobody takes them, so that ranks can share the work; and one rank's portion of that.
+  DigitTally tally(u64 count) const;
+  static StepAnswers tally(Calculator& calculator, const LeafTally& step, Portion part);
+
   const Limbs& leaves() const { return leaves_; }
 
  private:
+  Digits(Calculator& calculator, const LeafTally& step);
+
   // The limbs [first, last) of the text.
   Buffer text_limbs(u64 first, u64 last) const;
 

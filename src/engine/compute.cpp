@@ -54,7 +54,7 @@ Converted convert(Calculator& calculator, const Job& job, const BinaryValue& val
       result.digits.emplace(calculator, value.limbs.low(value.fraction_limbs), end + 1, base);
   observer.produced(digits.leaves().items(digits.leaves().count / 2, 1).top(1));
   const u64 quoted = std::min(wanted, kLastDigits);
-  result.tally = digits.read(wanted - quoted);
+  result.tally = digits.tally(wanted - quoted);
   const std::string tail = digits.excerpt(wanted - quoted, end + 1);
   result.last_digits = tail.substr(0, quoted);
   tally_text(result.tally, result.last_digits, base);

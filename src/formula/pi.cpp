@@ -49,7 +49,36 @@ u64 terms_for(const SeriesFormula& formula, u64 size) {
   return static_cast<u64>(static_cast<double>(bits_of(size + 1)) / formula.bits_per_term) + 2;
 }
 
-Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u64 size) {
+Buffer root_factor(const SeriesContext& context, const SeriesFormula& formula, u64 size) {
+  Calculator& calculator = context.calculator;
+  context.observer.enter(Phase::square_root);
+  Buffer root =
+      fixed::inverse_square_root(calculator, fixed::constant(calculator, formula.radicand, 1), size);
+  calculator.combine({root, {root, static_cast<i64>(formula.numerator)}});
+  context.observer.produced(root);
+  return root;
+}
+
+// Ranks lose time by sharing a product. So rank 0 takes the root alone, and fewer terms for it, where it has
+// the time and the room. `root` stays empty otherwise.
+PartialSum sum_beside_root(const SeriesContext& context, const SeriesFormula& formula, TermRange range,
+                           Buffer& root) {
+  constexpr double kShareOfRoot = 0.045;  // in the time of both
+  constexpr u64 kRoomOfRoot = 7;          // over its size
+  Calculator& calculator = context.calculator;
+  if (const double busy = kShareOfRoot * range.ranks;
+      range.ranks > 1 && busy < 0.75 &&
+      calculator.memory().device_arena().room() >= kRoomOfRoot * range.precision)
+    range.busy = busy;
+  return sum_range(context, range, [&] {
+    root = calculator.allocate(range.precision);
+    const Memory::DeviceOnly alone(calculator.memory());
+    calculator.copy(root, root_factor(context, formula, range.precision));
+    context.observer.enter(Phase::series);
+  });
+}
+
+Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u64 size, Buffer& root) {
   auto& [calculator, observer, checkpoints, team] = context;
   if (const auto saved = checkpoints.found(Milestone::quotient); !saved.empty()) {
     return std::move(checkpoints.load<1>(saved.front())[0]);
@@ -58,7 +87,7 @@ Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u
   if (last > kMaxTerms) throw ResourceError("the series would need more than 2^38 terms");
   observer.enter(Phase::series);
   const Segment& segment = formula.series.segments().front();  // there is no other
-  PartialSum sum = sum_range(context, {segment, 1, last, size, 0, context.ranks()});
+  PartialSum sum = sum_beside_root(context, formula, {segment, 1, last, size, 0, context.ranks()}, root);
   observer.produced(sum.t.top(size));
 
   observer.enter(Phase::division);
@@ -97,13 +126,10 @@ Factors pi_factors(const SeriesContext& context, Algorithm algorithm, u64 size) 
   if (algorithm == Algorithm::brent_salamin)
     return brent_salamin_pi(calculator, size, context.observer, context.checkpoints);
   const SeriesFormula& formula = formula_of(algorithm);
-  Buffer quotient = inverse_sum(context, formula, size);
+  Buffer root;
+  Buffer quotient = inverse_sum(context, formula, size, root);
   calculator.compact({&quotient});
-  context.observer.enter(Phase::square_root);
-  Buffer root =
-      fixed::inverse_square_root(calculator, fixed::constant(calculator, formula.radicand, 1), size);
-  calculator.combine({root, {root, static_cast<i64>(formula.numerator)}});
-  context.observer.produced(root);
+  if (root.size == 0) root = root_factor(context, formula, size);
   return {std::move(quotient), std::move(root)};
 }
 

@@ -23,7 +23,8 @@ constexpr std::size_t kFirstResidue = 2;
 
 // Cuts the terms as the ranks are cut, by the bits of Q: later terms are longer and cost more.
 u64 balanced_point(const TermRange& range, int left_ranks) {
-  const double wanted = log2_q(range.segment, range.first, range.last).upper * left_ranks / range.ranks;
+  const double wanted = log2_q(range.segment, range.first, range.last).upper * (left_ranks - range.busy) /
+                        (range.ranks - range.busy);
   u64 low = 1;  // pairs of terms
   for (u64 high = (range.last - range.first - 1) / 2; low < high;) {
     const u64 pairs = (low + high) / 2;
@@ -39,6 +40,7 @@ u64 balanced_point(const TermRange& range, int left_ranks) {
 std::pair<TermRange, TermRange> cut(const TermRange& range, u64 middle) {
   std::pair parts(range, range);
   parts.first.last = parts.second.first = middle;
+  parts.first.busy = parts.second.busy = 0;
   parts.second.precision = precision_after(range.segment, range.first, middle, range.precision);
   return parts;
 }
@@ -47,6 +49,7 @@ std::pair<TermRange, TermRange> cut_among_ranks(const TermRange& range) {
   const int left_ranks = range.ranks / 2;
   auto [left, right] = cut(range, balanced_point(range, left_ranks));
   left.ranks = left_ranks;
+  left.busy = range.busy;
   right.rank += left_ranks;
   right.ranks -= left_ranks;
   return {left, right};
@@ -80,8 +83,9 @@ bool holds(const TermRange& range, const Piece& piece) {
 // and rank 0 merges those, with long products that all of them share.
 class Summation {
  public:
-  Summation(const SeriesContext& context, const TermRange& whole)
+  Summation(const SeriesContext& context, const TermRange& whole, const std::function<void()>& aside)
       : calculator_(context.calculator),
+        aside_(aside),
         checker_(calculator_, whole.checked),
         levels_(levels_for(calculator_, whole)),
         splitter_(calculator_, whole.segment, whole.first, whole.last, levels_, whole.checked),
@@ -108,7 +112,7 @@ class Summation {
 
  private:
   PartialSum compute(const TermRange& range) {
-    const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled] = range;
+    const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled, busy] = range;
     if (!of_round_.empty() && is_for_one_rank(range)) return std::move(of_round_.extract(first).mapped());
     const bool holds_saved =
         std::ranges::any_of(saved_, [&](const Piece& piece) { return holds(range, piece); });
@@ -151,6 +155,7 @@ class Summation {
           calculator_, part.segment, part.first, part.last, part.precision, part.cancelled, true);
       if (part.rank != 0 && !calculator_.is_dry_run()) team_->order(part, numbers_of(sum));
     }
+    if (ranges.front().busy != 0) aside_();
     PartialSum& own = of_round_[ranges.front().first];
     own.residues = sum_into_pool(calculator_, ranges.front(), numbers_of(own));
     for (const TermRange& part : ranges) {
@@ -208,6 +213,7 @@ class Summation {
   }
 
   Calculator& calculator_;
+  const std::function<void()>& aside_;
   Checker checker_;
   Levels levels_;
   Splitter splitter_;
@@ -223,12 +229,13 @@ class Summation {
 
 }  // namespace
 
-PartialSum sum_range(const SeriesContext& context, const TermRange& range) {
-  return Summation(context, range).sum(range);
+PartialSum sum_range(const SeriesContext& context, const TermRange& range,
+                     const std::function<void()>& aside) {
+  return Summation(context, range, aside).sum(range);
 }
 
 SumResidues sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool) {
-  const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled] = range;
+  const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled, busy] = range;
   const Memory::DeviceOnly alone(calculator.memory());
   PartialSum sum =
       Splitter(calculator, segment, first, last, levels, checked).sum_terms(first, last, precision);

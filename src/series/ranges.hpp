@@ -17,6 +17,7 @@ struct TermRange {
   // Of a sum for the pool, rank 0 plans the tree, and so knows how much of the common factor stays cancelled.
   Levels levels{};
   double cancelled = 0;
+  double busy = 0;  // the share of its first rank's time that other work takes
 };
 
 using SumLimbs = std::array<Limbs, kSumNumbers.size()>;
@@ -42,8 +43,10 @@ struct SeriesContext {
   int ranks() const { return team != nullptr ? static_cast<int>(calculator.memory().ranks()) : 1; }
 };
 
-// On rank 0.
-PartialSum sum_range(const SeriesContext& context, const TermRange& range);
+// On rank 0. If the ranks sum the whole range in one round, this one also calls `aside`, which is the work
+// that keeps it busy.
+PartialSum sum_range(const SeriesContext& context, const TermRange& range,
+                     const std::function<void()>& aside = {});
 
 // A range of one rank, summed on its device and left in the pool, in the standard form. Returns its seals.
 SumResidues sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool);

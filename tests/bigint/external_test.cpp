@@ -272,7 +272,13 @@ TEST_CASE("Ranks share the work of a long product, and of a conversion", "[devic
   for (const int base : {10, 16}) {
     const u64 count = base == 10 ? kDigits : kDigits / 2;
     std::string text;
-    Digits(ranks[0], limbs, count, base).read(count, [&](std::string_view piece) { text += piece; });
+    const Digits digits(ranks[0], limbs, count, base);
+    digits.read(count, [&](std::string_view piece) { text += piece; });
+    DigitTally expected;
+    tally_text(expected, text, base);
+    const DigitTally shared = digits.tally(count);
+    CHECK(shared.hash == expected.hash);
+    CHECK(shared.counts == expected.counts);
     mpz_class power;
     mpz_ui_pow_ui(power.get_mpz_t(), base, count);
     CHECK((text == text_of(shifted(x * power, -bits_of(kSize)), base, count)));
