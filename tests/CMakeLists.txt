@@ -46,10 +46,12 @@ set_tests_properties(opencl PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${opencl
 
 if(TARGET pidigits-mpi)
   add_dependencies(pidigits-tests pidigits-mpi)
-  add_test(NAME mpi COMMAND pidigits-tests --device cpu "[mpi]")
+  add_test(NAME mpi COMMAND pidigits-tests --device cpu "[mpi]~[mpi-card]")
   add_test(NAME mpi-cuda COMMAND pidigits-tests --device cuda "[mpi]~[cpu]")
   add_test(NAME mpi-hosts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mpi/on-hosts $<TARGET_FILE_DIR:pidigits-mpi>)
-  set_tests_properties(mpi-cuda mpi-hosts PROPERTIES SKIP_RETURN_CODE 77)
+  # The other cases would spend minutes in PoCL's compiler.
+  add_test(NAME mpi-opencl COMMAND pidigits-tests --device opencl "a rank that finds no card*")
+  set_tests_properties(mpi-cuda mpi-opencl mpi-hosts PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 if(TARGET pidigits-python)

@@ -113,6 +113,21 @@ TEST_CASE("no rank needs the room for a whole number", "[mpi][cpu]") {
   CHECK((outcome.out == output_of("pidigits " + job)));
 }
 
+// A host has about 1 MiB for the pool, and a number of this job has 1.2.
+TEST_CASE("a pool lies on the cards and in their hosts", "[.][mpi][mpi-card]") {
+  const Scratch folder;
+  const Outcome outcome =
+      folder.shell(on_ranks(3, "3e6 --device-memory 8MiB --host-memory 131MiB --report report.json"));
+  CAPTURE(outcome.err);
+  REQUIRE(outcome.status == 0);
+  CHECK((outcome.out == output_of("pidigits 3e6 --device cpu")));
+  const nlohmann::json ranks = nlohmann::json::parse(folder.read("report.json"))["ranks"];
+  for (const nlohmann::json& rank : ranks) {
+    CHECK(rank["sent"].get<u64>() > 10'000'000);
+    CHECK(rank["device_peak"].get<u64>() <= 8 << 20);
+  }
+}
+
 TEST_CASE("a rank that dies in a pool loses no checkpoint", "[mpi]") {
   const Scratch folder;
   const std::string job = "6e6 --checkpoint saved --checkpoint-every 0s -o pi.txt --report report.json";
@@ -136,8 +151,7 @@ TEST_CASE("a checkpoint of three ranks resumes on two", "[mpi]") {
   CHECK((folder.read("pi.txt") == output_of("pidigits 3e6")));
 }
 
-TEST_CASE("a rank that finds no card ends the job with its message, and no file", "[mpi][mpi-card]") {
-  if (device().kind == DeviceKind::cpu) return;
+TEST_CASE("a rank that finds no card ends the job with its message, and no file", "[.][mpi][mpi-card]") {
   const Scratch folder;
   const Outcome outcome =
       folder.shell(with_second_rank("CUDA_VISIBLE_DEVICES= OCL_ICD_VENDORS=/none OCL_ICD_FILENAMES= exec",
