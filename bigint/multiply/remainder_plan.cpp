@@ -179,10 +179,12 @@ class Search {
                            own_blocks * static_cast<double>(transforms * length) *
                                (costs.transform + column_passes * costs.column_pass);
     if (ranks > 1) {
-      const double exchanges = ntt::kPrimes * static_cast<double>(transforms) * own_blocks;
+      // A round's exchanges go together, unless they pass through a card's host.
+      const u64 meetings = ntt::kPrimes / plan.primes_in_slots *
+                           (traits.computes_in_host_memory ? plan.rounds() + 1 : plan.rounds() * transforms);
       const u64 sent = ntt::kPrimes * transforms * plan.blocks * (length - length / ranks) * sizeof(u32);
       plan.cost =
-          Totals{work_, seconds + costs.exchange * exchanges} +
+          Totals{work_, seconds + costs.exchange * static_cast<double>(meetings)} +
           (calculator_.cost_of_moving(memory_.open_tiers() - 1, sent) + moving_operands_ + moving_results_)
               .shared_by(ranks);
       return;

@@ -83,7 +83,7 @@ TEST_CASE("ranks pool their memory, and share the work of every phase", "[mpi]")
   // Cards pool only what does not fit one of them, and share only longer numbers than cores do.
   const auto [on_cpu, on_card, options] = GENERATE(table<std::string, std::string, std::string>({
       {"4e6", "4e7", ""},
-      {"2e6", "3e7", " --algorithm brent-salamin"},
+      {"3e6", "3e7", " --algorithm brent-salamin"},
       {"6e6", "6e7", " --hex --constant 'sqrt(2)'"},
       {"1e6", "2e7", " --constant catalan"},
   }));
