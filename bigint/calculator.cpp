@@ -4,6 +4,7 @@
 
 #include "bigint/external/external_backend.hpp"
 #include "bigint/multiply/planner.hpp"
+#include "bigint/multiply/remainders.hpp"
 #include "bigint/multiply/schedule.hpp"
 #include "bigint/self_test.hpp"
 #include "platform/host.hpp"
@@ -32,7 +33,7 @@ std::vector<Limbs> external_numbers_of(Products products) {
 u64 CalculatorSettings::fixed_bytes() const {
   const Tier& last = tiers.back();
   const u64 workspace = last.is_external() ? PieceWorkspace(traits, last.piece_bytes).bytes() : 0;
-  return traits.fixed_bytes + multiplier->fixed_bytes() + workspace;
+  return traits.fixed_bytes + multiplier->fixed_bytes() + workspace + pooling.card_bytes;
 }
 
 CalculatorSettings CalculatorSettings::of(const DeviceInfo& device, MultiplierChoice multiplier, int threads,
@@ -123,7 +124,11 @@ u64 Calculator::carry_scratch(const Limbs& out) const {
 void Calculator::combine(const Combination& sum) {
   if (sum.out.size == 0) return;
   backend().combine(sum, memory_.allocate_on_device(carry_scratch(sum.out)));
-  totals_ = totals_ + cost_of_moving({sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)});
+  for (const Limbs& x : {sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)}) {
+    // Ranks compute the stripes that they hold.
+    if (x.data != sum.out.data || memory_.ranks_at(x) == 1)
+      totals_ = totals_ + cost_of_moving({x}).shared_by(memory_.ranks_at(sum.out));
+  }
 }
 
 void Calculator::copy(const Limbs& to, const Limbs& from) {
@@ -163,12 +168,17 @@ void Calculator::multiply(const Product& product, KeptSpectrum& kept) {
 
 std::optional<Estimate> Calculator::estimate_uncut(Products products, const Arena& device) const {
   std::optional<Estimate> estimate = settings_.multiplier->estimate(products);
+  if (!estimate) return std::nullopt;
+  bool may_be_shared = false;
   for (const Limbs& x : external_numbers_of(products)) {
-    // Ranks share a long product, even where one of them has the room for it.
-    if (!estimate || (memory_.ranks() > 1 && memory_.is_long(x.size / 2))) return std::nullopt;
+    may_be_shared |= memory_.ranks() > 1 && memory_.is_long(x.size / 2);
     estimate->scratch += round_up(x.size, Arena::kAlignment);
   }
-  return estimate && estimate->memory() <= device.room() ? estimate : std::nullopt;
+  if (estimate->memory() > device.room()) return std::nullopt;
+  const auto shared = may_be_shared ? plan_remainders(*this, products, memory_.arenas()) : std::nullopt;
+  const bool is_slower =
+      shared && shared->cost.seconds < estimate->seconds + cost_of_moving(products).seconds;
+  return is_slower ? std::nullopt : estimate;
 }
 
 void Calculator::multiply_uncut(Products products, const Estimate& estimate, const Spectrum& kept) {

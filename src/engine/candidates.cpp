@@ -33,6 +33,13 @@ u64 max_local_limbs(const Job& job, const DeviceInfo& device) {
   return ranks_of(job) == 1 ? UINT64_MAX : std::max(working_limbs(job) / (4 * ranks_of(job)), min_limbs);
 }
 
+// Each stripe of a sum leaves a carry for rank 0, so a number has only enough of them to be spread evenly.
+u64 stripe_bytes_for(const Job& job) {
+  constexpr u64 kStripesOfRank = 16, kMaxBytes = 64 << 20;
+  const u64 bytes = sizeof(u64) * working_limbs(job) / (kStripesOfRank * ranks_of(job));
+  return std::bit_floor(std::clamp(bytes, Pooling::kMinStripeBytes, kMaxBytes));
+}
+
 // A piece holds a block of each operand. With 2.2 bytes for each limb of the job's numbers their product has
 // about 16 blocks, and with a sixth of that it has the most that are possible. Only a job that needs it for
 // that gets more than the usual share of the memory.
@@ -92,19 +99,27 @@ Candidates with_reserves(CalculatorSettings settings, const DeviceInfo& device, 
   return all;
 }
 
-// Each rank gives a card's host to the pool, or more and more of the memory that it computes in.
+// Each rank gives the pool a share of the memory that it computes in, and a card's host.
 Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const MemoryBudget& budget) {
   const u64 ranks = ranks_of(job);
   const u64 device = unpooled.tiers.front().bytes;
   Candidates all;
   const auto add = [&](u64 arena, u64 given) {
     CalculatorSettings& settings = all.emplace_back(unpooled);
-    settings.pooling.bytes = ranks * (given - given % Team::kPoolStripeBytes);
+    settings.pooling.bytes = ranks * (given - given % settings.pooling.stripe_bytes);
     settings.tiers.front().bytes = arena;
     settings.tiers.back().bytes += settings.pooling.bytes;
   };
   if (!budget.is_one_memory) {
-    add(device, budget.host);
+    const u64 stripe = unpooled.pooling.stripe_bytes;
+    for (const u64 percent : {65, 35, 10}) {
+      const u64 on_card = device / 100 * percent / stripe * stripe;
+      add(device - on_card, on_card + less(budget.host, stripe));  // a stripe on its way takes room too
+      all.back().pooling.card_bytes = on_card;
+    }
+    // A card may multiply faster than its link carries the operands. Then the ranks share only the terms.
+    all.push_back(all.back());
+    all.back().pooling.max_local_limbs = UINT64_MAX;
     return all;
   }
   // With this much, a rank sums its terms in one round.
@@ -137,12 +152,11 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
 
   MemoryBudget budget = budget_of_each_rank(job, device);
   CalculatorSettings settings = settings_for(job, device, job.threads, budget.device, searching);
-  settings.pooling = {.ranks = ranks, .max_local_limbs = max_local_limbs(job, device)};
+  settings.pooling = {
+      .ranks = ranks, .max_local_limbs = max_local_limbs(job, device), .stripe_bytes = stripe_bytes_for(job)};
   u64& host = budget.is_one_memory ? budget.device : budget.host;
   Tier& external = settings.tiers.emplace_back(
-      last == LastTier::disk
-          ? disk_tier(job, host)
-          : Tier{.byte_seconds = job.team->link_byte_seconds() / static_cast<double>(ranks)});
+      last == LastTier::disk ? disk_tier(job, host) : Tier{.byte_seconds = job.team->link_byte_seconds()});
   // The pieces and the disk's checksums lie in the host's memory.
   const u64 checksums = checksum_bytes(external.bytes);
   const u64 for_pieces = std::min(checksums > host / 8 ? less(host, checksums) : host, budget.device);

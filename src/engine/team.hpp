@@ -1,5 +1,5 @@
-// Other processes that help with a job. Rank 0 runs it as usual and hands out ranges of terms and, where they
-// pool their memory, parts of the long operations.
+// Other processes that help with a job. Rank 0 runs it as usual and keeps its long numbers in the memory that
+// they pool. It hands out ranges of terms, and parts of the long operations.
 #pragma once
 
 #include "engine/plan.hpp"
@@ -11,6 +11,8 @@ namespace pidigits {
 // Where another rank fails, any of these throws its error.
 class Team : public SeriesTeam {
  public:
+  virtual int size() const = 0;
+
   // Has every rank open a device, and returns this one's. The job's multiplier, threads and budgets hold for
   // each rank.
   virtual DeviceInfo start(const Job& job) = 0;
@@ -28,7 +30,6 @@ class Team : public SeriesTeam {
   // For a byte to cross one rank's link.
   virtual double link_byte_seconds() const { return 1 / 10e9; }
 
-  static constexpr u64 kPoolStripeBytes = 256 << 10;
   struct PoolPlan {
     Tier device, pool;  // rank 0's
     Pooling pooling;    // with the planned bytes

@@ -23,7 +23,8 @@ constexpr std::size_t kFirstResidue = 2;
 
 // Cuts the terms as the ranks are cut, by the bits of Q: later terms are longer and cost more.
 u64 balanced_point(const TermRange& range, int left_ranks) {
-  const double wanted = log2_q(range.segment, range.first, range.last).upper * left_ranks / range.ranks;
+  const double wanted = log2_q(range.segment, range.first, range.last).upper * (left_ranks - range.busy) /
+                        (range.ranks - range.busy);
   u64 low = 1;  // pairs of terms
   for (u64 high = (range.last - range.first - 1) / 2; low < high;) {
     const u64 pairs = (low + high) / 2;
@@ -39,6 +40,7 @@ u64 balanced_point(const TermRange& range, int left_ranks) {
 std::pair<TermRange, TermRange> cut(const TermRange& range, u64 middle) {
   std::pair parts(range, range);
   parts.first.last = parts.second.first = middle;
+  parts.first.busy = parts.second.busy = 0;
   parts.second.precision = precision_after(range.segment, range.first, middle, range.precision);
   return parts;
 }
@@ -47,6 +49,7 @@ std::pair<TermRange, TermRange> cut_among_ranks(const TermRange& range) {
   const int left_ranks = range.ranks / 2;
   auto [left, right] = cut(range, balanced_point(range, left_ranks));
   left.ranks = left_ranks;
+  left.busy = range.busy;
   right.rank += left_ranks;
   right.ranks -= left_ranks;
   return {left, right};
@@ -63,10 +66,12 @@ void list_one_rank_ranges(const TermRange& range, std::vector<TermRange>& ranges
   list_one_rank_ranges(right, ranges);
 }
 
-// Where ranks pool their memory, this process only merges.
-Levels levels_for(const Calculator& calculator, const TermRange& whole, bool pooled) {
+SumLimbs numbers_of(const PartialSum& sum) { return {sum.r, sum.q, sum.t, sum.dq, sum.dt}; }
+
+// A range of several ranks is only merged.
+Levels levels_for(const Calculator& calculator, const TermRange& whole) {
   Levels levels = plan_levels(calculator, whole.segment, whole.first, whole.last, whole.precision);
-  if (pooled) levels.dividing = {};
+  if (!is_for_one_rank(whole)) levels.dividing = {};
   return levels;
 }
 
@@ -74,16 +79,15 @@ bool holds(const TermRange& range, const Piece& piece) {
   return range.first <= piece.first && piece.last <= range.last;
 }
 
-// Ranks work in one of two ways. Without a pool, each sums one range, and the sums merge up a tree of ranks.
-// With one, they go through the series in rounds: each sums a range that fits its device and leaves it in the
-// pool, and rank 0 merges those, with long products that all of them share.
+// Ranks go through the series in rounds: each sums a range that fits its device and leaves it in the pool,
+// and rank 0 merges those, with long products that all of them share.
 class Summation {
  public:
-  Summation(const SeriesContext& context, const TermRange& whole)
+  Summation(const SeriesContext& context, const TermRange& whole, const std::function<void()>& aside)
       : calculator_(context.calculator),
-        pooled_(calculator_.memory().ranks() > 1),
+        aside_(aside),
         checker_(calculator_, whole.checked),
-        levels_(levels_for(calculator_, whole, pooled_)),
+        levels_(levels_for(calculator_, whole)),
         splitter_(calculator_, whole.segment, whole.first, whole.last, levels_, whole.checked),
         team_(context.team),
         checkpoints_(context.checkpoints),
@@ -112,51 +116,54 @@ class Summation {
 
  private:
   PartialSum compute(const TermRange& range) {
-    const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled] = range;
+    const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled, busy] = range;
     if (!of_round_.empty() && is_for_one_rank(range)) return std::move(of_round_.extract(first).mapped());
     const bool holds_saved =
         std::ranges::any_of(saved_, [&](const Piece& piece) { return holds(range, piece); });
     if (last - first < kFewestCutTerms || (!holds_saved && ranks == 1 && last - first <= piece_terms_)) {
       return splitter_.sum_terms(first, last, precision);
     }
-    const bool awaits_round = pooled_ && of_round_.empty();
-    if (holds_saved || ranks == 1 || (awaits_round && !fits_one_round(range))) {
-      const auto [left, right] = cut(range, cut_point(range));
-      return join(range, left, right);
-    }
-    if (awaits_round) sum_round(range);
-    const auto [left, right] = cut_among_ranks(range);
-    if (!pooled_ && !calculator_.is_dry_run()) team_->order(right);
+    if (of_round_.empty() && !holds_saved && ranks > 1) sum_round(plan_round(range));
+    const auto [left, right] = of_round_.empty() ? cut(range, cut_point(range)) : cut_among_ranks(range);
     return join(range, left, right);
   }
 
-  // A rank's sum, with its halves and their transforms, takes about so many times the room of its Q.
-  bool fits_one_round(const TermRange& range) const {
-    const u64 room_of_sum = range.segment.terms.harmonic ? 18 : 10;
-    const Sizes sizes(range.segment, range.first, range.last);
-    const u64 size = std::min(std::max(sizes.q, sizes.r) / range.ranks, 2 * range.precision);
-    return room_of_sum * size <= calculator_.memory().device_arena().room() &&
-           (range.last - range.first) / range.ranks <= piece_terms_;
-  }
-
-  void sum_round(const TermRange& range) {
-    std::vector<TermRange> ranges;
-    list_one_rank_ranges(range, ranges);
-    for (TermRange& part : ranges) {
-      part.levels = levels_for(calculator_, part, false);
+  // A part for each rank, or none where one of them would be too long.
+  std::vector<TermRange> plan_round(const TermRange& range) const {
+    const u64 room = calculator_.memory().device_arena().room();
+    // Its numbers take their room once as halves, once whole, and once for their products.
+    const auto fits = [&](const TermRange& part, u64 parts, double cancelled) {
+      const Sizes sizes(part.segment, part.first, part.last, cancelled);
+      const auto cut = [&](u64 size) { return std::min(size / parts, 2 * part.precision); };
+      return 3 * (cut(sizes.r) + (part.segment.terms.harmonic ? 4 : 2) * cut(sizes.q)) <= room;
+    };
+    // No common factor is two thirds of the numbers, and finding it takes time.
+    if ((range.last - range.first) / range.ranks > piece_terms_ || !fits(range, 3 * range.ranks, 0))
+      return {};
+    std::vector<TermRange> parts;
+    list_one_rank_ranges(range, parts);
+    for (TermRange& part : parts) {
+      part.levels = levels_for(calculator_, part);
       // Less a bit, for the rounding of the sums of bits.
       part.cancelled =
           std::max(cancelled_bits(part.segment, part.levels, part.first, part.last, part.precision) - 1, 0.0);
+      if (!fits(part, 1, part.cancelled)) return {};
+    }
+    return parts;
+  }
+
+  void sum_round(const std::vector<TermRange>& ranges) {
+    if (ranges.empty()) return;
+    for (const TermRange& part : ranges) {
       const PartialSum& sum = of_round_[part.first] = allocate_standard_sum(
           calculator_, part.segment, part.first, part.last, part.precision, part.cancelled, true);
       if (part.rank != 0 && !calculator_.is_dry_run()) team_->order(part, numbers_of(sum));
     }
-    PartialSum& own = of_round_[range.first];
+    if (ranges.front().busy != 0) aside_();
+    PartialSum& own = of_round_[ranges.front().first];
     own.residues = sum_into_pool(calculator_, ranges.front(), numbers_of(own));
     for (const TermRange& part : ranges) {
-      PartialSum& sum = of_round_[part.first];
-      if (part.rank != 0 && !calculator_.is_dry_run())
-        sum.residues = team_->collect(part, calculator_.backend(), sum);
+      if (part.rank != 0 && !calculator_.is_dry_run()) of_round_[part.first].residues = team_->collect(part);
     }
   }
 
@@ -173,23 +180,14 @@ class Summation {
   }
 
   PartialSum join(const TermRange& range, const TermRange& left, const TermRange& right) {
-    const bool right_first = (range.ranks == 1 || (pooled_ && of_round_.empty())) &&
-                             sums_right_first(range.segment, range.first, range.last, range.precision);
+    const bool right_first =
+        of_round_.empty() && sums_right_first(range.segment, range.first, range.last, range.precision);
     PartialSum earlier = sum(right_first ? right : left);
     waiting_.push_back(&earlier);
-    PartialSum later = right_first                           ? sum(left)
-                       : pooled_ || right.rank == range.rank ? sum(right)
-                                                             : collect(right);
+    PartialSum later = sum(right_first ? left : right);
     waiting_.pop_back();
     if (right_first) std::swap(earlier, later);
     return splitter_.merge(std::move(earlier), std::move(later), range.precision);
-  }
-
-  PartialSum collect(const TermRange& range) {
-    PartialSum sum =
-        allocate_standard_sum(calculator_, range.segment, range.first, range.last, range.precision);
-    if (!calculator_.is_dry_run()) sum.residues = team_->collect(range, calculator_.backend(), sum);
-    return sum;
   }
 
   PartialSum load(const Piece& piece) {
@@ -219,7 +217,7 @@ class Summation {
   }
 
   Calculator& calculator_;
-  bool pooled_;
+  const std::function<void()>& aside_;
   Checker checker_;
   Levels levels_;
   Splitter splitter_;
@@ -235,22 +233,21 @@ class Summation {
 
 }  // namespace
 
-PartialSum sum_range(const SeriesContext& context, const TermRange& range) {
-  PartialSum sum = Summation(context, range).sum(range);
-  return range.rank == 0 ? std::move(sum)
-                         : standard_sum(context.calculator, range.segment, std::move(sum), range.precision, 0,
-                                        range.checked);
+PartialSum sum_range(const SeriesContext& context, const TermRange& range,
+                     const std::function<void()>& aside) {
+  return Summation(context, range, aside).sum(range);
 }
 
 SumResidues sum_into_pool(Calculator& calculator, const TermRange& range, const SumLimbs& in_pool) {
-  const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled] = range;
+  const auto& [segment, first, last, precision, rank, ranks, checked, levels, cancelled, busy] = range;
   const Memory::DeviceOnly alone(calculator.memory());
   PartialSum sum =
       Splitter(calculator, segment, first, last, levels, checked).sum_terms(first, last, precision);
   const SumLimbs own =
       numbers_of(sum = standard_sum(calculator, segment, std::move(sum), precision, cancelled, checked));
   for (std::size_t i = 0; i < own.size(); ++i) {
-    if (own[i].size != in_pool[i].size) throw CheckError(kOtherSizes);
+    if (own[i].size != in_pool[i].size)
+      throw CheckError("a rank's sum has other sizes than were planned: all ranks must run the same build");
     calculator.copy(in_pool[i], own[i]);
   }
   return sum.residues;

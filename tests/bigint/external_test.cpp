@@ -1,6 +1,7 @@
 // An external tier against GMP, with several calculators on threads in the place of ranks.
 #include <unistd.h>
 
+#include <atomic>
 #include <barrier>
 #include <cstring>
 
@@ -20,6 +21,8 @@ namespace {
 
 constexpr u64 kSmallPieceBytes = (512 << 10) + kPieceSlackBytes;
 
+constexpr u64 kStripeBytes = 200'000;  // longer than a sum's piece
+
 class FakeRanks {
  public:
   FakeRanks(u64 count, u64 device_limbs, u64 pool_limbs, u64 host_limbs = 0)
@@ -34,13 +37,15 @@ class FakeRanks {
       if (host_limbs != 0)
         chosen.tiers.insert(chosen.tiers.begin() + 1,
                             {.bytes = host_limbs * sizeof(u64), .byte_seconds = 1e-11});
-      chosen.pooling = {rank, count, 2000, pool_.size()};
+      chosen.pooling = {rank, count, 2000, pool_.size(), kStripeBytes};
       ranks_.push_back(std::make_unique<Calculator>(
           chosen, [this, rank] { return std::make_unique<Store>(*this, rank); }));
     }
   }
 
   Calculator& operator[](std::size_t rank) { return *ranks_[rank]; }
+  // Of the transfers since the last call, the bytes of stripes that another rank holds.
+  u64 take_remote_bytes() { return remote_bytes_.exchange(0); }
 
  private:
   struct Store final : ExternalStore {
@@ -51,6 +56,10 @@ class FakeRanks {
       return std::async(std::launch::deferred, [this, transfer, extents] {
         for (const auto& [offset, bytes] : extents) {
           if (offset + bytes.size() > team.pool_.size()) throw std::logic_error("beyond the store");
+          for (u64 at = offset, size = 0; at < offset + bytes.size(); at += size) {
+            size = std::min(kStripeBytes - at % kStripeBytes, offset + bytes.size() - at);
+            if (at / kStripeBytes % team.ranks_.size() != rank) team.remote_bytes_ += size;
+          }
           std::byte* place = team.pool_.data() + offset;
           transfer == Transfer::read ? std::copy_n(place, bytes.size(), bytes.data())
                                      : std::copy_n(bytes.data(), bytes.size(), place);
@@ -70,7 +79,11 @@ class FakeRanks {
       return answers;
     }
 
-    void exchange(const Parcels& sent, const Parcels& received) override {
+    std::future<void> exchange(const Parcels& sent, const Parcels& received) override {
+      return std::async(std::launch::deferred, [&] { meet(sent, received); });
+    }
+
+    void meet(const Parcels& sent, const Parcels& received) {
       team.sent_[rank] = &sent;
       team.meeting_.arrive_and_wait();
       for (u64 other = 0; other < team.sent_.size(); ++other) {
@@ -88,6 +101,7 @@ class FakeRanks {
   std::vector<std::byte> pool_;
   std::vector<const Parcels*> sent_;
   std::barrier<> meeting_;
+  std::atomic<u64> remote_bytes_ = 0;
   std::vector<std::unique_ptr<Calculator>> ranks_;
 };
 
@@ -140,6 +154,22 @@ TEST_CASE("Sums of local and external numbers carry across pieces and ranks", "[
   }
 }
 
+TEST_CASE("A rank sums and checks the stripes that it holds", "[device]") {
+  constexpr u64 kSize = 170'000;
+  FakeRanks ranks(3, 100'000, 200'000);
+  Calculator& calculator = ranks[0];
+  const mpz_class x = Numbers(47).number(kSize);
+  const Buffer whole = placed(calculator, x, kSize, true);
+  const Limbs top = whole.from(1234);
+  ranks.take_remote_bytes();
+  calculator.combine({top, {top, 12345}});
+  const Residue residue = calculator.backend().residue(top);
+  CHECK(ranks.take_remote_bytes() < 1000);  // the carries
+  const mpz_class expected = low_limbs(shifted(x, -bits_of(1234)) * 12345, top.size);
+  CHECK(to_mpz(calculator, top) == expected);
+  CHECK(residue.value() == mpz_fdiv_ui(expected.get_mpz_t(), Residue::kPrime));
+}
+
 TEST_CASE("Any window of a product of external numbers agrees with GMP", "[device][multiply][heavy]") {
   Numbers numbers(42);
   for (const u64 count : {1, 3}) {
@@ -166,7 +196,7 @@ TEST_CASE("Strips give any window, at any width of coefficient, with carries acr
           "[device][multiply]") {
   Numbers numbers(46);
   // So many that some get no strip.
-  FakeRanks ranks(device().kind == DeviceKind::cpu ? GENERATE(3, 18) : 3, 200'000, 200'000);
+  FakeRanks ranks(device().kind == DeviceKind::cpu ? GENERATE(3, 18) : 3, 400'000, 200'000);
   Calculator& calculator = ranks[0];
   for (int round = 0; round < trials(30); ++round) {
     const u64 x_size = numbers.between(1, 30'000), y_size = numbers.between(1, x_size);
@@ -181,6 +211,8 @@ TEST_CASE("Strips give any window, at any width of coefficient, with carries acr
                      0,
                      {},
                      static_cast<int>(numbers.between(1, 5))};
+    if (cut.primes_at_once == ntt::kPrimes || round % 5 == 1)
+      cut.primes_at_once = cut.primes_in_slots = ntt::kPrimes;
     const auto columns_of = [&](u64 size) { return static_cast<i64>(ceil_div(bits_of(size), cut.bits)); };
     i64 columns = columns_of(x_size) + columns_of(y_size) + 2;
     if (round % 4 == 2) {
@@ -188,7 +220,8 @@ TEST_CASE("Strips give any window, at any width of coefficient, with carries acr
       columns = columns_of(first + out.size) + 1 - cut.wrap_start.value_or(0);
     }
     cut.blocks = ceil_div(columns, remainders::kLeaf << cut.stages);
-    CAPTURE(round, x_size, y_size, first, out.size, cut.bits, cut.stages, cut.primes_at_once);
+    CAPTURE(round, x_size, y_size, first, out.size, cut.bits, cut.stages, cut.primes_at_once,
+            cut.primes_in_slots);
     multiply_by_remainders(calculator, {&product, 1}, plan_strips(calculator, {&product, 1}, cut));
     REQUIRE(is_window(to_mpz(calculator, out), x * y, first, out.size));
   }
@@ -262,7 +295,13 @@ TEST_CASE("Ranks share the work of a long product, and of a conversion", "[devic
   for (const int base : {10, 16}) {
     const u64 count = base == 10 ? kDigits : kDigits / 2;
     std::string text;
-    Digits(ranks[0], limbs, count, base).read(count, [&](std::string_view piece) { text += piece; });
+    const Digits digits(ranks[0], limbs, count, base);
+    digits.read(count, [&](std::string_view piece) { text += piece; });
+    DigitTally expected;
+    tally_text(expected, text, base);
+    const DigitTally shared = digits.tally(count);
+    CHECK(shared.hash == expected.hash);
+    CHECK(shared.counts == expected.counts);
     mpz_class power;
     mpz_ui_pow_ui(power.get_mpz_t(), base, count);
     CHECK((text == text_of(shifted(x * power, -bits_of(kSize)), base, count)));
