@@ -60,17 +60,14 @@ void print_row(double digits, int ranks, const DeviceInfo& device, MemoryBudget 
 // The rows for cores can be held against the bytes that a real run reports.
 int main() {
   fmt::print("| digits | ranks | link | pool of each | bytes moved a digit | transfers | in all |\n");
-  for (const auto& [ranks, bytes] : {std::pair{1, u64{2} << 30},
-                                     {2, u64{2} << 30},
-                                     {3, u64{2} << 30},
-                                     {4, u64{2} << 30},
-                                     {8, u64{2} << 30},
-                                     {8, u64{128} << 20}})
+  for (const auto& [ranks, bytes] :
+       {std::pair{1, u64{2} << 30}, {2, u64{2} << 30}, {8, u64{2} << 30}, {8, u64{128} << 20}})
     print_row(1e8, ranks, {{}, "core", bytes, bytes}, {bytes, 0, true}, 10e9);
   constexpr MemoryBudget kCard{u64{78} << 30, u64{1} << 40};
   const DeviceInfo h100{{DeviceKind::cuda}, "H100", kCard.device, kCard.device, 132, false, 90};
-  for (const double link_rate : {10e9, 50e9, 300e9}) print_row(1e11, 8, h100, kCard, link_rate);
-  for (const double link_rate : {1e9, 10e9, 50e9, 300e9}) print_row(1e10, 8, h100, kCard, link_rate);
-  print_row(1e10, 1, h100, kCard, 1e9);
+  print_row(1e10, 1, h100, kCard, 10e9);
+  for (const double digits : {1e10, 1e11}) {
+    for (const double link_rate : {10e9, 50e9, 300e9}) print_row(digits, 8, h100, kCard, link_rate);
+  }
   print_row(1e12, 64, h100, kCard, 50e9);
 }

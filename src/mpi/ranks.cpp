@@ -131,7 +131,8 @@ std::unique_ptr<ExternalStore> Ranks::open_pool(const PoolPlan& plan, std::uniqu
 void Ranks::serve_pool(const PoolPlan& plan) {
   constexpr u64 kSpareBytes = 4 << 20;
   auto settings = CalculatorSettings::of(device_, job_.multiplier, job_.threads, 0);
-  Tier own{std::min(plan.device.bytes, plan.arena_bytes / 4 * 5 + kSpareBytes)};
+  Tier own{.bytes = std::min(plan.device.bytes, plan.arena_bytes / 4 * 5 + kSpareBytes),
+           .max_buffer = device_.max_buffer};
   if (!settings.multiplier->allocates()) own.planned = own.bytes;
   settings.tiers = {own, plan.pool};
   settings.pooling = plan.pooling;

@@ -133,7 +133,8 @@ class Summation {
       const auto cut = [&](u64 size) { return std::min(size / parts, 2 * part.precision); };
       return 3 * (cut(sizes.r) + (part.segment.terms.harmonic ? 4 : 2) * cut(sizes.q)) <= room;
     };
-    // No common factor is two thirds of the numbers, and finding it takes time.
+    // Planning the parts takes time. Cancelling leaves more than a third of a number, which rules out long
+    // ranges.
     if ((range.last - range.first) / range.ranks > piece_terms_ || !fits(range, 3 * range.ranks, 0))
       return {};
     std::vector<TermRange> parts;
