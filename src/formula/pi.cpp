@@ -64,10 +64,11 @@ Buffer root_factor(const SeriesContext& context, const SeriesFormula& formula, u
 PartialSum sum_beside_root(const SeriesContext& context, const SeriesFormula& formula, TermRange range,
                            Buffer& root) {
   constexpr double kShareOfRoot = 0.045;  // in the time of both
+  constexpr double kDearerStart = 0.07;   // the first terms need the most precision
   constexpr u64 kRoomOfRoot = 7;          // over its size
   Calculator& calculator = context.calculator;
-  if (const double busy = kShareOfRoot * range.ranks;
-      range.ranks > 1 && busy < 0.75 &&
+  if (const double busy = kShareOfRoot * range.ranks + kDearerStart;
+      range.ranks > 1 && busy < 0.8 &&
       calculator.memory().device_arena().room() >= kRoomOfRoot * range.precision)
     range.busy = busy;
   return sum_range(context, range, [&] {
