@@ -20,9 +20,9 @@ Tag data_tag(ExternalStore::Transfer transfer) {
   return transfer == ExternalStore::Transfer::read ? Tag::read_data : Tag::write_data;
 }
 
-// Open MPI defines the one, and MPICH the other.
+// Before version 5, Open MPI says yes even where its support is switched off, as in conda's build.
 bool is_cuda_aware() {
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+#if (defined(MPIX_CUDA_AWARE_SUPPORT) && OMPI_MAJOR_VERSION >= 5) || defined(MPIX_GPU_SUPPORT_CUDA)
   return MPIX_Query_cuda_support() == 1;
 #else
   return false;
