@@ -11,7 +11,7 @@
 namespace pidigits::test {
 namespace {
 
-constexpr u64 kGiB = 1 << 30;
+constexpr u64 kGibibyte = 1 << 30;
 constexpr u64 kDiskBytes = u64{1} << 55;
 
 Job swapping(u64 digits) {
@@ -30,10 +30,10 @@ TEST_CASE("From 1e11 to 1e15 digits, work and bytes grow nearly linearly, and ar
   Totals first, before;  // for each digit
   for (u64 digits = 100'000'000'000; digits <= digit_limit(10); digits *= 10) {
     CAPTURE(digits);
-    const Plan plan = try_quick_plan(swapping(digits), host_with(16 * kGiB)).value_or(Plan{});
+    const Plan plan = try_quick_plan(swapping(digits), host_with(16 * kGibibyte)).value_or(Plan{});
     REQUIRE(plan.swap_bytes > 0);
     CHECK(plan.swap_bytes < 8 * digits);
-    CHECK(plan.host_bytes <= 16 * kGiB);
+    CHECK(plan.host_bytes <= 16 * kGibibyte);
     const Totals each =
         Totals{plan.work, plan.seconds, plan.external_bytes} * (1 / static_cast<double>(digits));
     if (first.work == 0) first = before = each;
@@ -42,15 +42,15 @@ TEST_CASE("From 1e11 to 1e15 digits, work and bytes grow nearly linearly, and ar
     CHECK(each.seconds < 3 * before.seconds);
     before = each;
   }
-  CHECK(before.work < 4 * first.work);
+  CHECK(before.work < 5 * first.work);  // twice by log^2 n, and twice by the longest products' pieces
   CHECK(before.external_bytes < 10 * first.external_bytes);
   CHECK(std::clock() - start < 10 * CLOCKS_PER_SEC);  // twenty times what it takes
 }
 
 TEST_CASE("A sampled plan is close to the full one, which is what a run gets", "[engine]") {
   const Job job = swapping(10'000'000'000);
-  const Plan quick = try_quick_plan(job, host_with(kGiB)).value_or(Plan{});
-  const Plan full = try_plan(job, host_with(kGiB)).value_or(Plan{});
+  const Plan quick = try_quick_plan(job, host_with(kGibibyte)).value_or(Plan{});
+  const Plan full = try_plan(job, host_with(kGibibyte)).value_or(Plan{});
   REQUIRE(quick.is_sampled);
   REQUIRE(!full.is_sampled);
   CHECK(quick.work == Approx(full.work).epsilon(0.05));
@@ -63,7 +63,7 @@ TEST_CASE("Up to the limit, pi's error bound proves its digits, and BBP reaches 
   for (u64 fewer = 0; fewer < 20; fewer += 4) {  // all over a limb
     Job job = swapping(digit_limit(base) - fewer);
     job.base = base;
-    const std::vector<CalculatorSettings> all = candidates(job, host_with(16 * kGiB), LastTier::disk);
+    const std::vector<CalculatorSettings> all = candidates(job, host_with(16 * kGibibyte), LastTier::disk);
     REQUIRE(!all.empty());
     Calculator calculator(all.front(), Calculator::Mode::sampled);
     Observer nobody;
