@@ -13,12 +13,6 @@ constexpr u64 kSeedSize = 128;
 // value, so that no residual is negative.
 constexpr i64 kBias = -(i64{1} << 40);
 
-// The limbs of the estimate from which one step reaches `size`. All but its last are right.
-u64 half_size(u64 size) { return size / 2 + 3; }
-
-// The leading limbs of a residual that are zero, after an estimate of `half` limbs.
-u64 settled(u64 half) { return half - 2; }
-
 // floor(B^exponent / x), with x read as an integer.
 mpz_class power_over(Calculator& calculator, u64 exponent, const Limbs& x) {
   const mpz_class divisor = to_mpz(calculator, x);
@@ -33,7 +27,7 @@ Buffer biased_seed(Calculator& calculator, const mpz_class& estimate, u64 size) 
 
 // target - x y, of which only the unsettled limbs are computed. An empty target stands for 1.
 Buffer residual(Calculator& calculator, const Limbs& target, const Limbs& x, const Limbs& y, u64 size) {
-  Buffer difference = multiply(calculator, x, y, size, settled(half_size(size)));
+  Buffer difference = multiply(calculator, x, y, size, size - residual_size(size));
   calculator.combine({difference, aligned(target, size), {difference, -1}});
   return difference;
 }
@@ -84,9 +78,14 @@ Buffer inverse_square_root(Calculator& calculator, const Limbs& x, u64 size) {
     const mpz_class root = sqrt(power_over(calculator, 2 * size + used.size - 3, used));
     return biased_seed(calculator, std::move(root), size);
   }
-  const Buffer r = inverse_square_root(calculator, x, half_size(size));
-  Buffer error = residual(calculator, {}, used, multiply(calculator, r, r, size), size);
+  auto [r, error] = estimate_inverse_square_root(calculator, x, size);
   return improve(calculator, r, r, std::move(error), -1, kBias, size);
+}
+
+RootEstimate estimate_inverse_square_root(Calculator& calculator, const Limbs& x, u64 size) {
+  Buffer r = inverse_square_root(calculator, x, half_size(size));
+  Buffer error = residual(calculator, {}, x.top(size), multiply(calculator, r, r, size), size);
+  return {std::move(r), std::move(error)};
 }
 
 // The last Newton step takes the dividend in (Karp and Markstein), so no product has two long operands.

@@ -47,21 +47,22 @@ u64 terms_for(const SeriesFormula& formula, u64 size) {
   return static_cast<u64>(static_cast<double>(bits_of(size + 1)) / formula.bits_per_term) + 2;
 }
 
-Buffer root_factor(const SeriesContext& context, const SeriesFormula& formula, u64 size) {
+// numerator / sqrt(radicand)
+fixed::RootEstimate root_factor(const SeriesContext& context, const SeriesFormula& formula, u64 size) {
   Calculator& calculator = context.calculator;
   context.observer.enter(Phase::square_root);
-  Buffer root =
-      fixed::inverse_square_root(calculator, fixed::constant(calculator, formula.radicand, 1), size);
-  calculator.combine({root, {root, static_cast<i64>(formula.numerator)}});
-  context.observer.produced(root);
+  fixed::RootEstimate root =
+      fixed::estimate_inverse_square_root(calculator, fixed::constant(calculator, formula.radicand, 1), size);
+  calculator.combine({root.estimate, {root.estimate, static_cast<i64>(formula.numerator)}});
+  context.observer.produced(root.estimate);
   return root;
 }
 
 // Ranks lose time by sharing a product. So rank 0 takes the root alone, and fewer terms for it, where it has
 // the time and the room. `root` stays empty otherwise.
 PartialSum sum_beside_root(const SeriesContext& context, const SeriesFormula& formula, TermRange range,
-                           Buffer& root) {
-  constexpr double kShareOfRoot = 0.045;  // in the time of both
+                           fixed::RootEstimate& root) {
+  constexpr double kShareOfRoot = 0.032;  // in the time of both
   constexpr double kDearerStart = 0.07;   // the first terms need the most precision
   constexpr u64 kRoomOfRoot = 7;          // over its size
   Calculator& calculator = context.calculator;
@@ -70,14 +71,18 @@ PartialSum sum_beside_root(const SeriesContext& context, const SeriesFormula& fo
       calculator.memory().device_arena().room() >= kRoomOfRoot * range.precision)
     range.busy = busy;
   return sum_range(context, range, [&] {
-    root = calculator.allocate(range.precision);
+    root = {calculator.allocate(fixed::half_size(range.precision)),
+            calculator.allocate(fixed::residual_size(range.precision))};
     const Memory::DeviceOnly alone(calculator.memory());
-    calculator.copy(root, root_factor(context, formula, range.precision));
+    const fixed::RootEstimate own = root_factor(context, formula, range.precision);
+    calculator.copy(root.estimate, own.estimate);
+    calculator.copy(root.residual, own.residual);
     context.observer.enter(Phase::series);
   });
 }
 
-Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u64 size, Buffer& root) {
+Buffer inverse_sum(const SeriesContext& context, const SeriesFormula& formula, u64 size,
+                   fixed::RootEstimate& root) {
   auto& [calculator, observer, checkpoints, team] = context;
   if (const auto saved = checkpoints.found(Milestone::quotient); !saved.empty()) {
     return std::move(checkpoints.load<1>(saved.front())[0]);
@@ -117,11 +122,32 @@ Factors pi_factors(const SeriesContext& context, Algorithm algorithm, u64 size) 
   if (algorithm == Algorithm::brent_salamin)
     return brent_salamin_pi(calculator, size, context.observer, context.checkpoints);
   const SeriesFormula& formula = formula_of(algorithm);
-  Buffer root;
+  fixed::RootEstimate root;
   Buffer quotient = inverse_sum(context, formula, size, root);
   calculator.compact({&quotient});
-  if (root.size == 0) root = root_factor(context, formula, size);
-  return {std::move(quotient), std::move(root)};
+  if (root.estimate.size == 0) root = root_factor(context, formula, size);
+  return {std::move(quotient), std::move(root.estimate), std::move(root.residual)};
+}
+
+SealedBuffer multiply_out(Calculator& calculator, Factors factors) {
+  const Checker checker(calculator);
+  auto& [x, y, residual] = factors;
+  const u64 size = x.size;
+  calculator.compact({&x, &y, &residual});
+  SealedBuffer product = checker.multiply(checker.seal(x), checker.seal(y), size + y.size - 1);
+  x = {};
+  y = {};
+  if (residual.size == 0) return product;
+
+  const Sealed kept = checker.top(product, size);
+  const Sealed leading = checker.top(kept, residual.size + 1);
+  const SealedBuffer step = checker.multiply(leading, checker.seal(residual), leading.size + residual.size);
+  residual = {};
+  const i64 shift = -bits_of(leading.size - 1) - 1;
+  calculator.combine({kept, {kept}, {step, 1, shift}});
+  product.keep(kept);
+  product.residue = kept.residue + checker.shifted(step, shift);
+  return product;
 }
 
 // The bound is no lower than that of a product of reals. A formula's size follows from it, and saved pieces
@@ -134,14 +160,9 @@ Real pi_from_product(const RealArithmetic& reals, const Sealed& product, u64 siz
 }
 
 Real compute_pi(const SeriesContext& context, Algorithm algorithm, const RealArithmetic& reals, u64 size) {
-  const Checker checker(context.calculator);
   Factors factors = pi_factors(context, algorithm, size);
   context.observer.enter(Phase::last_product);
-  context.calculator.compact({&factors.x, &factors.y});
-  const SealedBuffer product =
-      checker.multiply(checker.seal(factors.x), checker.seal(factors.y), 2 * size - 1);
-  factors = {};
-  return pi_from_product(reals, product, size);
+  return pi_from_product(reals, multiply_out(context.calculator, std::move(factors)), size);
 }
 
 }  // namespace pidigits

@@ -40,9 +40,10 @@ TEST_CASE("Each formula is within its error bound of Boost's pi", "[device][boos
     CAPTURE(algorithm, size);
     Observer nobody;
     Checkpoints none(nullptr, size, calculator, nobody);
-    const Factors factors = pi_factors({calculator, nobody, none, nullptr}, algorithm, size);
+    const Buffer pi =
+        multiply_out(calculator, pi_factors({calculator, nobody, none, nullptr}, algorithm, size));
     const auto point = static_cast<int>(bits_of(size - 1));
-    const cpp_int found = to_cpp_int(calculator, factors.x) * to_cpp_int(calculator, factors.y) >> point;
+    const cpp_int found = to_cpp_int(calculator, pi.top(size));
     const cpp_int error = abs(found - static_cast<cpp_int>(ldexp(reference_pi(), point)));
     REQUIRE(((error >> (bits_of(kErrorLimbs) - 16)) == 0));
   }
