@@ -66,8 +66,11 @@ HOST_DEVICE void leaf_r(GLOBAL const SeriesTerms* series, int narrow, u64 first,
   for (u64 k = first; k < last; ++k) {
     Scaler times_r;
     start_scaler(&times_r, narrow, &series->r, k, 0);
-    used = min(used + narrow, size);
     for (int i = 0; i < used; ++i) r[i * pitch] = next_scaled(&times_r, narrow, r[i * pitch]);
+    UNROLL
+    for (int i = 0; i < narrow; ++i) {
+      if (used < size) r[used++ * pitch] = times_r.pending[i];
+    }
     while (used > 1 && r[(used - 1) * pitch] == 0) --used;
   }
 }
@@ -106,8 +109,7 @@ HOST_DEVICE void leaf_q_and_t(GLOBAL const SeriesTerms* series, ValueWidths widt
   int used = 1;
   for (u64 done = 0; done < last - first; ++done) {
     const u64 k = last - 1 - done;
-    used = min(used + wide, x.size);
-    if (harmonic) prepend_to_derivatives(series, widths, k, x, used);
+    if (harmonic) prepend_to_derivatives(series, widths, k, x, min(used + wide, x.size));
     Scaler times_p, times_q, times_r;
     start_scaler(&times_p, wide, &series->p, k, 0);
     start_scaler(&times_q, wide, &series->q, k, 0);
@@ -117,6 +119,12 @@ HOST_DEVICE void leaf_q_and_t(GLOBAL const SeriesTerms* series, ValueWidths widt
       const u64 q_limb = x.q[at];
       x.t[at] = next_sum(&t, next_scaled(&times_p, wide, q_limb), next_scaled(&times_r, narrow, x.t[at]));
       x.q[at] = next_scaled(&times_q, wide, q_limb);
+    }
+    UNROLL
+    for (int i = 0; i < wide; ++i) {
+      if (used == x.size) continue;
+      x.t[used * x.pitch] = next_sum(&t, times_p.pending[i], i < narrow ? times_r.pending[i] : 0);
+      x.q[used++ * x.pitch] = times_q.pending[i];
     }
     while (used > 1 && is_unused(x, (used - 1) * x.pitch, harmonic)) --used;
   }

@@ -16,19 +16,24 @@ typedef struct {
   u64 limbs[kMaxPolynomialLimbs];  // in two's complement, the constant term first
 } PackedPolynomial;
 
+// Of a number in two's complement, at any place.
+HOST_DEVICE u64 signed_limb(GLOBAL const u64* limbs, int width, int place) {
+  return place < width ? limbs[place] : 0 - (limbs[width - 1] >> 63);
+}
+
 // The value at k, modulo B^size, by Horner's rule. With `lowest` = 1, that of the polynomial over k.
 HOST_DEVICE void evaluate_polynomial(GLOBAL const PackedPolynomial* f, u64* value, int size, u64 k,
                                      int lowest) {
+  GLOBAL const u64* coefficient = f->limbs + f->degree * f->width;
   UNROLL
-  for (int i = 0; i < size; ++i) value[i] = 0;
+  for (int i = 0; i < size; ++i) value[i] = f->degree < lowest ? 0 : signed_limb(coefficient, f->width, i);
   NO_UNROLL
-  for (int power = f->degree; power >= lowest; --power) {
-    GLOBAL const u64* coefficient = f->limbs + power * f->width;
-    const u64 extension = 0 - (coefficient[f->width - 1] >> 63);
+  for (int power = f->degree - 1; power >= lowest; --power) {
+    coefficient -= f->width;
     u64 carry = 0;
     UNROLL
     for (int i = 0; i < size; ++i) {
-      const u128 sum = multiply_add(value[i], k, i < f->width ? coefficient[i] : extension, carry);
+      const u128 sum = multiply_add(value[i], k, signed_limb(coefficient, f->width, i), carry);
       value[i] = low_half(sum);
       carry = high_half(sum);
     }
