@@ -139,24 +139,24 @@ class TreeModel {
   std::vector<Level> levels_;
 };
 
-// Dynamic programming, level by level. Each division halves the effect of those before it, so of the choices
-// that agree in their last two, only the cheapest goes on. The first `within` levels may divide.
+// Dynamic programming, level by level. A choice goes on only if it has lost clearly more than every cheaper
+// one. The first `within` levels may divide.
 Choice choose_dividing(const TreeModel& model, int within) {
+  constexpr double kClearlyMore = 1.02;
   std::vector<Choice> choices(1);
   for (int level = 0; level < model.levels(); ++level) {
-    std::vector<Choice> divided(level < within ? level + 1 : 0,
-                                {.seconds = HUGE_VAL});  // by the division before
-    for (Choice& choice : choices) {
-      if (level < within) {
-        const Choice trial = model.after(choice, level, true);
-        if (Choice& best = divided[std::bit_width(choice.dividing)]; trial.seconds < best.seconds)
-          best = trial;
-      }
-      choice = model.after(choice, level, false);
+    std::vector<Choice> trials;
+    for (const Choice& choice : choices) {
+      trials.push_back(model.after(choice, level, false));
+      if (level < within) trials.push_back(model.after(choice, level, true));
     }
-    choices.insert(choices.end(), divided.begin(), divided.end());
+    std::ranges::stable_sort(trials, {}, &Choice::seconds);
+    choices.clear();
+    for (const Choice& trial : trials) {
+      if (choices.empty() || trial.lost > kClearlyMore * choices.back().lost) choices.push_back(trial);
+    }
   }
-  return std::ranges::min(choices, {}, &Choice::seconds);
+  return choices.front();
 }
 
 }  // namespace
