@@ -13,7 +13,7 @@
 namespace pidigits {
 namespace {
 
-constexpr double kWorkBetweenWaits = 1 << 30;  // some milliseconds of a GPU
+constexpr double kSecondsBetweenWaits = 0.05;  // as estimated
 
 std::unique_ptr<Backend> make_backend(const CalculatorSettings& settings) {
   if (settings.device.kind == DeviceKind::cpu) return make_cpu_backend(settings.threads);
@@ -228,13 +228,12 @@ Totals Calculator::cost_of_moving(Products products) const {
 }
 
 void Calculator::count_work(const Totals& done) {
-  const double before = totals_.work;
+  const double before = totals_.seconds;
   totals_ = totals_ + done;
   if (!listener_) return;
   // Waiting now and then keeps the listener's idea of progress true.
-  if (std::floor(totals_.work / kWorkBetweenWaits) > std::floor(before / kWorkBetweenWaits)) {
+  if (std::floor(totals_.seconds / kSecondsBetweenWaits) > std::floor(before / kSecondsBetweenWaits))
     backend_->synchronize();
-  }
   listener_();
 }
 

@@ -228,7 +228,7 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
   require_sound_device(report.device.device);
   report.seconds.startup = stopwatch.lap();
 
-  std::future<void> loading = gpu::start_loading_kernels(report.device.device);
+  const std::future<void> loading = gpu::start_loading_kernels(report.device.device);
   Job widened = job;
   widened.guard_digits = first_guard_digits(job);
   bool announced = false;
@@ -236,7 +236,6 @@ Report run(const Job& job, const DigitSink& sink, const ProgressListener& progre
     retry_with_less_pinning(widened, [&](const Job& pinning) {
       const Plan plan = plan_on_best_device(pinning, report);
       if (planned && !std::exchange(announced, true)) planned(report);
-      if (loading.valid()) loading.get();
       outcome = attempt(pinning, plan, {integer_sink, sink, hex_sinks}, progress, stopwatch, report);
     });
     if (outcome == Outcome::needs_guard_digits) widened.guard_digits = next_guard_digits(widened);

@@ -62,8 +62,11 @@ u64 zero_limbs_of_q(const Segment& segment, u64 terms) {
 LevelDivisor::LevelDivisor(Calculator& calculator, const Segment& segment, const Levels& levels, int level,
                            double bits)
     : bits_(bits) {
+  constexpr u64 kMinTermsAside = 1 << 13;  // fewer take less time than a thread does to start
   const bool host_is_idle = calculator.settings().device.kind != DeviceKind::cpu && !calculator.is_dry_run();
-  chunks_ = std::async(host_is_idle ? std::launch::async | std::launch::deferred : std::launch::deferred,
+  chunks_ = std::async(host_is_idle && levels.terms(level) >= kMinTermsAside
+                           ? std::launch::async | std::launch::deferred
+                           : std::launch::deferred,
                        list_factors, segment, levels, level, FactorChunks::count_for(bits));
 }
 
