@@ -49,4 +49,8 @@ void Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const Argum
   }
 }
 
+void Queue::overlap(std::size_t count, const std::function<void(std::size_t)>& launch) {
+  for (std::size_t i = 0; i < count; ++i) launch(i);
+}
+
 }  // namespace pidigits::gpu

@@ -50,6 +50,9 @@ struct Grid {
   double thread_picoseconds;
 };
 
+// Added to the index of a launch's first block, under CUDA: see Queue::overlap.
+inline constexpr u32 kNeedNotWait = u32{1} << 31;
+
 inline constexpr int kListedAddresses = 12;
 
 struct Argument {
@@ -91,6 +94,10 @@ class Queue {
   void launch(const Kernel& kernel, const Grid& grid, std::span<const Argument> arguments);
   virtual void copy(void* to, const void* from, u64 bytes) = 0;
   virtual void start_download(void* to, const void* from, u64 bytes) = 0;
+
+  // Calls launch(0), launch(1), ..., which queue only kernels, of which none writes what another touches. So
+  // each may take up the multiprocessors that the one before leaves idle towards its end.
+  virtual void overlap(std::size_t count, const std::function<void(std::size_t)>& launch);
 
   // These wait for all that is queued.
   virtual void synchronize() = 0;

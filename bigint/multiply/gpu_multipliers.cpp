@@ -22,12 +22,6 @@ struct GpuMethod {
   std::function<u64(const Product&)> spectrum_size = nullptr;
 };
 
-u64 carries_scratch(Products products) {
-  u64 size = 0;
-  for (const Product& product : products) size = std::max(size, carry_scratch(product.out));
-  return size;
-}
-
 // Of a multiprocessor's tensor cores against an H100's, from the cards' published rates. Some Turing cards
 // have none, and run their instructions slowly. Other vendors' cards multiply limb by limb.
 double tensor_slowness_of(const DeviceInfo& card) {
@@ -89,7 +83,7 @@ class GpuMultiplier final : public Multiplier {
                                                               const Spectrum& kept) {
       if (!is_schoolbook(products))
         return by_transform(products, scratch.data, scratch.from(carries_scratch(products)), kept);
-      for (const Product& product : products) gpu::multiply_by_schoolbook(queue, product, scratch.data);
+      gpu::multiply_by_schoolbook(queue, products, scratch.data);
     };
   }
 

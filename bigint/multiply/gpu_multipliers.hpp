@@ -10,8 +10,8 @@ namespace pidigits {
 std::shared_ptr<const Multiplier> make_gpu_ntt_multiplier(const DeviceInfo& card);
 std::shared_ptr<const Multiplier> make_cufft_multiplier(const DeviceInfo& card);
 
-// Multiplies by transforms. `carries` serves any one of the products, and `spectra` has the size that the
-// transform's plan states.
+// Multiplies by transforms. `carries` has carries_scratch(products) limbs, and `spectra` has the size that
+// the transform's plan states.
 using TransformKernel =
     std::function<void(Products products, u64* carries, const Limbs& spectra, const Spectrum& kept)>;
 

@@ -5,6 +5,7 @@
 
 #include "bigint/multiply/gpu_multipliers.hpp"
 #include "bigint/multiply/ntt_plan.hpp"
+#include "kernels/limbs/gpu.hpp"
 #include "kernels/ntt/passes.hpp"
 
 namespace pidigits {
@@ -16,7 +17,8 @@ class GpuNtt {
     for (int stages = 0; stages <= ntt::kMaxStages; ++stages) crts_.push_back(ntt::crt_after(stages));
   }
 
-  void multiply(Products products, u64* carries, const Limbs& spectra, const Spectrum& kept) const {
+  void multiply(Products products, u64* carries, const Limbs& spectra, const Spectrum& kept) {
+    if (!roots_) roots_ = ntt::make_root_tables(queue_);
     const NttPlan plan(products, queue_.has_warps(), kept.room.size != 0);
     const Schedule& schedule = plan.schedule;
     const ntt::Transform transform{plan.shape, roots_.get()};
@@ -24,8 +26,7 @@ class GpuNtt {
     ntt::RowWork work{products.front().out.count, static_cast<int>(schedule.steps.size()), {}, {}, {}};
     std::ranges::copy(schedule.steps, work.steps);
     std::ranges::copy(schedule.operands, work.operands);
-    std::ranges::transform(plan.step_eighths, work.eighths_left_out,
-                           [](int eighths) { return ntt::kEighths - eighths; });
+    work.eighths = plan.step_eighths.data();
     u64* next = spectra.data;
     for (std::size_t slot = 0; slot < schedule.slots.size(); next += plan.slot_size(slot++)) {
       const u64 count = schedule.slots[slot];
@@ -33,25 +34,36 @@ class GpuNtt {
       work.slots[slot] = {reinterpret_cast<u32*>(room), count, plan.operand_eighths[slot]};
     }
 
+    std::vector<std::size_t> fresh;  // the operands that take the passes over columns
     for (std::size_t slot = 0; slot < schedule.operands.size() && plan.shape.column_stages() != 0; ++slot) {
-      if (kept.filled && std::cmp_equal(slot, schedule.kept)) continue;
-      ntt::outer_forward(queue_, transform, schedule.operands[slot], work.slots[slot]);
-      ntt::middle_pass(queue_, transform, ntt::kForward, work.slots[slot]);
+      if (!kept.filled || std::cmp_not_equal(slot, schedule.kept)) fresh.push_back(slot);
     }
-    ntt::multiply_rows(queue_, transform, work);
-    const Product* product = products.data();
+    std::vector<ntt::Spectra> results;
     for (std::size_t i = 0; i < schedule.steps.size(); ++i) {
-      if (schedule.steps[i].result < 0) continue;
-      ntt::Spectra result = work.slots[schedule.steps[i].result];
-      result.eighths = plan.step_eighths[i];
-      ntt::middle_pass(queue_, transform, ntt::kInverse, result);
-      ntt::outer_inverse(queue_, transform, crts_[plan.shape.stages], result, *product++, carries);
+      if (const int slot = schedule.steps[i].result; slot >= 0)
+        results.push_back({work.slots[slot].points, work.slots[slot].count, plan.step_eighths[i]});
     }
+
+    queue_.overlap(fresh.size(), [&](std::size_t i) {
+      ntt::outer_forward(queue_, transform, schedule.operands[fresh[i]], work.slots[fresh[i]]);
+    });
+    queue_.overlap(fresh.size(), [&](std::size_t i) {
+      ntt::middle_pass(queue_, transform, ntt::kForward, work.slots[fresh[i]]);
+    });
+    ntt::multiply_rows(queue_, transform, work);
+    queue_.overlap(results.size(),
+                   [&](std::size_t i) { ntt::middle_pass(queue_, transform, ntt::kInverse, results[i]); });
+    std::vector<Window> windows;
+    queue_.overlap(results.size(), [&](std::size_t i) {
+      windows.push_back(ntt::outer_inverse(queue_, transform, crts_[plan.shape.stages], results[i],
+                                           products[i], carries + carries_scratch(products.first(i))));
+    });
+    gpu::settle_carries(queue_, windows);
   }
 
  private:
   gpu::Queue& queue_;
-  gpu::Array<ntt::RootTables> roots_ = ntt::make_root_tables(queue_);
+  gpu::Array<ntt::RootTables> roots_;
   std::vector<ntt::Crt> crts_;  // by the number of stages
 };
 

@@ -22,7 +22,8 @@ CONSTANT(int, kTiles, (kLongSegmentLimbs / kTileLimbs));  // of a warp
 CONSTANT(int, kStepLimbs, 4);
 CONSTANT(int, kBytePairs, 4);  // in a limb
 
-// Of a term's shorter operand, x. The byte columns of two such terms stay below 2^31.
+// Of a term's shorter operand; its x may be a quarter longer. The byte columns of two such terms stay below
+// 2^31.
 CONSTANT(u64, kMaxLimbs, 2048);
 
 // A block of threads has a warp for each of so many segments.
@@ -80,10 +81,10 @@ CONSTANT(int, kXLimbs, (5 * kLanes));
 CONSTANT(int, kYLimbs, (kXLimbs + kLongSegmentLimbs));
 CONSTANT(int, kLoadedShifts, (kXLimbs - kStepLimbs));
 
-// The parts of x and y that a warp needs for a run of shifts, padded with zeros, in shared memory. The halves
-// of y's limbs lie apart, so that the lanes meet different banks.
-typedef struct {
-  u32 y_low[kYLimbs], y_high[kYLimbs];
+// The parts of x and y that a warp needs for a run of shifts, padded with zeros, in shared memory. The low
+// halves of y's limbs lie before all the high ones.
+typedef struct ALIGNED(16) {
+  u32 y_halves[2 * kYLimbs];
   u64 x[kXLimbs];
 } Operands;
 
@@ -103,8 +104,8 @@ HOST_DEVICE void load_turns(LOCAL Operands* operands, Reach reach, int shift, in
   for (int i = 0; i < turns; ++i) (operands->x + lane)[i * kLanes] = x[i];
   UNROLL
   for (int i = 0; i < y_turns; ++i) {
-    (operands->y_low + y_index)[i * kLanes] = (u32)y[i];
-    (operands->y_high + y_index)[i * kLanes] = (u32)(y[i] >> 32);
+    (operands->y_halves + y_index)[i * kLanes] = (u32)y[i];
+    (operands->y_halves + kYLimbs + y_index)[i * kLanes] = (u32)(y[i] >> 32);
   }
 }
 
@@ -130,10 +131,11 @@ HOST_DEVICE u32 pick_bytes(u32 low, u32 high, u32 places) {
 }
 
 // In both, `shift` counts from the first that was loaded.
-HOST_DEVICE YFragment y_fragment(LOCAL const Operands* operands, int tile, int shift, int lane) {
-  const int i = kXLimbs + tile * kTileLimbs + lane - shift;
-  return (YFragment){
-      {operands->y_low[i], operands->y_low[i + kLanes], operands->y_high[i], operands->y_high[i + kLanes]}};
+//
+// Word w of a lane's YFragment is the lane's own of 32 adjacent words. Lanes 8w to 8w + 7 point to those,
+// four at a time.
+HOST_DEVICE LOCAL const u32* y_words(LOCAL const Operands* operands, int tile, int shift, int lane) {
+  return operands->y_halves + (lane / 16 * kYLimbs + lane % 16 * 4) + (kXLimbs + tile * kTileLimbs - shift);
 }
 
 // The lane holds eight bytes of x in falling order, which lie within two limbs.

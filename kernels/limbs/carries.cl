@@ -14,12 +14,11 @@ enum { kAbsorbs, kPasses, kGenerates };
 //
 // The carry nearly always dies within two limbs, which are read together.
 DEVICE u8 add_to_segment(Window window, u32 segment, u128 carry) {
-  const u32 per_item = (u32)segments_in(window);
+  const u32 per_item = window.span.segments;
   if (segment % per_item == 0) return kAbsorbs;
-  const u64 place =
-      (u64)(segment % per_item) * window.segment_limbs - (window.first & (window.segment_limbs - 1));
+  const u64 place = (u64)(segment % per_item) * window.span.segment_limbs - window.span.skipped;
   GLOBAL u64* limbs = item_of(window.out, segment / per_item) + place;
-  const u32 size = (u32)min((u64)window.segment_limbs, window.out.size - place);
+  const u32 size = (u32)min((u64)window.span.segment_limbs, window.out.size - place);
   if (size == 1) {  // the item's last
     limbs[0] += low_half(carry);
     return kAbsorbs;

@@ -20,31 +20,30 @@ HOST_DEVICE Column column_plus(Column column, u128 x) {
   return (Column){low_half(sum), high_half(sum), column.high + is_below(sum, x)};
 }
 
-// A warp takes a group of columns at a time. A segment is a power of two of groups, and mostly four.
+// A warp takes a group of columns at a time. A segment is a few groups, and mostly four.
 CONSTANT(u32, kGroupLimbs, 32);
 CONSTANT(int, kLongSegmentGroups, 4);
 CONSTANT(u32, kLongSegmentLimbs, (kLongSegmentGroups * kGroupLimbs));
 
-// The columns from `first` on, which become `out`. Segments begin at multiples of their length.
+// The columns from `first` on, in segments that begin at multiples of their length.
+typedef struct {
+  u64 first;
+  u32 segment_limbs;
+  u32 first_segment, skipped;  // the segment of `first`, and its columns before that
+  u32 segments;                // of each item
+} Span;
+
+// Those columns become `out`.
 typedef struct {
   Limbs out;
-  u64 first;
   GLOBAL u128* overflows;  // one for each segment, followed by the scan's scratch
-  u32 segment_limbs;
+  Span span;
 } Window;
 
-#define WINDOW(name) \
-  LIMBS(name##_out), const u64 name##_first, POINTER(u128, name##_overflows), const u32 name##_segment_limbs
+#define WINDOW(name) LIMBS(name##_out), POINTER(u128, name##_overflows), const Span name##_span
 #define LOCATE_WINDOW(name) \
   LOCATE_LIMBS(name##_out); \
   LOCATE(name##_overflows); \
-  const Window name = {name##_out, name##_first, name##_overflows, name##_segment_limbs}
-
-HOST_DEVICE u64 segment_of(Window window, u64 place) { return place >> top_bit(window.segment_limbs); }
-
-// Of each item.
-HOST_DEVICE u64 segments_in(Window window) {
-  return segment_of(window, window.first + window.out.size - 1) - segment_of(window, window.first) + 1;
-}
+  const Window name = {name##_out, name##_overflows, name##_span}
 
 END_NAMESPACE

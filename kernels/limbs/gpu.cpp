@@ -16,6 +16,20 @@ u64 carry_scratch(const Limbs& out) {
   return round_up(2 * segments + (segments + kMaxCarryStretches) / sizeof(u64) + 1, kGroupLimbs);
 }
 
+u64 carries_scratch(std::span<const Product> products) {
+  u64 size = 0;
+  for (const Product& product : products) size += carry_scratch(product.out);
+  return size;
+}
+
+Window window_of(const Limbs& out, u64 first, u64* scratch, u32 segment_limbs) {
+  const u64 skipped = first % segment_limbs;
+  return {out,
+          reinterpret_cast<u128*>(scratch),
+          {first, segment_limbs, static_cast<u32>(first / segment_limbs), static_cast<u32>(skipped),
+           static_cast<u32>(ceil_div(skipped + out.size, segment_limbs))}};
+}
+
 namespace gpu {
 namespace {
 
@@ -48,26 +62,47 @@ std::vector<u64> reduce(Queue& queue, const char* name, const Limbs& x, u64* res
   return download(queue, results, blocks * results_of_block);
 }
 
-}  // namespace
-
-Grid segment_grid(const Window& window, double limb_picoseconds, u32 block_size) {
-  return {ceil_div(window.out.count * segments_in(window) * kGroupLimbs, block_size), block_size,
-          kLongSegmentGroups * limb_picoseconds};
-}
-
-void settle_carries(Queue& queue, const Window& window) {
-  constexpr const char* kFile = "kernels/limbs/carries.cl";
-  if (segments_in(window) == 1) return;
-  const auto segments = static_cast<u32>(window.out.count * segments_in(window));
+// The scan of carries.cl, within stretches of segments or across them.
+void scan_carries(Queue& queue, const Window& window, bool across) {
+  const auto segments = static_cast<u32>(window.out.count * window.span.segments);
   const auto length = static_cast<u32>(round_up(ceil_div(segments, kMaxCarryStretches), kBlock));
   u8* incoming = reinterpret_cast<u8*>(window.overflows + segments);
   u8* wholes = incoming + segments;
   // At worst a carry runs through every limb.
-  const Grid grid{ceil_div(segments, length), kBlock, 10.0 * window.segment_limbs * length / kBlock};
-  launch(queue, {"add_overflows", kFile}, grid, window, segments, length, incoming, wholes);
+  const Grid grid{ceil_div(segments, length), kBlock, 10.0 * window.span.segment_limbs * length / kBlock};
   // Stretches that hold whole items have nothing to pass on.
-  if (grid.blocks > 1 && length % segments_in(window) != 0)
-    launch(queue, {"add_carries", kFile}, grid, window, segments, length, incoming, wholes);
+  if (window.span.segments == 1 || (across && (grid.blocks == 1 || length % window.span.segments == 0)))
+    return;
+  launch(queue, {across ? "add_carries" : "add_overflows", "kernels/limbs/carries.cl"}, grid, window,
+         segments, length, incoming, wholes);
+}
+
+// But for the carries between segments.
+Window launch_schoolbook(Queue& queue, Product product, u64* scratch) {
+  for (auto& [x, y] : product.terms) {
+    // The kernel skips low zeros of its x, so a series' Q is put there even if it is a little longer.
+    if (4 * y.size <= 5 * x.size) std::swap(x, y);
+  }
+  const auto& [first, second] = product.terms;
+  const Window window = window_of(product.out, product.first, scratch, kLongSegmentLimbs);
+  const double limb_picoseconds =
+      10 + static_cast<double>(first.x.size + second.x.size) * (queue.has_warps() ? 0.4 : 1);
+  launch(queue, {"schoolbook", "kernels/limbs/schoolbook.cl", {}, schoolbook::kRegisters},
+         segment_grid(window, limb_picoseconds, schoolbook::kBlockWarps * schoolbook::kLanes), window,
+         first.x, first.y, second.x, second.y);
+  return window;
+}
+
+}  // namespace
+
+Grid segment_grid(const Window& window, double limb_picoseconds, u32 block_size) {
+  return {ceil_div(window.out.count * window.span.segments * kGroupLimbs, block_size), block_size,
+          kLongSegmentGroups * limb_picoseconds};
+}
+
+void settle_carries(Queue& queue, std::span<const Window> windows) {
+  queue.overlap(windows.size(), [&](std::size_t i) { scan_carries(queue, windows[i], false); });
+  for (const Window& window : windows) scan_carries(queue, window, true);
 }
 
 void combine(Queue& queue, const Combination& sum, u64* scratch) {
@@ -90,23 +125,17 @@ void divide_by_limb(Queue& queue, const LimbDivision& division, u64* scratch) {
   divide_runs(queue, division.x, division, base, scratch);
 }
 
-void multiply_by_schoolbook(Queue& queue, Product product, u64* scratch) {
-  for (auto& [x, y] : product.terms) {
-    if (y.size < x.size) std::swap(x, y);
-  }
-  const auto& [first, second] = product.terms;
-  const Window window = window_of(product.out, product.first, scratch, kLongSegmentLimbs);
-  const double limb_picoseconds =
-      10 + static_cast<double>(first.x.size + second.x.size) * (queue.has_warps() ? 0.4 : 1);
-  launch(queue, {"schoolbook", "kernels/limbs/schoolbook.cl", {}, schoolbook::kRegisters},
-         segment_grid(window, limb_picoseconds, schoolbook::kBlockWarps * schoolbook::kLanes), window,
-         first.x, first.y, second.x, second.y);
-  settle_carries(queue, window);
+void multiply_by_schoolbook(Queue& queue, std::span<const Product> products, u64* scratch) {
+  std::vector<Window> windows;
+  queue.overlap(products.size(), [&](std::size_t i) {
+    windows.push_back(launch_schoolbook(queue, products[i], scratch + carries_scratch(products.first(i))));
+  });
+  settle_carries(queue, windows);
 }
 
 void write_digits(Queue& queue, const Limbs& text, const Limbs& fractions, int base) {
-  launch(queue, {"write_digits", "kernels/limbs/digit_leaves.cl"}, threads(text.count, 2500), text, fractions,
-         base);
+  launch(queue, {"write_digits", "kernels/limbs/digit_leaves.cl", {{{"kBase", base}}}},
+         threads(text.count, 2500), text, fractions);
 }
 
 u64 bit_length(Queue& queue, const Limbs& x, u64* results) {

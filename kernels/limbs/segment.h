@@ -8,37 +8,41 @@ NAMESPACE(pidigits)
 
 // For one item. Its places count from an origin, so that 32 bits hold them.
 typedef struct {
-  u64 item, origin;
+  u32 item;
+  u64 origin;
   u32 first, size;         // the wanted places
-  u32 groups;              // that they lie in
-  int segment_bits;        // log2 of a segment's limbs
   GLOBAL u64* limbs;       // from `first` on
   GLOBAL u128* overflows;  // from the segment of `first` on
 } SegmentWriter;
 
-// The origin is the start of a segment. An item past the batch wants nothing.
-DEVICE SegmentWriter segment_writer(Window window, u64 item, u64 origin) {
-  const u64 first = max(window.first, origin);
-  const u64 end = max(window.first + window.out.size, first);
+// For at most so many limbs from the start of one of the window's segments, which count from 0. An item past
+// the batch wants nothing.
+DEVICE SegmentWriter segment_writer(Window window, u32 item, u32 segment, u32 segment_limbs, u32 limbs) {
+  const u64 start = (u64)segment * segment_limbs;
   SegmentWriter writer;
   writer.item = item;
-  writer.origin = origin;
-  writer.first = (u32)(first - origin);
-  writer.size = item < window.out.count ? (u32)min(end - first, (u64)1 << 30) : 0;
-  writer.groups =
-      writer.size == 0 ? 0 : (writer.first % kGroupLimbs + writer.size + kGroupLimbs - 1) / kGroupLimbs;
-  writer.segment_bits = top_bit(window.segment_limbs);
-  writer.limbs = item_of(window.out, item) + (first - window.first);
-  writer.overflows = window.overflows + item * segments_in(window) +
-                     (segment_of(window, first) - segment_of(window, window.first));
+  writer.origin = window.span.first - window.span.skipped + start;
+  writer.first = segment == 0 ? window.span.skipped : 0;
+  const u32 end = (u32)min(window.out.size + window.span.skipped - start, (u64)limbs);
+  writer.size = item < window.out.count ? end - writer.first : 0;
+  writer.limbs = item_of(window.out, item) + (start + writer.first - window.span.skipped);
+  writer.overflows = window.overflows + (item * window.span.segments + segment);
   COMPUTE_ONCE(writer.limbs);
   COMPUTE_ONCE(writer.overflows);
   return writer;
 }
 
+// For a whole item, whose places count from 0.
+DEVICE SegmentWriter item_writer(Window window, u32 item) {
+  SegmentWriter writer = segment_writer(window, item, 0, 0, ~0U);
+  writer.origin = 0;
+  writer.first = (u32)window.span.first;
+  return writer;
+}
+
 DEVICE bool wants(SegmentWriter writer, u32 place) { return place - writer.first < writer.size; }
 DEVICE bool wants_group(SegmentWriter writer, u32 group) {
-  return group - writer.first / kGroupLimbs < writer.groups;
+  return (group + 1) * kGroupLimbs - 1 - writer.first < writer.size + kGroupLimbs - 1;
 }
 
 // The lane's place in a group.
@@ -54,22 +58,15 @@ DEVICE void store_group(SegmentWriter writer, u32 group, Column column, Carried*
   if (wants(writer, lane_place(group))) writer.limbs[lane_place(group) - writer.first] = limb;
 }
 
-// One thread stores what the last lane carried out of a segment's last group.
-DEVICE void store_overflow(SegmentWriter writer, u32 group, Carried last) {
-  const int bits = writer.segment_bits;
-  if (wants_group(writer, group))
-    writer.overflows[(group * kGroupLimbs >> bits) - (writer.first >> bits)] = overflow_of(last);
-}
-
 DEVICE u32 warp_index(u32 first_block) {
   return block_index(first_block) * (block_size() / kWarp) + own_warp();
 }
 
 // For a window of long segments, with a warp for each. `warp` counts through the launch.
 DEVICE SegmentWriter long_segment_writer(Window window, u32 warp) {
-  const u32 per_item = (u32)segments_in(window);
-  return segment_writer(window, warp / per_item,
-                        (window.first / kLongSegmentLimbs + warp % per_item) * kLongSegmentLimbs);
+  const u32 item = warp / window.span.segments;
+  return segment_writer(window, item, warp - item * window.span.segments, kLongSegmentLimbs,
+                        kLongSegmentLimbs);
 }
 
 // Takes the lane's column in each group, which is zero below the window.

@@ -26,6 +26,15 @@ DEVICE void add_matrix_product(SumFragment* sum, YFragment y, XFragment x) {
 #endif
 }
 
+// By all lanes together, each with its y_words.
+DEVICE YFragment load_y_fragment(LOCAL const u32* words) {
+  YFragment y;
+  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
+                   : "=r"(y.words[0]), "=r"(y.words[1]), "=r"(y.words[2]), "=r"(y.words[3])
+                   : "r"(SHARED_ADDRESS(words)));
+  return y;
+}
+
 // The steps for some of the loaded shifts, in some of the tiles. `sums` has kBytePairs for each tile.
 DEVICE void add_steps(SumFragment* sums, int first_tile, int last_tile, LOCAL const Operands* operands,
                       int first, int end) {
@@ -35,12 +44,19 @@ DEVICE void add_steps(SumFragment* sums, int first_tile, int last_tile, LOCAL co
     x_fragments(operands, shift, own_lane(), x);
     UNROLL
     for (int tile = first_tile; tile <= last_tile; ++tile) {
-      const YFragment y = y_fragment(operands, tile, shift, own_lane());
+      const YFragment y = load_y_fragment(y_words(operands, tile, shift, own_lane()));
       UNROLL
       for (int pair = 0; pair < kBytePairs; ++pair)
         add_matrix_product(&sums[tile * kBytePairs + pair], y, x[pair]);
     }
   }
+}
+
+// The first loaded shifts, as far as they meet only zeros of x. A series' Q ends in a seventh of zero limbs.
+DEVICE int idle_shifts(LOCAL const Operands* operands) {
+  const u32 lane = own_lane(), pairs = lanes_where((operands->x[2 * lane] | operands->x[2 * lane + 1]) != 0);
+  const int zeros = 2 * (pairs == 0 ? kLanes : top_bit(pairs & (0 - pairs)));
+  return max(zeros - kStepLimbs, 0) & -kStepLimbs;
 }
 
 // Adds x y to the segment from `place` on. As y moves up, it meets the lower tile alone, then both, then the
@@ -54,9 +70,10 @@ DEVICE void add_byte_products(SumFragment* sums, LOCAL Operands* operands, Reach
     warp_barrier();
     load_operands(operands, reach, loaded, own_lane());
     warp_barrier();
-    const int both = clamp(upper.first, first, loaded.end);
+    const int begin = min(first + idle_shifts(operands), loaded.end);
+    const int both = clamp(upper.first, begin, loaded.end);
     const int alone = clamp(lower.end, both, loaded.end);
-    add_steps(sums, 0, 0, operands, 0, both - first);
+    add_steps(sums, 0, 0, operands, begin - first, both - first);
     add_steps(sums, 0, 1, operands, both - first, alone - first);
     add_steps(sums, 1, 1, operands, alone - first, loaded.end - first);
   }

@@ -11,8 +11,6 @@ void pidigits::cuda::add_ntt_kernels(KernelTable& table) {
   using namespace ntt;
   table.add("fill_roots", fill_roots);
   table.add("crt", crt);
-  table.add("middle", middle<kForward>, kForward);
-  table.add("middle", middle<kInverse>, kInverse);
   for_each_constant<kMinOuterStages, kMaxPassStages>([&]<int kStages>() {
     table.add("outer_forward", outer_forward<kStages, false>, kStages, false);
     table.add("outer_forward", outer_forward<kStages, true>, kStages, true);
@@ -21,6 +19,11 @@ void pidigits::cuda::add_ntt_kernels(KernelTable& table) {
   for_each_constant<kMinLeaf, kMaxLeaf>([&]<int kLeaf>() {
     table.add("rows", rows<kLeaf, kSpectra>, kLeaf, kSpectra);
     table.add("rows", rows<kLeaf, kLimbs>, kLeaf, kLimbs);
+    for_each_constant<kRowStages - kMaxSkippedStages, kRowStages>([&]<int kStagesLeft>() {
+      constexpr int kWidth = kLeaf << kStagesLeft;
+      table.add("middle", middle<kForward, kWidth>, kForward, kWidth);
+      table.add("middle", middle<kInverse, kWidth>, kInverse, kWidth);
+    });
   });
   table.add("rows", rows<kMaxLeaf, kTwistedSpectra>, kMaxLeaf, kTwistedSpectra);
 }

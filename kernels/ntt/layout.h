@@ -85,6 +85,7 @@ HOST_DEVICE Round packed_round(int stages, u32 node, u32 rank) {
 
 // The registers that each kernel may take of an NVIDIA card, which decide how many blocks run at a time.
 CONSTANT(int, kRowRegisters, 64);
+CONSTANT(int, kOpenClRowRegisters, 80);  // whose compiler would otherwise spill
 HOST_DEVICE constexpr int outer_forward_registers(int stages) {
   return stages <= 6 ? 64 : stages == 7 ? 80 : 128;
 }

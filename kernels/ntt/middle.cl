@@ -16,10 +16,11 @@ DEVICE void prefetch_later_tile(GLOBAL const u32* spectra, ColumnTile own, u32 n
 }
 
 // Neighbouring blocks take the same tile, each modulo one prime. While its points arrive, a block gathers its
-// twiddles as a heap whose node 1 is its matrix.
-TEMPLATE((int kDirection))
+// twiddles as a heap whose node 1 is its matrix. A known width makes every address a constant away from the
+// first.
+TEMPLATE((int kDirection, int kWidth))
 KERNEL_WITHIN(TILE_THREADS(kMaxPassStages, HAS_WARPS), kColumnPassRegisters)
-middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const u32 width, const int outer_stages,
+middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const int outer_stages,
        const u32 wanted_blocks, POINTER(const RootTables, tables)) {
   SHARED u32 exchange[EXCHANGE_WORDS(kMaxPassStages)];
   ALIGNED(16) SHARED Twiddle heap[1 << kMaxPassStages];
@@ -27,7 +28,7 @@ middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const u32 
   LOCATE(tables);
   const Direction direction = (Direction)kDirection;
   const u32 index = block_index(first_block);
-  const ColumnTile tile = column_tile(kMaxPassStages, kPrimes, width, index / kPrimes, exchange);
+  const ColumnTile tile = column_tile(kMaxPassStages, kPrimes, kWidth, index / kPrimes, exchange);
   const u32 last_block = (1 << outer_stages) - 1, block = tile.matrix & last_block;
   if (block >= wanted_blocks) return;  // of a truncated transform
   const int prime = index % kPrimes;

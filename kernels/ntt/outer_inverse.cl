@@ -31,11 +31,11 @@ outer_inverse(const u32 first_block, WINDOW(window), POINTER(const u32, spectra)
   LOCATE_WINDOW(window);
   LOCATE(spectra);
   LOCATE(tables);
-  const u32 turns = window.segment_limbs / kGroupLimbs;
+  const u32 turns = window.span.segment_limbs / kGroupLimbs;
   ColumnTile tile = column_tile(kStages, kPrimes, width, block_index(first_block) * turns, exchange);
   if (thread_in_block() < 1 << kStages) carried[thread_in_block()] = no_carry();
   load_first_roots(kStages, kInverse, tables, roots);
-  const SegmentWriter writer = segment_writer(window, tile.matrix, 0);
+  const SegmentWriter writer = item_writer(window, tile.matrix);
   for (u32 turn = 0; turn < turns; ++turn, ++tile.index) {
     u32 x[kPrimes][THREAD_POINTS(kStages)] = {{0}};
     if (is_within(tile, eighths)) {
@@ -53,10 +53,11 @@ outer_inverse(const u32 first_block, WINDOW(window), POINTER(const u32, spectra)
     for (int i = 0; i < THREAD_POINTS(kStages); ++i) {
       const u32 row = spread_row(kStages, tile.rank, i), group = row * (width / kGroupLimbs) + tile.index;
       if (skips_group(writer, group)) continue;
+      // With a choice in the loop, NVIDIA's OpenCL compiler would not unroll it, and keep x in memory.
+      const u32 kept_bits = lane_place(group) < writer.first ? 0 : ~0U;
       u32 residues[kPrimes];
       UNROLL
-      for (int prime = 0; prime < kPrimes; ++prime)
-        residues[prime] = lane_place(group) < writer.first ? 0 : x[prime][i];
+      for (int prime = 0; prime < kPrimes; ++prime) residues[prime] = x[prime][i] & kept_bits;
       Carried so_far = no_carry();
       if (own_lane() == kWarp - 1) so_far = carried[row];
       store_group(writer, group, column_from_residues(crt, residues), &so_far, &exchange_of_carries);
@@ -65,7 +66,9 @@ outer_inverse(const u32 first_block, WINDOW(window), POINTER(const u32, spectra)
   }
   block_barrier();
   const u32 row = thread_in_block();
-  if (row < 1 << kStages) store_overflow(writer, row * (width / kGroupLimbs) + tile.index - 1, carried[row]);
+  const u32 segment = (row * (width / kGroupLimbs) + tile.index - 1) / turns - window.span.first_segment;
+  if (row < 1 << kStages && segment < window.span.segments)
+    writer.overflows[segment] = overflow_of(carried[row]);
 }
 
 END_NAMESPACE

@@ -1,7 +1,5 @@
 #include "kernels/ntt/passes.hpp"
 
-#include <numeric>
-
 #include "kernels/limbs/gpu.hpp"
 #include "kernels/ntt/row_plan.h"
 #include "kernels/runtime/launch.hpp"
@@ -34,13 +32,14 @@ const Spectra& lowest_result(const RowWork& work) {
 
 u32 outer_width(const Shape& shape) { return static_cast<u32>(shape.length() >> shape.outer_stages()); }
 
-// Of outer_inverse: a power of two that divides the width, and leaves the card enough blocks of threads.
+// Of outer_inverse: the most that divide the width, and leave the card enough blocks of threads.
 u32 tiles_of_a_block(const gpu::Queue& queue, const Shape& shape, u64 points) {
-  constexpr u64 kMaxTiles = 8;
-  constexpr u64 kEnoughBlocks = 2048;
-  const u64 tiles = tile_grid(queue, shape.outer_stages(), points, 0).blocks;
-  const u64 wanted = std::bit_floor(std::clamp<u64>(tiles / kEnoughBlocks, 1, kMaxTiles));
-  return static_cast<u32>(std::gcd(wanted, outer_width(shape) / kGroupLimbs));
+  constexpr u64 kMaxTiles = 16;
+  constexpr u64 kEnoughBlocks = 1000;
+  u64 tiles =
+      std::clamp<u64>(tile_grid(queue, shape.outer_stages(), points, 0).blocks / kEnoughBlocks, 1, kMaxTiles);
+  while (outer_width(shape) / kGroupLimbs % tiles != 0) --tiles;
+  return static_cast<u32>(tiles);
 }
 
 const Extrapolations& extrapolations() {
@@ -83,8 +82,13 @@ void middle_pass(gpu::Queue& queue, const Transform& transform, Direction direct
   gpu::Grid grid = tile_grid(queue, kMaxPassStages, spectra.count * shape.length(), 3);
   const auto tiles = static_cast<u32>(grid.blocks);
   grid.blocks *= kPrimes;
-  gpu::launch(queue, {"middle", "kernels/ntt/middle.cl", {{{"kDirection", direction}}}, kColumnPassRegisters},
-              grid, spectra.points, tiles, shape.row_length() >> shape.early_stages, shape.outer_stages(),
+  const auto width = static_cast<int>(shape.row_length() >> shape.early_stages);
+  gpu::launch(queue,
+              {"middle",
+               "kernels/ntt/middle.cl",
+               {{{"kDirection", direction}, {"kWidth", width}}},
+               kColumnPassRegisters},
+              grid, spectra.points, tiles, shape.outer_stages(),
               static_cast<u32>((spectra.eighths << shape.outer_stages()) / kEighths), transform.roots);
 }
 
@@ -116,7 +120,8 @@ void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork&
                                    : slot.points + ahead;
     plan.steps[i] = {step.result < 0 ? 0 : work.slots[step.result].points + ahead - results.points,
                      limbs.stride, limbs.size};
-    for (int eighth = kEighths - work.eighths_left_out[i - turn]; eighth < kEighths; ++eighth)
+    for (int eighth = work.eighths != nullptr ? work.eighths[i - turn] : kEighths; eighth < kEighths;
+         ++eighth)
       plan.left_out |= u64{1} << (16 * (eighth - kMinEighths) + i);
     const u32 open_sums = plan.multiplies & ~plan.ends;
     plan.adds |= u32{open_sums > plan.ends} << i;  // the latest product was not an end
@@ -126,14 +131,15 @@ void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork&
     plan.ends |= u32{step.result >= 0} << i;
   }
   const u64 positions = ceil_div(rows >> plan.column_stages, turns) << plan.column_stages;
-  gpu::launch(queue,
-              {"rows", "kernels/ntt/rows.cl", {{{"kLeaf", shape.leaf}, {"kSource", source}}}, kRowRegisters},
-              {primes * positions, kRowThreads, 60.0 * plan.step_count}, plan, operands, results.points,
-              transform.roots, work.twists);
+  gpu::launch(
+      queue,
+      {"rows", "kernels/ntt/rows.cl", {{{"kLeaf", shape.leaf}, {"kSource", source}}}, kOpenClRowRegisters},
+      {primes * positions, kRowThreads, 60.0 * plan.step_count}, plan, operands, results.points,
+      transform.roots, work.twists);
 }
 
-void outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt, const Spectra& spectra,
-                   const Product& product, u64* scratch) {
+Window outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt, const Spectra& spectra,
+                     const Product& product, u64* scratch) {
   const Shape& shape = transform.shape;
   const int stages = shape.outer_stages();
   const u64 points = spectra.count * shape.length();
@@ -151,7 +157,7 @@ void outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt
                 tile_grid(queue, stages, points / turns, 20.0 * turns), window, spectra.points,
                 outer_width(shape), spectra.eighths, transform.roots, crt, extrapolations());
   }
-  gpu::settle_carries(queue, window);
+  return window;
 }
 
 }  // namespace pidigits::ntt

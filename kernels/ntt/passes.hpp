@@ -1,6 +1,7 @@
 // The kernels of the exact multiplier, in the order in which a product passes through them.
 #pragma once
 
+#include "kernels/limbs/column.h"
 #include "kernels/limbs/steps.hpp"
 #include "kernels/ntt/crt.h"
 #include "kernels/ntt/roots.h"
@@ -36,14 +37,15 @@ struct RowWork {
   // With a twist for each item, the slots hold one prime alone, and rows are never read from the operands.
   const Twist* twists = nullptr;
   int prime = 0;
-  int eighths_left_out[kMaxSteps] = {};  // by each step
+  const int* eighths = nullptr;  // for each step, where the transform is truncated
 };
 
 // The last stages of every operand, the leaves' products, and the first inverse stages of every result.
 void multiply_rows(gpu::Queue& queue, const Transform& transform, const RowWork& work);
 
-// The outer inverse stages, if there are any, then the CRT and the carries. `scratch` is theirs.
-void outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt, const Spectra& spectra,
-                   const Product& product, u64* scratch);
+// The outer inverse stages, if there are any, then the CRT and the carries within segments. Those between
+// them remain to be settled in the window, which keeps them in `scratch`.
+Window outer_inverse(gpu::Queue& queue, const Transform& transform, const Crt& crt, const Spectra& spectra,
+                     const Product& product, u64* scratch);
 
 }  // namespace pidigits::ntt

@@ -18,19 +18,20 @@ column_sum(const u32 first_block, WINDOW(window), POINTER(u64, limb_below), POIN
   for (int i = 0; i < kPrimes; ++i) sum.residues[i] = (GLOBAL const u32*)residues[i];
 
   const u32 thread = thread_in_block();
-  const u64 start = (u64)block_index(first_block) * kRunLimbs;
+  const u32 run = block_index(first_block);
+  const u64 start = (u64)run * kRunLimbs;
   store_share(&sum, start, min(start + kRunLimbs, sum.out.size), thread, shares);
   block_barrier();
 
-  SegmentWriter writer = segment_writer(window, 0, start);
-  writer.size = min(writer.size, (u32)kRunLimbs);
-  writer.groups = min(writer.groups, (u32)(kRunLimbs / kGroupLimbs));
+  const SegmentWriter writer =
+      segment_writer(window, 0, run * (kRunLimbs / kGroupLimbs), kGroupLimbs, kRunLimbs);
   if (skips_group(writer, thread / kGroupLimbs)) return;
   const Column column =
       wants(writer, thread) ? column_of(limb_sum(&sum, start, thread, shares)) : zero_column();
   Carried carried = no_carry();
   store_group(writer, thread / kGroupLimbs, column, &carried, &exchange);
-  if (own_lane() == kWarp - 1) store_overflow(writer, thread / kGroupLimbs, carried);
+  if (own_lane() == kWarp - 1 && wants_group(writer, thread / kGroupLimbs))
+    writer.overflows[thread / kGroupLimbs] = overflow_of(carried);
 }
 
 END_NAMESPACE

@@ -44,7 +44,7 @@ void multiply_blocks(Queue& queue, const remainders::BlockProducts& products, co
                         {{{"kStages", last - first}, {"kDirection", direction}}},
                         ntt::kColumnPassRegisters};
     launch(queue, kernel, ntt::tile_grid(queue, last - first, products.blocks * shape.length(), 3),
-           products.slots[slot], products.prime, static_cast<u32>(shape.length() >> last), first, roots,
+           products.slots[slot], products.prime, std::countr_zero(shape.length()) - last, first, roots,
            products.twists);
   };
   const int columns = shape.pass_stages();

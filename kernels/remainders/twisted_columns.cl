@@ -7,7 +7,7 @@ NAMESPACE(pidigits::ntt)
 // A block of threads first works out its twiddles, as a heap whose node 1 is its matrix.
 TEMPLATE((int kStages, int kDirection))
 KERNEL_WITHIN(TILE_THREADS(kStages, HAS_WARPS), kColumnPassRegisters)
-twisted_columns(const u32 first_block, POINTER(u32, blocks), const int prime, const u32 width,
+twisted_columns(const u32 first_block, POINTER(u32, blocks), const int prime, const int width_bits,
                 const int stages_before, POINTER(const RootTables, tables), POINTER(const Twist, twists)) {
   SHARED u32 exchange[EXCHANGE_WORDS(kStages)];
   SHARED Twiddle heap[1 << kStages];
@@ -15,7 +15,7 @@ twisted_columns(const u32 first_block, POINTER(u32, blocks), const int prime, co
   LOCATE(tables);
   LOCATE(twists);
   const Direction direction = (Direction)kDirection;
-  const ColumnTile tile = column_tile(kStages, 1, width, block_index(first_block), exchange);
+  const ColumnTile tile = column_tile(kStages, 1, 1U << width_bits, block_index(first_block), exchange);
   u32 x[THREAD_POINTS(kStages)];
   load_column(tile, direction, blocks, x);
 

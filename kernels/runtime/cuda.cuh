@@ -14,6 +14,7 @@
 
 #define DEVICE __device__ __forceinline__
 #define SHARED __shared__
+#define SHARED_ADDRESS(pointer) static_cast<u32>(__cvta_generic_to_shared(pointer))  // for PTX
 #define ASSUME(condition) __builtin_assume(condition)
 
 // A kernel for blocks of so many threads, each with at most so many registers; or for any block.
@@ -56,12 +57,15 @@ DEVICE u32 thread_in_block() { return threadIdx.x; }
 DEVICE u32 block_size() { return blockDim.x; }
 
 // A kernel asks for this before it touches the card's memory. From Hopper on it is launched while the one
-// before still runs, which saves some microseconds each time, and here waits for that one's results.
+// before still runs, which saves some microseconds each time, and here waits for that one's results. Where it
+// needs none, its last block waits all the same, so that kernels still end in order.
 DEVICE u32 block_index(u32 first_block) {
 #if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+  if (first_block < gpu::kNeedNotWait || blockIdx.x + 1 == gridDim.x)
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
 #endif
-  return first_block + blockIdx.x;
+  return first_block % gpu::kNeedNotWait + blockIdx.x;
 }
 DEVICE u64 thread_index(u32 first_block) { return u64{block_index(first_block)} * blockDim.x + threadIdx.x; }
 

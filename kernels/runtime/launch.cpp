@@ -77,9 +77,9 @@ std::future<void> start_loading_kernels([[maybe_unused]] Device device) {
   if constexpr (kHasCuda) {
     if (device.kind == DeviceKind::cuda) {
       return std::async([card = device.index] {
-        for (const Kernel& kernel : {Kernel{"fill_roots", ""},
-                                     {"sum_leaves", "", {{{"kWide", 1}, {"kNarrow", 1}}}},
-                                     {"combine", ""}})
+        for (const Kernel& kernel : {Kernel{"sum_leaves", "", {{{"kWide", 1}, {"kNarrow", 1}}}},
+                                     {"combine", ""},
+                                     {"fill_roots", ""}})
           cuda::load_kernel(card, cuda_kernels().at(kernel));
       });
     }

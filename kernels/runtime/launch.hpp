@@ -16,7 +16,8 @@ namespace pidigits::gpu {
 std::unique_ptr<Queue> open_queue(Device device);
 
 // CUDA loads a folder's kernels with the first of them, in a millisecond or two. For those that nearly every
-// job needs, this starts that on a thread of its own, so that the job can be planned meanwhile.
+// job needs, this starts that on a thread of its own, so that the job can be planned and begun meanwhile.
+// A kernel that fails to load fails again at its launch.
 std::future<void> start_loading_kernels(Device device);
 
 // A file of kernels for OpenCL's compiler, with all that it includes.
@@ -58,9 +59,8 @@ void append(std::vector<Argument>& arguments, const T& value) {
     arguments.push_back({Argument::Kind::value, &value.size, sizeof(Batch)});
   } else if constexpr (std::is_same_v<T, Window>) {
     append(arguments, value.out);
-    append(arguments, value.first);
     append(arguments, value.overflows);
-    append(arguments, value.segment_limbs);
+    append(arguments, value.span);
   } else {
     static_assert(std::is_trivially_copyable_v<T> && !std::is_same_v<T, bool>, "OpenCL cannot take this");
     arguments.push_back({Argument::Kind::value, &value, sizeof value});

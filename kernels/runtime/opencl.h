@@ -16,6 +16,7 @@ typedef long i64;
 #define GLOBAL global
 #define LOCAL local
 #define SHARED local
+#define SHARED_ADDRESS(pointer) ((u32)(size_t)(pointer))
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define DEVICE static inline __attribute__((always_inline))
 #define HOST_DEVICE DEVICE
@@ -36,8 +37,12 @@ typedef long i64;
 
 // The host passes the limit of registers, and a template's values, as options of the compiler.
 #define KERNEL(threads) kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
-#define KERNEL_WITHIN(threads, registers) KERNEL(threads)
 #define KERNEL_OF_ANY_BLOCK kernel void
+#if HAS_WARPS  // NVIDIA's compiler ignores that limit where it knows the block's size
+#define KERNEL_WITHIN(threads, registers) KERNEL_OF_ANY_BLOCK
+#else
+#define KERNEL_WITHIN(threads, registers) KERNEL(threads)
+#endif
 #define TEMPLATE(parameters)
 
 // A pointer arrives as a buffer and an offset in bytes, and cannot be part of a struct until it has arrived.

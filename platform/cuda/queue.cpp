@@ -12,6 +12,12 @@
 namespace pidigits::cuda {
 namespace {
 
+cudaFuncAttributes load(const KernelTable::Entry& kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel.function), "loading a kernel");
+  return attributes;
+}
+
 class CudaQueue final : public gpu::Queue {
  public:
   CudaQueue(int card, const KernelTable& kernels)
@@ -64,7 +70,22 @@ class CudaQueue final : public gpu::Queue {
     return Event(stream_).seconds_since(start);
   }
 
+  // The first kernel starts only when all before it have ended, so the others need not ask for that.
+  void overlap(std::size_t count, const std::function<void(std::size_t)>& launch) override {
+    if (count > 1) next_start_ = Start::after_all;
+    try {
+      Queue::overlap(count, launch);
+    } catch (...) {
+      next_start_ = Start::early;
+      throw;
+    }
+    next_start_ = Start::early;
+  }
+
  private:
+  // Of a kernel, against the one before it.
+  enum class Start { early, after_all, overlapping };
+
   MappedMemory allocate_on_host(u64 bytes, MappedMemory::Use use) override {
     const auto memory = std::make_shared<HostMemory>(stream_, bytes, use);
     return {[start = static_cast<std::byte*>(memory->data_for_host())] { return start; },
@@ -75,6 +96,10 @@ class CudaQueue final : public gpu::Queue {
                      std::span<const gpu::Argument> arguments) override {
     using Kind = gpu::Argument::Kind;
     const auto& [function, parameter_bytes] = kernels_.at(kernel);
+    const Start start = next_start_;
+    if (start == Start::after_all) next_start_ = Start::overlapping;
+    const bool is_early = start != Start::after_all && kernels_wait(kernels_.at(kernel));
+    if (is_early && start == Start::overlapping) first_block += gpu::kNeedNotWait;
     std::vector<void*> values{&first_block};
     std::vector<std::size_t> sizes{sizeof first_block};
     std::size_t shared_bytes = 0;
@@ -89,19 +114,21 @@ class CudaQueue final : public gpu::Queue {
     cudaLaunchAttribute early_start{cudaLaunchAttributeProgrammaticStreamSerialization, {}, {}};
     early_start.val.programmaticStreamSerializationAllowed = 1;
     run_kernel(stream_, kernel.name, [&](cudaStream_t handle) {
-      const cudaLaunchConfig_t launch{
-          static_cast<u32>(grid.blocks),   grid.block_size, shared_bytes, handle, &early_start,
-          kernels_wait(function) ? 1U : 0U};
+      const cudaLaunchConfig_t launch{static_cast<u32>(grid.blocks),
+                                      grid.block_size,
+                                      shared_bytes,
+                                      handle,
+                                      &early_start,
+                                      is_early ? 1U : 0U};
       check(cudaLaunchKernelExC(&launch, function, values.data()), "launching a kernel");
     });
   }
 
   // Whether they were compiled to wait for the one before: see block_index, in kernels/runtime/cuda.cuh.
-  bool kernels_wait(const void* any_kernel) {
+  bool kernels_wait(const KernelTable::Entry& any_kernel) {
     if (!kernels_wait_) {
-      cudaFuncAttributes attributes{};
-      check(cudaFuncGetAttributes(&attributes, any_kernel), "loading a kernel");
-      kernels_wait_ = attributes.ptxVersion >= 90;
+      stream_.select();
+      kernels_wait_ = load(any_kernel).ptxVersion >= 90;
     }
     return *kernels_wait_;
   }
@@ -128,6 +155,7 @@ class CudaQueue final : public gpu::Queue {
   const KernelTable& kernels_;
   std::optional<bool> has_pool_;  // known from the first brief allocation on
   std::optional<bool> kernels_wait_;
+  Start next_start_ = Start::early;
 };
 
 }  // namespace
@@ -137,10 +165,8 @@ std::unique_ptr<gpu::Queue> make_queue(int card, const KernelTable& kernels) {
 }
 
 void load_kernel(int card, const KernelTable::Entry& kernel) {
-  constexpr const char* kDoing = "loading a kernel";
-  cudaFuncAttributes attributes{};
-  check(cudaSetDevice(card), kDoing);
-  check(cudaFuncGetAttributes(&attributes, kernel.function), kDoing);
+  check(cudaSetDevice(card), "choosing a card");
+  load(kernel);
 }
 
 const Stream& stream_of(const gpu::Queue& cuda_queue) {

@@ -23,6 +23,18 @@ TEST_CASE("Products of every pair of patterns agree with GMP", "[device][multipl
   }
 }
 
+TEST_CASE("Short operands may end in any number of zero limbs", "[device][multiply]") {
+  Calculator calculator(settings(MultiplierChoice::ntt));
+  Numbers numbers(9);
+  for (const u64 size : {70, 200}) {
+    for (u64 zeros = 0; zeros < size; ++zeros) {
+      CAPTURE(size, zeros);
+      REQUIRE(product_agrees(calculator, numbers.number(size - 5), size - 5,
+                             shifted(numbers.number(size - zeros), bits_of(zeros)), size));
+    }
+  }
+}
+
 TEST_CASE("Any window of a product agrees with GMP", "[device][multiply]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   Calculator calculator(settings(multiplier));
@@ -125,7 +137,8 @@ TEST_CASE("The shorter products of a group are right with any eighths of the spe
 }
 
 TEST_CASE("Carries pass from tile to tile, in a batch that gives a block several", "[.][gpu][multiply]") {
-  constexpr u64 kSize = 4096, kCount = 1024, kFirst = 45;
+  constexpr u64 kSize = 3072, kCount = 1024,
+                kFirst = 145;  // three tiles, and a window from the second segment
   Calculator calculator(settings(MultiplierChoice::ntt));
   Numbers numbers(7);
   std::vector<mpz_class> values(kCount);

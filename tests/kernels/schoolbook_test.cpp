@@ -41,7 +41,8 @@ mpz_class tile_of_product(const Term& term, u64 segment, int tile) {
     for (int lane = 0; lane < kLanes; ++lane) load_operands(&operands, reach, {first, end}, lane);
     for (int shift = 0; shift < end - first; shift += schoolbook::kStepLimbs) {
       for (int lane = 0; lane < kLanes; ++lane) {
-        warp.y[lane] = y_fragment(&operands, tile, shift, lane);
+        for (int word = 0; word < 4; ++word)  // as ldmatrix does
+          warp.y[lane].words[word] = y_words(&operands, tile, shift, 8 * word + lane / 4)[lane % 4];
         x_fragments(&operands, shift, lane, warp.x[lane]);
       }
       for (int pair = 0; pair < kBytePairs; ++pair) warp.multiply_add(pair);

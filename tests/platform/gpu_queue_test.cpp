@@ -70,6 +70,28 @@ TEST_CASE("A launch in parts reaches every thread once, in the card's memory and
   CHECK(std::ranges::count(on_host(), 6) == kCount);
 }
 
+TEST_CASE("A launch waits for all of those that overlapped before it", "[.][gpu]") {
+  constexpr u64 kShort = 1024, kRounds = 50;
+  const u64 count = is_card() ? 1 << 24 : 1 << 16;
+  const auto queue = gpu::open_queue(device());
+  const auto add_one = [&](float* array, u64 size) {
+    gpu::launch(*queue, {"add_to_each", "kernels/baselines/array.cl"}, gpu::threads(size / 4, 1), array, size,
+                1.0F);
+  };
+  const auto array = gpu::allocate<float>(*queue, count);
+  queue->upload(array.get(), std::vector<float>(count).data(), count * sizeof(float));
+  for (u64 round = 0; round < kRounds; ++round) {
+    // A long launch, a short one that ends before it, and then the long one's last part again.
+    queue->overlap(2, [&](std::size_t i) {
+      i == 0 ? add_one(array.get() + kShort, count - kShort) : add_one(array.get(), kShort);
+    });
+    add_one(array.get() + count - kShort, kShort);
+  }
+  const std::vector<float> sums = gpu::download(*queue, array.get(), count);
+  CHECK(std::count(sums.begin(), sums.end() - kShort, kRounds) == static_cast<i64>(count - kShort));
+  CHECK(std::count(sums.end() - kShort, sums.end(), 2 * kRounds) == static_cast<i64>(kShort));
+}
+
 TEST_CASE("The best OpenCL card is the one with the most memory of its own, and never a processor") {
   const auto described = [](int index, u64 memory, bool integrated, bool is_processor) {
     return DeviceInfo{{DeviceKind::opencl, index}, "", memory, memory, 1, integrated, 0, is_processor};
