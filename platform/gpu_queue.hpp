@@ -34,6 +34,7 @@ struct Kernel {
   struct Definition {
     const char* name = nullptr;
     int value = 0;
+    bool is_hint = false;  // OpenCL makes it 0, since compiling each value would take longer than it saves
   };
 
   const char* name;  // also its row in a profile

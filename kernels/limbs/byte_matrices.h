@@ -22,8 +22,7 @@ CONSTANT(int, kTiles, (kLongSegmentLimbs / kTileLimbs));  // of a warp
 CONSTANT(int, kStepLimbs, 4);
 CONSTANT(int, kBytePairs, 4);  // in a limb
 
-// Of a term's shorter operand; its x may be a quarter longer. The byte columns of two such terms stay below
-// 2^31.
+// Of a term's shorter operand, x. The byte columns of two such terms stay below 2^31.
 CONSTANT(u64, kMaxLimbs, 2048);
 
 // A block of threads has a warp for each of so many segments.

@@ -80,8 +80,7 @@ void scan_carries(Queue& queue, const Window& window, bool across) {
 // But for the carries between segments.
 Window launch_schoolbook(Queue& queue, Product product, u64* scratch) {
   for (auto& [x, y] : product.terms) {
-    // The kernel skips low zeros of its x, so a series' Q is put there even if it is a little longer.
-    if (4 * y.size <= 5 * x.size) std::swap(x, y);
+    if (y.size < x.size) std::swap(x, y);
   }
   const auto& [first, second] = product.terms;
   const Window window = window_of(product.out, product.first, scratch, kLongSegmentLimbs);

@@ -17,7 +17,7 @@ DEVICE Column add_limb_products(Column column, Limbs x, Limbs y, u64 item, u64 p
   return column;
 }
 
-// The window of x y + u v. x and u are the short operands, and may be empty.
+// The window of x y + u v. x and u are the shorter operands, and may be empty.
 KERNEL_WITHIN(kBlockWarps* kLanes, kRegisters)
 schoolbook(const u32 first_block, WINDOW(window), LIMBS(x), LIMBS(y), LIMBS(u), LIMBS(v)) {
   SHARED CarryExchange exchange;

@@ -52,13 +52,6 @@ DEVICE void add_steps(SumFragment* sums, int first_tile, int last_tile, LOCAL co
   }
 }
 
-// The first loaded shifts, as far as they meet only zeros of x. A series' Q ends in a seventh of zero limbs.
-DEVICE int idle_shifts(LOCAL const Operands* operands) {
-  const u32 lane = own_lane(), pairs = lanes_where((operands->x[2 * lane] | operands->x[2 * lane + 1]) != 0);
-  const int zeros = 2 * (pairs == 0 ? kLanes : top_bit(pairs & (0 - pairs)));
-  return max(zeros - kStepLimbs, 0) & -kStepLimbs;
-}
-
 // Adds x y to the segment from `place` on. As y moves up, it meets the lower tile alone, then both, then the
 // upper one alone.
 DEVICE void add_byte_products(SumFragment* sums, LOCAL Operands* operands, Reach reach) {
@@ -70,10 +63,9 @@ DEVICE void add_byte_products(SumFragment* sums, LOCAL Operands* operands, Reach
     warp_barrier();
     load_operands(operands, reach, loaded, own_lane());
     warp_barrier();
-    const int begin = min(first + idle_shifts(operands), loaded.end);
-    const int both = clamp(upper.first, begin, loaded.end);
+    const int both = clamp(upper.first, first, loaded.end);
     const int alone = clamp(lower.end, both, loaded.end);
-    add_steps(sums, 0, 0, operands, begin - first, both - first);
+    add_steps(sums, 0, 0, operands, 0, both - first);
     add_steps(sums, 0, 1, operands, both - first, alone - first);
     add_steps(sums, 1, 1, operands, alone - first, loaded.end - first);
   }

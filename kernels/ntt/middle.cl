@@ -20,7 +20,7 @@ DEVICE void prefetch_later_tile(GLOBAL const u32* spectra, ColumnTile own, u32 n
 // first.
 TEMPLATE((int kDirection, int kWidth))
 KERNEL_WITHIN(TILE_THREADS(kMaxPassStages, HAS_WARPS), kColumnPassRegisters)
-middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const int outer_stages,
+middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const u32 width, const int outer_stages,
        const u32 wanted_blocks, POINTER(const RootTables, tables)) {
   SHARED u32 exchange[EXCHANGE_WORDS(kMaxPassStages)];
   ALIGNED(16) SHARED Twiddle heap[1 << kMaxPassStages];
@@ -28,7 +28,8 @@ middle(const u32 first_block, POINTER(u32, spectra), const u32 tiles, const int 
   LOCATE(tables);
   const Direction direction = (Direction)kDirection;
   const u32 index = block_index(first_block);
-  const ColumnTile tile = column_tile(kMaxPassStages, kPrimes, kWidth, index / kPrimes, exchange);
+  const ColumnTile tile =
+      column_tile(kMaxPassStages, kPrimes, kWidth != 0 ? kWidth : width, index / kPrimes, exchange);
   const u32 last_block = (1 << outer_stages) - 1, block = tile.matrix & last_block;
   if (block >= wanted_blocks) return;  // of a truncated transform
   const int prime = index % kPrimes;

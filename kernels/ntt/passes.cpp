@@ -86,9 +86,9 @@ void middle_pass(gpu::Queue& queue, const Transform& transform, Direction direct
   gpu::launch(queue,
               {"middle",
                "kernels/ntt/middle.cl",
-               {{{"kDirection", direction}, {"kWidth", width}}},
+               {{{"kDirection", direction}, {"kWidth", width, true}}},
                kColumnPassRegisters},
-              grid, spectra.points, tiles, shape.outer_stages(),
+              grid, spectra.points, tiles, width, shape.outer_stages(),
               static_cast<u32>((spectra.eighths << shape.outer_stages()) / kEighths), transform.roots);
 }
 

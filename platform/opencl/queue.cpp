@@ -17,14 +17,16 @@ using SharedEvent = std::shared_ptr<std::remove_pointer_t<cl_event>>;
 // A driver may copy with a kernel of its own, which a display's watchdog counts as a launch.
 constexpr u64 kMaxCopyBytes = 256 << 20;
 
+int value_of(const gpu::Kernel::Definition& definition) { return definition.is_hint ? 0 : definition.value; }
+
 // What kernels/runtime/opencl.h reads, and the kernel's own definitions.
 std::string build_options(const DeviceInfo& device, const gpu::Kernel& kernel) {
   std::string options = fmt::format("-cl-std=CL1.2 -w -DNVIDIA_CAPABILITY={} -DIS_PROCESSOR={:d}",
                                     device.capability, device.is_processor);
   if (device.capability != 0 && kernel.max_registers != 0)
     options += fmt::format(" -cl-nv-maxrregcount={}", kernel.max_registers);
-  for (const auto& [name, value] : kernel.definitions) {
-    if (name != nullptr) options += fmt::format(" -D{}={}", name, value);
+  for (const auto& definition : kernel.definitions) {
+    if (definition.name != nullptr) options += fmt::format(" -D{}={}", definition.name, value_of(definition));
   }
   return options;
 }
@@ -103,7 +105,7 @@ class OpenClQueue final : public gpu::Queue {
 
   cl_kernel handle_of(const gpu::Kernel& kernel) {
     Owned<cl_kernel>& handle =
-        kernels_[{kernel.name, kernel.definitions[0].value, kernel.definitions[1].value}];
+        kernels_[{kernel.name, value_of(kernel.definitions[0]), value_of(kernel.definitions[1])}];
     if (!handle) {
       cl_program program = context_.program(source_of_(kernel.file), build_options(device_, kernel));
       handle = create("creating a kernel", cl().CreateKernel, program, kernel.name);

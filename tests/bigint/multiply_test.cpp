@@ -23,18 +23,6 @@ TEST_CASE("Products of every pair of patterns agree with GMP", "[device][multipl
   }
 }
 
-TEST_CASE("Short operands may end in any number of zero limbs", "[device][multiply]") {
-  Calculator calculator(settings(MultiplierChoice::ntt));
-  Numbers numbers(9);
-  for (const u64 size : {70, 200}) {
-    for (u64 zeros = 0; zeros < size; ++zeros) {
-      CAPTURE(size, zeros);
-      REQUIRE(product_agrees(calculator, numbers.number(size - 5), size - 5,
-                             shifted(numbers.number(size - zeros), bits_of(zeros)), size));
-    }
-  }
-}
-
 TEST_CASE("Any window of a product agrees with GMP", "[device][multiply]") {
   const auto multiplier = GENERATE(from_range(multipliers()));
   Calculator calculator(settings(multiplier));
