@@ -30,7 +30,7 @@ class CpuTransform {
       : kernels_(kernels),
         products_(products),
         threads_(static_cast<int>(workspaces.size())),
-        plan_(products, threads_, kept.room.size != 0),
+        plan_(products, threads_, kernels.lanes(), kept.room.size != 0),
         workspaces_(workspaces),
         shared_(aligned_points(kept.room.size != 0 ? kept.room : scratch)),
         of_workers_(aligned_points(scratch) +
@@ -61,8 +61,8 @@ class CpuTransform {
   // Shares out [0, count) for each of some primes, in ranges: several for each thread, so that one that is
   // held up delays little.
   template <class Body>
-  void share_out(Crew crew, u64 primes, u64 count, const Body& body) const {
-    const u64 ranges = std::min<u64>(count, crew.size == 1 ? 1 : 4 * crew.size);
+  void share_out(Crew crew, u64 primes, u64 count, const Body& body, u64 each = 4) const {
+    const u64 ranges = std::min<u64>(count, crew.size == 1 ? 1 : each * crew.size);
     parallel_for(crew.size == 1 ? 1 : threads_, primes * ranges, [&](u64 task, int worker) {
       const NearestRounding rounding;
       const u64 range = task % ranges;
@@ -93,6 +93,7 @@ class CpuTransform {
       }
       Spectra& spectra = of_prime[prime] = shared_operands(prime);
       spectra.steps = schedule.steps;
+      spectra.extents = &plan_.extents;
       for (std::size_t slot = 0; slot < schedule.operands.size(); ++slot) {
         spectra.transformed[slot] = plan_.is_shared(slot);
         if (!plan_.is_shared(slot)) spectra.operands[slot] = slots[slot];
@@ -108,26 +109,40 @@ class CpuTransform {
 
     for (std::size_t i = 0; i < products_.size(); ++i) {
       const Limbs out = products_[i].out.items(item, 1);
+      const int stages = plan_.shape.stages_within(plan_.extents.results[schedule.results[i]]);
       cpu::fill_with_carries(crew.size == 1 ? 1 : threads_, out.data, out.size, [&](u64 start, u64 length) {
         const NearestRounding rounding;
-        return kernels_.to_limbs(std::span(residues[i], plan_.primes), plan_.layout, plan_.shape.stages,
+        return kernels_.to_limbs(std::span(residues[i], plan_.primes), plan_.layout, stages,
                                  products_[i].first + start, out.from(start).low(length));
       });
     }
   }
 
-  // Calls action(slot) for each operand that has yet to be transformed.
-  template <class Action>
-  void for_each_operand(const Spectra& spectra, const Action& action) const {
+  // Tiles [first, last) of a pass, for each operand that has yet to be transformed there.
+  void forward_columns(ColumnPass pass, const Spectra& spectra, const Limbs* sources, u64 first, u64 last,
+                       Workspace& workspace) const {
     for (std::size_t slot = 0; slot < plan_.schedule.operands.size(); ++slot) {
-      if (spectra.operands[slot] != nullptr && !spectra.transformed[slot]) action(slot);
+      pass.extent = spectra.extents->operands[slot];
+      if (spectra.operands[slot] == nullptr || spectra.transformed[slot] ||
+          pass.block.points_within(pass.extent) == 0)
+        continue;
+      kernels_.forward_columns(pass, sources != nullptr ? sources + slot : nullptr, spectra.operands[slot], first, last,
+                               workspace);
+    }
+  }
+
+  void inverse_columns(ColumnPass pass, const Spectra& spectra, u64 first, u64 last, Workspace& workspace) const {
+    for (const int slot : plan_.schedule.results) {
+      pass.extent = spectra.extents->results[slot];
+      if (spectra.results[slot] != nullptr && pass.block.points_within(pass.extent) != 0)
+        kernels_.inverse_columns(pass, spectra.results[slot], first, last, workspace);
     }
   }
 
   // From an item's limbs to its results modulo some primes. The first pass splits it into blocks that are
   // independent, so the threads meet only before and after those.
   void transform(int first_prime, std::span<const Spectra> spectra, u64 item, Crew crew) const {
-    const int stages = CpuNttPlan::pass_stages(plan_.shape.stages, crew.size);
+    const int stages = CpuNttPlan::pass_stages(plan_.shape.stages, crew.size, true);
     const auto pass_of = [&](int i) {
       const Block whole{.prime = &cpu_ntt::prime(first_prime + i),
                         .layout = plan_.layout,
@@ -135,28 +150,26 @@ class CpuTransform {
                         .is_whole = true};
       return ColumnPass{whole, stages};
     };
-    const auto limbs_of = [&](std::size_t slot) { return plan_.schedule.operands[slot].items(item, 1); };
-    const u64 tiles = stages == 0 ? 0 : pass_of(0).tiles();
-    share_out(crew, spectra.size(), tiles, [&](int i, u64 first, u64 last, Workspace& workspace) {
-      for_each_operand(spectra[i], [&](std::size_t slot) {
-        const Limbs source = limbs_of(slot);
-        kernels_.forward_columns(pass_of(i), &source, spectra[i].operands[slot], first, last, workspace);
+    Limbs sources[kMaxSteps + 1];
+    std::ranges::transform(plan_.schedule.operands, sources, [&](const Limbs& x) { return x.items(item, 1); });
+    if (stages == 0) {
+      return share_out(crew, spectra.size(), 1, [&](int i, u64 /*first*/, u64 /*last*/, Workspace& workspace) {
+        Spectra of_limbs = spectra[i];
+        of_limbs.sources = sources;
+        kernels_.multiply_row(pass_of(i).block, of_limbs, 0, workspace);
       });
+    }
+    const ColumnPass pass = pass_of(0);
+    const u64 parts = pass.block.points_within(std::ranges::max(spectra[0].extents->operands)) / pass.width();
+    share_out(crew, spectra.size(), pass.tiles(), [&](int i, u64 first, u64 last, Workspace& workspace) {
+      forward_columns(pass_of(i), spectra[i], sources, first, last, workspace);
     });
-    share_out(crew, spectra.size(), u64{1} << stages, [&](int i, u64 first, u64 last, Workspace& workspace) {
-      if (stages == 0) {
-        for_each_operand(spectra[i], [&](std::size_t slot) {
-          kernels_.load(cpu_ntt::prime(first_prime + i), limbs_of(slot), spectra[i].operands[slot],
-                        plan_.shape.length());
-        });
-      }
+    share_out(crew, spectra.size(), parts, [&](int i, u64 first, u64 last, Workspace& workspace) {
       for (u64 part = first; part < last; ++part)
         multiply_block(pass_of(i).block.part(stages, part), spectra[i], workspace);
-    });
-    share_out(crew, spectra.size(), tiles, [&](int i, u64 first, u64 last, Workspace& workspace) {
-      for (double* result : spectra[i].results) {
-        if (result != nullptr) kernels_.inverse_columns(pass_of(i), result, first, last, workspace);
-      }
+    }, 32);
+    share_out(crew, spectra.size(), pass.tiles(), [&](int i, u64 first, u64 last, Workspace& workspace) {
+      inverse_columns(pass_of(i), spectra[i], first, last, workspace);
     });
   }
 
@@ -164,15 +177,11 @@ class CpuTransform {
   void multiply_block(const Block& block, const Spectra& spectra, Workspace& workspace) const {
     const ColumnPass pass{block, CpuNttPlan::pass_stages(block.shape.stages)};
     if (pass.stages == 0) return kernels_.multiply_row(block, spectra, block.start(), workspace);
-    for_each_operand(spectra, [&](std::size_t slot) {
-      kernels_.forward_columns(pass, nullptr, spectra.operands[slot], 0, pass.tiles(), workspace);
-    });
+    forward_columns(pass, spectra, nullptr, 0, pass.tiles(), workspace);
     for (u64 part = 0; part < u64{1} << pass.stages; ++part) {
       multiply_block(block.part(pass.stages, part), spectra, workspace);
     }
-    for (double* result : spectra.results) {
-      if (result != nullptr) kernels_.inverse_columns(pass, result, 0, pass.tiles(), workspace);
-    }
+    inverse_columns(pass, spectra, 0, pass.tiles(), workspace);
   }
 
   const cpu_ntt::Kernels& kernels_;
@@ -236,7 +245,7 @@ CpuNttMultiplier::Choice CpuNttMultiplier::choose(Products products) const {
     consider(Way::schoolbook, {.seconds = seconds * static_cast<double>(rounds)});
   }
   if (is_short) return best;
-  if (const CpuNttPlan plan(products, threads_); plan.shape.stages <= cpu_ntt::kMaxStages)
+  if (const CpuNttPlan plan(products, threads_, kernels_.lanes()); plan.shape.stages <= cpu_ntt::kMaxStages)
     consider(Way::transform, {plan.scratch(), plan.seconds(products, kernels_.lanes())});
   return best;
 }
@@ -247,7 +256,7 @@ std::optional<Estimate> CpuNttMultiplier::estimate(Products products) const {
 
 u64 CpuNttMultiplier::spectrum_size(const Product& product) const {
   if (choose({&product, 1}).way != Way::transform) return 0;
-  const CpuNttPlan plan({&product, 1}, threads_, true);
+  const CpuNttPlan plan({&product, 1}, threads_, kernels_.lanes(), true);
   return cpu::kCacheLineLimbs + plan.shared_spectra() * plan.pitch();
 }
 

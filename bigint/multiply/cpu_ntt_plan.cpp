@@ -1,5 +1,7 @@
 #include "bigint/multiply/cpu_ntt_plan.hpp"
 
+#include <numeric>
+
 #include "kernels/limbs/cpu.hpp"
 
 namespace pidigits {
@@ -15,14 +17,36 @@ constexpr u64 kMaxPointsOfAllPrimes = 1 << 18;
 // A block keeps so many stages after a pass, which makes its matrix wide enough for whole tiles.
 constexpr int kMinStagesAfterPass = 7;
 constexpr int kUsualPassStages = 6;  // its tile then fits the first-level cache
+constexpr int kMinWholePassStages = 4;  // so that a transform can be truncated to sixteenths
+
+// In multiples of `unit`. A product that wraps around takes the whole length. A step reaches as far as its
+// product, and one that holds a factor as far as any that uses it.
+cpu_ntt::Extents extents_of(Products products, const Schedule& schedule, u64 length, u64 unit) {
+  cpu_ntt::Extents extents(0);
+  u64 of_product = 0, of_held = 0;
+  std::size_t remaining = products.size();
+  for (std::size_t i = schedule.steps.size(); i-- != 0;) {
+    const Step& step = schedule.steps[i];
+    if (step.result >= 0) {
+      const auto& [out, terms, first] = products[--remaining];
+      const u64 columns = std::max({terms[0].size(), terms[1].size(), first + out.size});
+      of_product = extents.results[step.result] = std::min(round_up(columns, unit), length);
+    }
+    if (step.multiply) of_held = std::max(of_held, of_product);
+    extents.steps[i] = step.hold ? std::exchange(of_held, 0) : of_product;
+    extents.operands[step.operand] = std::max(extents.operands[step.operand], extents.steps[i]);
+  }
+  return extents;
+}
 
 }  // namespace
 
-CpuNttPlan::CpuNttPlan(Products products, int threads, bool keeps_y)
+CpuNttPlan::CpuNttPlan(Products products, int threads, int lanes, bool keeps_y)
     : schedule(products, keeps_y),
       shape(cpu_ntt::Shape::holding(cyclic_length(products))),
       primes(column_terms(products) <= cpu_ntt::kMaxTermsOfThreePrimes ? 3 : 4),
-      count(products.front().out.count) {
+      count(products.front().out.count),
+      extents(0) {
   const u64 together = std::clamp<u64>(shape.length() / kPointsPerThread, 1, threads);
   const double apart = static_cast<double>(count) / static_cast<double>(ceil_div(count, threads));
   // Threads that work together wait for each other now and then.
@@ -33,19 +57,23 @@ CpuNttPlan::CpuNttPlan(Products products, int threads, bool keeps_y)
     threads_in_an_item = static_cast<int>(together);
     if (together > 1 && shape.length() <= kMaxPointsOfAllPrimes) primes_at_once = primes;
   }
-  cpu_ntt::Shape row{shape.leaf, shape.stages - pass_stages(shape.stages, threads_in_an_item)};
+  cpu_ntt::Shape row{shape.leaf, shape.stages - pass_stages(shape.stages, threads_in_an_item, true)};
   const u64 part_length = row.length();
   while (pass_stages(row.stages) != 0) row.stages -= pass_stages(row.stages);
   layout = {row.length(), part_length == row.length() ? UINT64_MAX : part_length};
+  const u64 lane_blocks = static_cast<u64>(lanes * shape.leaf) << cpu_ntt::kLaneStages;
+  extents = extents_of(products, schedule, shape.length(),
+                       part_length == shape.length() ? lane_blocks : part_length);
 }
 
 // Stages come in pairs, as the butterflies take them. Each thread gets several blocks, so that all end
 // together.
-int CpuNttPlan::pass_stages(int stages, int threads) {
+int CpuNttPlan::pass_stages(int stages, int threads, bool is_whole) {
   const int for_cache = std::min(std::max(stages - cpu_ntt::kMaxRowStages + 1, 0) / 2 * 2, kUsualPassStages);
   const int for_threads = threads == 1 ? 0 : static_cast<int>(std::bit_width(2U * threads - 1) + 1) / 2 * 2;
+  const int wanted = std::max(for_cache, for_threads);
   return std::min(
-      {std::max(for_cache, for_threads), cpu_ntt::kMaxPassStages, std::max(stages - kMinStagesAfterPass, 0)});
+      {wanted != 0 && is_whole ? std::max(wanted, kMinWholePassStages) : wanted, cpu_ntt::kMaxPassStages, std::max(stages - kMinStagesAfterPass, 0)});
 }
 
 u64 CpuNttPlan::shared_spectra() const {
@@ -70,14 +98,16 @@ double CpuNttPlan::seconds(Products products, int lanes) const {
   constexpr int kStagesInCache = 13;
   constexpr double kMemorySeconds = 0.65e-9;  // for a point of a longer transform
   constexpr double kStageSeconds = 0.6e-9;    // for a vector of points
-  const auto results = static_cast<double>(products.size());
-  const auto transforms = static_cast<double>(schedule.operands.size()) + results;
-  const auto terms = static_cast<double>(std::ranges::count(schedule.steps, true, &Step::multiply));
+  const auto sum = [](const auto& points) { return static_cast<double>(std::reduce(points.begin(), points.end())); };
+  const double transformed = sum(extents.operands) + sum(extents.results);
+  double multiplied = 0, columns = 0;
+  for (std::size_t i = 0; i < schedule.steps.size(); ++i)
+    multiplied += schedule.steps[i].multiply ? static_cast<double>(extents.steps[i]) : 0;
+  for (const Product& product : products) columns += static_cast<double>(product.out.size);
   const double vector_seconds =
-      transforms * (shape.stages + 3) * kStageSeconds + terms * (shape.leaf + 3) * kLeafTermSeconds;
-  const double memory_seconds = shape.stages > kStagesInCache ? transforms * kMemorySeconds : 0;
-  const double item_seconds = static_cast<double>(shape.length()) *
-                              (primes * (vector_seconds / lanes + memory_seconds) + results * kColumnSeconds);
+      transformed * (shape.stages + 3) * kStageSeconds + multiplied * (shape.leaf + 3) * kLeafTermSeconds;
+  const double memory_seconds = shape.stages > kStagesInCache ? transformed * kMemorySeconds : 0;
+  const double item_seconds = primes * (vector_seconds / lanes + memory_seconds) + columns * kColumnSeconds;
   return item_seconds * static_cast<double>(ceil_div(count, items_at_once)) / threads_in_an_item;
 }
 

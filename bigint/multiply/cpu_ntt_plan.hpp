@@ -13,10 +13,10 @@
 namespace pidigits {
 
 struct CpuNttPlan {
-  CpuNttPlan(Products products, int threads, bool keeps_y = false);
+  CpuNttPlan(Products products, int threads, int lanes, bool keeps_y = false);
 
   // Of the first pass over a block with so many stages, which is to give work to `threads`; 0 for a row.
-  static int pass_stages(int stages, int threads = 1);
+  static int pass_stages(int stages, int threads = 1, bool is_whole = false);
 
   // Whether the slot holds an operand that is the same for all items of a batch, or is kept.
   bool is_shared(std::size_t slot) const {
@@ -40,6 +40,7 @@ struct CpuNttPlan {
   int threads_in_an_item = 1;
   int primes_at_once = 1;  // or all
   cpu_ntt::Layout layout;
+  cpu_ntt::Extents extents;
 };
 
 }  // namespace pidigits

@@ -6,30 +6,31 @@
 
 namespace pidigits::cpu_ntt {
 
-// Memory that is wanted next: runs of 2^run_shift cache lines, `pitch` bytes apart, at one or two addresses.
-// Butterflies ask for it a line at a time, so that it arrives while they work. Asked for all at once, it
-// would stall the core as long as reading it.
+// Memory that is wanted next: runs of 2^run_shift cache lines, `pitch` bytes apart. Butterflies ask for it a
+// line at a time, so that it arrives while they work. Asked for all at once, it would stall the core as long
+// as reading it.
 template <class Unit>
-struct Lookahead {
+class Lookahead {
+ public:
   static constexpr u64 kLineBytes = 64;
 
-  const void* first = nullptr;
-  u64 lines = 0;
-  int run_shift = 63;
-  u64 pitch = 0;
-  const void* second = nullptr;
-  u64 second_lines = 0;  // at most `lines`
-  u64 second_pitch = 0;
-  u64 line = 0;
+  Lookahead() = default;
+  Lookahead(const void* first, u64 lines) : Lookahead(first, lines, kMaxStages, 0) {}
+  Lookahead(const void* first, u64 lines, int run_shift, u64 pitch)
+      : address_(std::bit_cast<u64>(first)),
+        lines_(lines),
+        run_mask_((u64{1} << run_shift) - 1),
+        gap_(pitch - (kLineBytes << run_shift)) {}
 
   void fetch_a_line() {
-    if (line == lines) return;
-    const u64 run = line >> run_shift;
-    const u64 offset = (line - (run << run_shift)) * kLineBytes;
-    __builtin_prefetch(static_cast<const char*>(first) + run * pitch + offset, 0, 2);
-    if (line++ < second_lines)
-      __builtin_prefetch(static_cast<const char*>(second) + run * second_pitch + offset, 0, 2);
+    if (lines_ == 0) return;
+    __builtin_prefetch(std::bit_cast<const void*>(address_), 0, 2);
+    address_ += kLineBytes;
+    if ((--lines_ & run_mask_) == 0) address_ += gap_;
   }
+
+ private:
+  u64 address_ = 0, lines_ = 0, run_mask_ = 0, gap_ = 0;
 };
 
 template <class Unit>
@@ -67,19 +68,6 @@ struct Butterflies {
       const Vector a = kReduces ? f.reduce(x[0]) : x[0];
       x[0] = (a + c) + left;
       x[apart] = (a + c) - left;
-      x[2 * apart] = (a - c) + right;
-      x[3 * apart] = (a - c) - right;
-    }
-  }
-
-  // The first two stages of a whole transform, whose other twiddles are 1. It takes values from limbs.
-  static void split_whole(const F f, Vector* x, u64 apart, u64 count, Vector right_w, Ahead& ahead) {
-    for (Vector* const end = x + count; x != end; ++x) {
-      ahead.fetch_a_line();
-      const Vector a = x[0], b = x[apart], c = x[2 * apart], d = x[3 * apart];
-      const Vector right = f.times(b - d, right_w);
-      x[0] = (a + c) + (b + d);
-      x[apart] = (a + c) - (b + d);
       x[2 * apart] = (a - c) + right;
       x[3 * apart] = (a - c) - right;
     }
@@ -131,17 +119,23 @@ struct Butterflies {
     }
   }
 
-  // 2^stages rows of `width` vectors, whose columns go through that many stages.
+  // 2^stages rows of `width` vectors, whose columns go through that many stages. Only the first `wanted` rows
+  // of the transform are computed, or known to the inverse.
   struct Matrix {
     Vector* corner;
     int stages;
     u64 width, pitch;
+    i64 wanted = rows();
 
+    i64 rows() const { return i64{1} << stages; }
+    Vector* row(u64 index) const { return corner + index * pitch; }
     // The vectors from one of the parts that so many stages make, to the next.
     u64 distance(int step) const { return pitch << (stages - step); }
-    Matrix part(int step, u64 which) const {
-      return {corner + which * distance(step), stages - step, width, pitch};
+    Matrix part(int step, i64 which) const {
+      return {corner + which * distance(step), stages - step, width, pitch, wanted - which * (rows() >> step)};
     }
+    // So many of those parts have wanted rows.
+    i64 wanted_parts(int step) const { return std::min(((wanted - 1) >> (stages - step)) + 1, i64{1} << step); }
 
     // Calls butterflies(x, apart, count) for all of the first part.
     template <class Action>
@@ -152,17 +146,15 @@ struct Butterflies {
   };
 
   // The first stages of a block, on some of its columns or all.
-  static void forward(const F& f, const Block& block, const Matrix& x, const Twiddles& twiddles,
-                      Ahead& ahead) {
-    if (!block.is_whole || x.stages < 2) return forward_part(f, x, twiddles, ahead, 0, 0);
-    x.for_each_run(2, [&](auto... run) { split_whole(f, run..., twiddle(twiddles, 1, 1), ahead); });
-    for (u64 i = 0; i < 4 && x.stages > 2; ++i) forward_part(f, x.part(2, i), twiddles, ahead, 2, i);
+  static void forward(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead) {
+    forward_part(f, x, twiddles, ahead, 0, 0);
   }
 
+  // Of all rows.
   static void inverse(const F& f, const Block& block, const Matrix& x, const Twiddles& twiddles,
                       Ahead& ahead) {
     if (!block.is_whole || x.stages < 2) return inverse_part(f, x, twiddles, ahead, 0, 0);
-    for (u64 i = 0; i < 4 && x.stages > 2; ++i) inverse_part(f, x.part(2, i), twiddles, ahead, 2, i);
+    for (i64 i = 0; i < 4 && x.stages > 2; ++i) inverse_part(f, x.part(2, i), twiddles, ahead, 2, i);
     x.for_each_run(2, [&](auto... run) { join_whole(f, run..., twiddle(twiddles, 1, 1), ahead); });
   }
 
@@ -205,7 +197,6 @@ struct Butterflies {
   static Vector* vectors(double* points) { return reinterpret_cast<Vector*>(points); }
   static const Vector* vectors(const double* points) { return reinterpret_cast<const Vector*>(points); }
 
- private:
   // Part `part` of a block, from `stage` on. Depth first, so that a part that fits a cache is finished there.
   static void forward_part(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage,
                            u64 part) {
@@ -216,16 +207,18 @@ struct Butterflies {
     } else {
       const Vector left_w = twiddle(twiddles, stage + 1, 2 * part),
                    right_w = twiddle(twiddles, stage + 1, 2 * part + 1);
-      x.for_each_run(2, [&](auto... run) { split_in_four(f, run..., w, left_w, right_w, ahead); });
+      Ahead own = ahead;  // which no store can change
+      x.for_each_run(2, [&](auto... run) { split_in_four(f, run..., w, left_w, right_w, own); });
+      ahead = own;
     }
-    for (u64 i = 0; i < 1U << step && step < x.stages; ++i)
+    for (i64 i = 0; step < x.stages && i < x.wanted_parts(step); ++i)
       forward_part(f, x.part(step, i), twiddles, ahead, stage + step, (part << step) + i);
   }
 
   static void inverse_part(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage,
                            u64 part) {
     const int step = x.stages % 2 == 0 ? 2 : 1;
-    for (u64 i = 0; i < 1U << step && step < x.stages; ++i)
+    for (i64 i = 0; i < 1 << step && step < x.stages; ++i)
       inverse_part(f, x.part(step, i), twiddles, ahead, stage + step, (part << step) + i);
     const Vector w = twiddle(twiddles, stage, part);
     if (step == 1) {
@@ -233,7 +226,9 @@ struct Butterflies {
     } else {
       const Vector left_w = twiddle(twiddles, stage + 1, 2 * part),
                    right_w = twiddle(twiddles, stage + 1, 2 * part + 1);
-      x.for_each_run(2, [&](auto... run) { join_four(f, run..., w, left_w, right_w, ahead); });
+      Ahead own = ahead;
+      x.for_each_run(2, [&](auto... run) { join_four(f, run..., w, left_w, right_w, own); });
+      ahead = own;
     }
   }
 
@@ -241,6 +236,7 @@ struct Butterflies {
     return F::all(twiddles.by_stage[Twiddles::start(stage) + part]);
   }
 
+ private:
   static void scale(const F f, double* out, const double* in, int count, double factor) {
     for (int i = 0; i * Unit::kLanes < count; ++i) {
       vectors(out)[i] = f.reduce(f.times(vectors(in)[i], F::all(factor)));

@@ -25,7 +25,7 @@ class Field {
     return reduce(high) - Unit::subtract_product(high, x, w);
   }
 
-  // Sum i becomes x . (y - i), plus what it held if `adds`. The sums are within 1, for x within 1/2, y within
+  // Sum i becomes the sum of x[j] y[i - j], plus what it held if `adds`. The sums are within 1, for x within 1/2, y within
   // 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps the products'
   // multiples of 2^50, and each step's rounding error is their rest. The sums advance side by side, since
   // each step waits for the one before.
@@ -35,16 +35,16 @@ class Field {
     Vector high[kSums], low[kSums];
 #pragma GCC unroll 8
     for (int i = 0; i < kSums; ++i) {
-      high[i] = Unit::multiply_add(x[0], y[-i], all(kSplitter));
-      low[i] = Unit::multiply_add(x[0], y[-i], kSplitter - high[i]);
+      high[i] = Unit::multiply_add(x[0], y[i], all(kSplitter));
+      low[i] = Unit::multiply_add(x[0], y[i], kSplitter - high[i]);
       if (adds) low[i] += sums[i];
     }
 #pragma GCC unroll 1
     for (int term = 1; term < kTerms; ++term) {
 #pragma GCC unroll 8
       for (int i = 0; i < kSums; ++i) {
-        const Vector next = Unit::multiply_add(x[term], y[term - i], high[i]);
-        low[i] += Unit::multiply_add(x[term], y[term - i], high[i] - next);
+        const Vector next = Unit::multiply_add(x[term], y[i - term], high[i]);
+        low[i] += Unit::multiply_add(x[term], y[i - term], high[i] - next);
         high[i] = next;
       }
     }

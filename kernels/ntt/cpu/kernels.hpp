@@ -49,6 +49,11 @@ struct Layout {
   u64 place(u64 point) const { return point + (point / row_length + point / part_length) * kGap; }
 };
 
+// A transform may be truncated (van der Hoeven, "The truncated Fourier transform and applications", 2004):
+// the first n points of a spectrum fix a product of n columns, so the others are left out. Such an "extent"
+// counts no gaps, and ends with a part of the first pass, or in a single row with a vector of lane blocks.
+inline constexpr u64 kUntruncated = UINT64_MAX;
+
 // A polynomial within a transform: block `index` of its stage, with `shape.stages` still to come.
 struct Block {
   const Prime* prime;
@@ -58,6 +63,11 @@ struct Block {
   const Twist* twist = nullptr;
   // Whether it is a cyclic transform's only block, which begins with limbs and ends in Kernels::to_limbs.
   bool is_whole = false;
+
+  // So many of its points lie within an extent.
+  u64 points_within(u64 extent) const {
+    return std::min(extent - std::min(extent, index * shape.length()), shape.length());
+  }
 
   // Its place within a spectrum.
   u64 start() const { return layout.place(index * shape.length()); }
@@ -86,11 +96,22 @@ struct alignas(64) Workspace {
 struct ColumnPass {
   Block block;
   int stages;
+  u64 extent = kUntruncated;
 
   u64 width() const { return block.shape.length() >> stages; }
   u64 tile_width() const { return std::clamp<u64>(Workspace::kTilePoints / 2 >> stages, 32, 128); }
   u64 tiles() const { return width() / tile_width(); }
 };
+
+// Of a group of products, by the slots and the steps of its Schedule.
+struct Extents {
+  std::array<u64, kMaxSteps + 1> operands, results, steps;
+
+  constexpr explicit Extents(u64 all) : operands{}, results{}, steps{} {
+    for (auto* extents : {&operands, &results, &steps}) extents->fill(all);
+  }
+};
+inline constexpr Extents kNoneTruncated(kUntruncated);
 
 // The spectra of a group of products, by the slots of its Schedule.
 struct Spectra {
@@ -99,6 +120,9 @@ struct Spectra {
   double* results[kMaxSteps + 1];   // none for a slot that takes no result
   // Of an operand that all items of a batch share. Its stages before the lanes are run once, beforehand.
   bool transformed[kMaxSteps + 1];
+  const Extents* extents = &kNoneTruncated;
+  // By slot. Where a row is a whole transform, these may stand in for points that have not been loaded.
+  const Limbs* sources = nullptr;
 };
 
 // So many places of each block go through a matrix together, so that blocks are read and written in whole
@@ -143,7 +167,8 @@ class Kernels {
                             Workspace& workspace) const = 0;
 
   // Turns the columns from `first` on, which three or four residues give after `stages` inverse stages, into
-  // the limbs of `out`. Returns the carry that leaves them.
+  // the limbs of `out`. Returns the carry that leaves them. A truncated result has only had the stages that
+  // its extent needs: see Shape::stages_within.
   virtual u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
                         const Limbs& out) const = 0;
 

@@ -6,6 +6,7 @@
 // theoretic transforms").
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include "platform/portable.hpp"
@@ -45,6 +46,10 @@ struct Shape {
   static Shape holding(u64 points);
 
   u64 length() const { return static_cast<u64>(leaf) << stages; }
+  // Those of the shortest first block that holds so many points.
+  int stages_within(u64 points) const {
+    return std::min(static_cast<int>(std::bit_width((points - 1) / leaf)), stages);
+  }
 };
 
 enum class Direction { forward, inverse };

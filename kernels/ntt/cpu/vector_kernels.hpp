@@ -6,8 +6,10 @@
 #pragma once
 
 #include "kernels/ntt/cpu/crt.hpp"
+#include "kernels/ntt/cpu/first_stages.hpp"
 #include "kernels/ntt/cpu/leaves.hpp"
 #include "kernels/ntt/cpu/schoolbook.hpp"
+#include "kernels/ntt/cpu/truncation.hpp"
 #include "kernels/ntt/cpu/words.hpp"
 
 namespace pidigits::cpu_ntt {
@@ -19,7 +21,7 @@ class VectorKernels final : public Kernels {
   int lanes() const override { return kLanes; }
 
   void load(const Prime& prime, const Limbs& x, double* points, u64 length) const override {
-    load_points(F(prime.value), x.data, std::min(x.size, length), B::vectors(points), length / kLanes);
+    FirstStages<Unit>::load(F(prime.value), x, B::vectors(points), length / kLanes);
   }
 
   void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first, u64 last,
@@ -28,9 +30,12 @@ class VectorKernels final : public Kernels {
     const Twiddles& twiddles =
         B::twiddles_of(pass.block, Direction::forward, pass.stages, false, workspace.forward);
     for (Tile tile(pass, spectrum, first); tile.index < last; tile.advance()) {
-      if (source != nullptr) tile.load(f, *source);
-      Ahead ahead = tile.next(source);
-      B::forward(f, pass.block, {tile.corner, pass.stages, tile.width, tile.pitch}, twiddles, ahead);
+      Ahead ahead = tile.next();
+      if (source == nullptr) {
+        B::forward(f, tile.matrix, twiddles, ahead);
+      } else {
+        FirstStages<Unit>::forward(f, pass.block, tile.matrix, source->from(tile.index * pass.tile_width()), twiddles, ahead);
+      }
     }
   }
 
@@ -40,8 +45,8 @@ class VectorKernels final : public Kernels {
     const Twiddles& twiddles =
         B::twiddles_of(pass.block, Direction::inverse, pass.stages, false, workspace.inverse);
     for (Tile tile(pass, spectrum, first); tile.index < last; tile.advance()) {
-      Ahead ahead = tile.next(nullptr);
-      B::inverse(f, pass.block, {tile.corner, pass.stages, tile.width, tile.pitch}, twiddles, ahead);
+      Ahead ahead = tile.next();
+      Truncation<Unit>::inverse(f, pass.block, tile.matrix, twiddles, ahead);
     }
   }
 
@@ -52,28 +57,40 @@ class VectorKernels final : public Kernels {
     const u64 size = row.shape.length() / kLanes;
     const Twiddles& forward = B::twiddles_of(row, Direction::forward, stages, true, workspace.forward);
     // The rows in the order in which they are first touched.
-    double* rows[2 * (kMaxSteps + 1)];
+    struct Row {
+      int slot;
+      Vector* start;
+      u64 points;
+    } rows[2 * (kMaxSteps + 1)];
     int count = 0;
+    const auto list = [&](int slot, double* spectrum, u64 extent) {
+      if (spectrum != nullptr && row.points_within(extent) != 0)
+        rows[count++] = {slot, B::vectors(spectrum + offset), row.points_within(extent)};
+    };
     for (int slot = 0; slot <= kMaxSteps; ++slot) {
-      if (spectra.operands[slot] != nullptr && !spectra.transformed[slot])
-        rows[count++] = spectra.operands[slot] + offset;
+      if (!spectra.transformed[slot]) list(slot, spectra.operands[slot], spectra.extents->operands[slot]);
     }
     const int operands = count;
-    for (double* result : spectra.results) {
-      if (result != nullptr) rows[count++] = result + offset;
-    }
+    for (int slot = 0; slot <= kMaxSteps; ++slot) list(slot, spectra.results[slot], spectra.extents->results[slot]);
+    const auto matrix_of = [&](int i) {
+      const u64 width = size >> stages;
+      return Matrix{rows[i].start, stages, width, width, static_cast<i64>(rows[i].points / (width * kLanes))};
+    };
     const u64 lines = offset == 0 ? 0 : size * sizeof(Vector) / Ahead::kLineBytes;
 
     for (int i = 0; i < operands; ++i) {
-      Ahead ahead{rows[(i + 1) % count], lines};
-      B::forward(f, row, {B::vectors(rows[i]), stages, size >> stages, size >> stages}, forward, ahead);
+      Ahead ahead{rows[(i + 1) % count].start, lines};
+      if (spectra.sources == nullptr) {
+        B::forward(f, matrix_of(i), forward, ahead);
+      } else {
+        FirstStages<Unit>::forward(f, row, matrix_of(i), spectra.sources[rows[i].slot], forward, ahead);
+      }
     }
-    if (spectra.steps.empty()) return;
+    if (count == operands) return;
     const Twiddles& inverse = B::twiddles_of(row, Direction::inverse, stages, true, workspace.inverse);
-    kByLeaf[row.shape.leaf - Shape::kMinLeaf](f, spectra, offset, u64{1} << stages, forward, inverse);
-    Ahead next_row{rows[0] + row.layout.place(row.shape.length()), lines};
-    for (int i = operands; i < count; ++i)
-      B::inverse(f, row, {B::vectors(rows[i]), stages, size >> stages, size >> stages}, inverse, next_row);
+    kByLeaf[row.shape.leaf - Shape::kMinLeaf](f, row, spectra, offset, forward, inverse);
+    Ahead next_row{rows[0].start + row.layout.place(row.shape.length()) / kLanes, lines};
+    for (int i = operands; i < count; ++i) Truncation<Unit>::inverse(f, row, matrix_of(i), inverse, next_row);
   }
 
   u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
@@ -107,68 +124,38 @@ class VectorKernels final : public Kernels {
   using B = Butterflies<Unit>;
   using F = Field<Unit>;
   using Ahead = Lookahead<Unit>;
+  using Matrix = typename B::Matrix;
 
   static constexpr u64 kLanes = Unit::kLanes;
   static constexpr std::array kByLeaf = {LaneBlocks<Unit, 4>::multiply, LaneBlocks<Unit, 5>::multiply,
                                          LaneBlocks<Unit, 6>::multiply, LaneBlocks<Unit, 7>::multiply,
                                          LaneBlocks<Unit, 8>::multiply};
 
-  // `count` vectors from `size` limbs and the zeros above them.
-  static void load_points(const F f, const u64* limbs, u64 size, Vector* out, u64 count) {
-    typename Unit::Words words;
-    u64 i = 0;
-    for (; i < size / kLanes; ++i) {
-      std::memcpy(&words, limbs + i * kLanes, sizeof words);
-      out[i] = f.from_limbs(words);
-    }
-    if (size % kLanes != 0) {
-      words = typename Unit::Words{};
-      for (u64 lane = 0; lane < size % kLanes; ++lane) words[lane] = limbs[i * kLanes + lane];
-      out[i++] = f.from_limbs(words);
-    }
-    for (; i < count; ++i) out[i] = Vector{};
-  }
-
-  // Sizes are in vectors.
   struct Tile {
     Layout layout;
-    double* matrix;
-    u64 rows, width;
-    u64 matrix_width, pitch;  // without and with the gaps
-    u64 index;
-    Vector* corner = corner_of(index);
+    double* start;
+    u64 index, count;
+    Matrix matrix;
 
     Tile(const ColumnPass& pass, double* spectrum, u64 first)
         : layout(pass.block.layout),
-          matrix(spectrum + pass.block.start()),
-          rows(u64{1} << pass.stages),
-          width(pass.tile_width() / kLanes),
-          matrix_width(pass.width() / kLanes),
-          pitch(layout.place(pass.width()) / kLanes),
-          index(first) {}
-
-    Vector* corner_of(u64 tile) const { return B::vectors(matrix + layout.place(tile * width * kLanes)); }
-    void advance() { corner = corner_of(++index); }
-
-    Ahead next(const Limbs* source) const {
-      const u64 column = (index + 1) * width;
-      if (column == matrix_width) return {};
-      const u64 run = width * sizeof(Vector) / Ahead::kLineBytes;
-      Ahead ahead{corner_of(index + 1), rows * run, std::countr_zero(run), pitch * sizeof(Vector)};
-      if (source != nullptr) {
-        const Limbs rest = source->from(column * kLanes);
-        ahead.second = rest.data;
-        ahead.second_lines = ceil_div(rest.size, matrix_width * kLanes) * run;
-        ahead.second_pitch = matrix_width * sizeof(Vector);
-      }
-      return ahead;
+          start(spectrum + pass.block.start()),
+          index(first),
+          count(pass.tiles()),
+          matrix{nullptr, pass.stages, pass.tile_width() / kLanes, layout.place(pass.width()) / kLanes,
+                 static_cast<i64>(pass.block.points_within(pass.extent) / pass.width())} {
+      matrix.corner = corner_of(first);
     }
 
-    void load(const F& f, const Limbs& x) const {
-      for (u64 row = 0; row < rows; ++row) {
-        const Limbs part = x.from((row * matrix_width + index * width) * kLanes).low(width * kLanes);
-        load_points(f, part.data, part.size, corner + row * pitch, width);
-      }
+    Vector* corner_of(u64 tile) const { return B::vectors(start + layout.place(tile * matrix.width * kLanes)); }
+    void advance() { matrix.corner = corner_of(++index); }
+
+    // The stages touch whole quarters.
+    Ahead next() const {
+      if (index + 1 == count) return {};
+      const u64 run = matrix.width * sizeof(Vector) / Ahead::kLineBytes;
+      const u64 rows = round_up(matrix.wanted, ceil_div(matrix.rows(), 4));
+      return {corner_of(index + 1), rows * run, std::countr_zero(run), matrix.pitch * sizeof(Vector)};
     }
   };
 };

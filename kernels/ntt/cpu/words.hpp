@@ -27,7 +27,7 @@ class WordKernels {
   void run_columns(const ColumnPass& pass, Direction direction, u32* words, u64 first, u64 last,
                    Workspace& workspace) const {
     const Twiddles& twiddles = B::twiddles_of(pass.block, direction, pass.stages, false, workspace.forward);
-    const auto run_stages = direction == Direction::forward ? B::forward : B::inverse;
+    const auto run_stages = direction == Direction::forward ? B::forward_part : B::inverse_part;
     const u64 rows = u64{1} << pass.stages, width = pass.tile_width(), pitch = pass.width();
     const u64 lines = width * sizeof(u32) / Lookahead<Unit>::kLineBytes;  // of a tile's row
     for (u64 tile = first; tile < last; ++tile) {
@@ -35,8 +35,8 @@ class WordKernels {
       for (u64 row = 0; row < rows; ++row) load(corner + row * pitch, workspace.tile + row * width, width);
       Lookahead<Unit> next{corner + width, tile + 1 < last ? rows * lines : 0, std::countr_zero(lines),
                            pitch * sizeof(u32)};
-      run_stages(f_, pass.block, {B::vectors(workspace.tile), pass.stages, width / kLanes, width / kLanes},
-                 twiddles, next);
+      run_stages(f_, {B::vectors(workspace.tile), pass.stages, width / kLanes, width / kLanes},
+                 twiddles, next, 0, 0);
       for (u64 row = 0; row < rows; ++row)
         store(workspace.tile + row * width, 1, corner + row * pitch, width);
     }
