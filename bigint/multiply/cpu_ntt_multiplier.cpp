@@ -30,7 +30,7 @@ class CpuTransform {
       : kernels_(kernels),
         products_(products),
         threads_(static_cast<int>(workspaces.size())),
-        plan_(products, threads_, kernels.lanes(), kept.room.size != 0),
+        plan_(products, threads_, kept.room.size != 0, kernels.lanes()),
         workspaces_(workspaces),
         shared_(aligned_points(kept.room.size != 0 ? kept.room : scratch)),
         of_workers_(aligned_points(scratch) +
@@ -245,7 +245,7 @@ CpuNttMultiplier::Choice CpuNttMultiplier::choose(Products products) const {
     consider(Way::schoolbook, {.seconds = seconds * static_cast<double>(rounds)});
   }
   if (is_short) return best;
-  if (const CpuNttPlan plan(products, threads_, kernels_.lanes()); plan.shape.stages <= cpu_ntt::kMaxStages)
+  if (const CpuNttPlan plan(products, threads_, false, kernels_.lanes()); plan.shape.stages <= cpu_ntt::kMaxStages)
     consider(Way::transform, {plan.scratch(), plan.seconds(products, kernels_.lanes())});
   return best;
 }
@@ -256,7 +256,7 @@ std::optional<Estimate> CpuNttMultiplier::estimate(Products products) const {
 
 u64 CpuNttMultiplier::spectrum_size(const Product& product) const {
   if (choose({&product, 1}).way != Way::transform) return 0;
-  const CpuNttPlan plan({&product, 1}, threads_, kernels_.lanes(), true);
+  const CpuNttPlan plan({&product, 1}, threads_, true);
   return cpu::kCacheLineLimbs + plan.shared_spectra() * plan.pitch();
 }
 

@@ -41,7 +41,7 @@ cpu_ntt::Extents extents_of(Products products, const Schedule& schedule, u64 len
 
 }  // namespace
 
-CpuNttPlan::CpuNttPlan(Products products, int threads, int lanes, bool keeps_y)
+CpuNttPlan::CpuNttPlan(Products products, int threads, bool keeps_y, int lanes)
     : schedule(products, keeps_y),
       shape(cpu_ntt::Shape::holding(cyclic_length(products))),
       primes(column_terms(products) <= cpu_ntt::kMaxTermsOfThreePrimes ? 3 : 4),

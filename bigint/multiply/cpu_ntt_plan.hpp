@@ -13,7 +13,7 @@
 namespace pidigits {
 
 struct CpuNttPlan {
-  CpuNttPlan(Products products, int threads, int lanes, bool keeps_y = false);
+  CpuNttPlan(Products products, int threads, bool keeps_y = false, int lanes = cpu_ntt::kMaxLanes);
 
   // Of the first pass over a block with so many stages, which is to give work to `threads`; 0 for a row.
   static int pass_stages(int stages, int threads = 1, bool is_whole = false);

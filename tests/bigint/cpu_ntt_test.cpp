@@ -113,7 +113,7 @@ TEST_CASE("One long product gives work to many threads", "[multiply]") {
   const Limbs half{nullptr, 1 << 20};
   const Product product{{nullptr, 1 << 21}, {{half, half}}};
   for (const int threads : {2, 16, 128}) {
-    const CpuNttPlan plan({&product, 1}, threads, 4);
+    const CpuNttPlan plan({&product, 1}, threads);
     CHECK(plan.threads_in_an_item == threads);
     CHECK(1 << CpuNttPlan::pass_stages(plan.shape.stages, threads) >= 2 * threads);
   }

@@ -11,11 +11,17 @@ class Crt {
  public:
   static u128 to_limbs(const double* const* residues, Layout layout, int stages, u64 first,
                        const Limbs& out) {
+    const Crt crt(stages, std::make_index_sequence<kPrimesUsed>());
     const u64 end = first + out.size;
     Carry carry;
     alignas(64) Digits digits;
-    for (u64 run = first / kRun * kRun; run < end; run += kRun) {
-      find_digits(digits, residues, stages, layout.place(run));
+    u64 place = 0, left_in_row = 0;
+    for (u64 run = first / kRun * kRun; run < end; run += kRun, place += kRun, left_in_row -= kRun) {
+      if (left_in_row == 0) {
+        place = layout.place(run);
+        left_in_row = std::min(layout.row_length - run % layout.row_length, layout.part_length - run % layout.part_length);
+      }
+      crt.find_digits(digits, residues, place);
       const u64 start = std::max(first, run), stop = std::min(end, run + kRun);
       multiply_out(out.data + (start - first), stop - start, digits + (start - run), carry);
     }
@@ -62,39 +68,64 @@ class Crt {
         sum += i128{digit[3 * kRun]} * kP3.low;
         of_column += digit[3 * kRun] * kP3.high;
       }
-      sum += digit[0] + of_sum;
+      sum += static_cast<u64>(digit[0] + of_sum);
       *limb = static_cast<u64>(sum);
       of_sum = static_cast<i64>(sum >> kLimbBits);
     }
     carry = {of_column, of_sum};
   }
 
-  // A prime at a time, so that many columns' chains of dependent steps overlap. The first two digits are
-  // within 1 and 1.63, and the others are reduced. So the lower ones move the top one by under 2, and of its
-  // residue's values the right one is that from -kTopDigitSlack on.
-  static void find_digits(Digits& digits, const double* const* residues, int stages, u64 first) {
-    const CrtWeights& weights = crt_weights();
-    Vector found[kPrimesUsed][kRun / Unit::kLanes];
+  // Both operands were divided by 2^kLimbShift, and each inverse stage has doubled the residues. So they are
+  // the columns' own in another unit.
+  template <std::size_t... kPrime>
+  Crt(int stages, std::index_sequence<kPrime...> /*primes*/)
+      : unit_(1 / static_cast<double>(u64{1} << (2 * kLimbShift - stages))),
+        fields_{F(kPrimes[kPrime], unit_)...} {}
+
+  // In short steps for a whole run, so that many columns' chains overlap. The first two digits are within
+  // 0.66, and the others are reduced. So the lower ones move the top one by under 2, and of its residue's
+  // values the right one is that from -kTopDigitSlack on.
+  [[gnu::noinline]] void find_digits(Digits& digits, const double* const* residues, u64 first) const {
+    constexpr u64 kVectors = kRun / Unit::kLanes;
+    const double unit = unit_;
+    Vector found[kPrimesUsed][kVectors];
 #pragma GCC unroll 4
     for (int prime = 0; prime < kPrimesUsed; ++prime) {
-      const F f(kPrimes[prime]);
-      const Vector* points = Butterflies<Unit>::vectors(residues[prime] + first);
-      const bool is_top = prime + 1 == kPrimesUsed;
-      const i64 middle = is_top ? static_cast<i64>(kPrimes[prime] / 2) - kTopDigitSlack : 0;
-      const Vector of_residue = F::all(weights.of_residue[prime][stages]);
-      for (u64 i = 0; i < kRun / Unit::kLanes; ++i) {
-        __builtin_prefetch(points + i + kRunsAhead * kRun / Unit::kLanes);
-        Vector digit = f.times(points[i], of_residue);
-        if (is_top) digit -= static_cast<double>(middle);
-#pragma GCC unroll 4
-        for (int j = 0; j < prime; ++j) digit += f.times(found[j][i], F::all(weights.of_digit[prime][j]));
-        if (prime >= 2) digit = f.reduce(digit);
+      const F f = fields_[prime];
+      const u64 middle = prime + 1 == kPrimesUsed ? kPrimes[prime] / 2 - kTopDigitSlack : 0;
+      // The first digit borrows from the second, which makes it positive.
+      const u64 offset = prime == 0 ? kPrimes[0] : prime == 1 ? -1 : middle;
+      const auto put = [&](u64 i, Vector digit) {
         found[prime][i] = digit;
-        const typename Unit::Words words = F::to_words(digit) + static_cast<u64>(middle);
+        const typename Unit::Words words = F::to_words(digit, unit, offset);
         std::memcpy(digits + prime * kRun + i * Unit::kLanes, &words, sizeof words);
+      };
+      const Vector* points = Butterflies<Unit>::vectors(residues[prime] + first);
+      Vector weights[kPrimesUsed];
+#pragma GCC unroll 4
+      for (int j = 0; j < prime; ++j) weights[j] = F::all(weights_.of_digit[prime][j]);
+      for (u64 i = 0; i < kVectors; ++i) {
+        __builtin_prefetch(points + i + kRunsAhead * kVectors);
+        const Vector residue = f.reduce(points[i]);
+        const Vector digit = prime == 0 ? residue : f.times(found[0][i] - residue, weights[0]);
+        if (prime < 2) {
+          put(i, digit);
+        } else {
+          found[prime][i] = digit - static_cast<double>(middle) * unit;
+        }
+      }
+      for (u64 i = 0; i < kVectors && prime >= 2; ++i) {
+        Vector digit = found[prime][i];
+#pragma GCC unroll 4
+        for (int j = 1; j < prime; ++j) digit += f.times(found[j][i], weights[j]);
+        put(i, f.reduce(digit));
       }
     }
   }
+
+  const CrtWeights& weights_ = crt_weights();
+  double unit_;
+  F fields_[kPrimesUsed];
 };
 
 }  // namespace pidigits::cpu_ntt

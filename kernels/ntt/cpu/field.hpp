@@ -12,7 +12,11 @@ class Field {
   using Vector = typename Unit::Vector;
   using Words = typename Unit::Words;
 
-  explicit Field(u64 p) : p_(all(static_cast<double>(p))), inverse_(all(1 / static_cast<double>(p))) {}
+  // A residue x is held as x times the `unit`, a power of two. Twiddles and weights are held as they are.
+  explicit Field(u64 p, double unit = 1)
+      : p_(all(static_cast<double>(p) * unit)), inverse_(all(1 / (static_cast<double>(p) * unit))) {}
+
+  Vector modulus() const { return p_; }
 
   static Vector all(double x) { return x - Vector{}; }
 
@@ -55,17 +59,12 @@ class Field {
     }
   }
 
-  // Just over 1/2 at most. A half of the limb becomes a double when it is set into the low bits of a power of
-  // two, which is then taken off.
-  Vector from_limbs(Words limbs) const {
-    const Vector high = as_doubles(limbs >> 32 | std::bit_cast<u64>(0x1p84)) - 0x1p84;
-    const Vector low = as_doubles((limbs & UINT32_MAX) | std::bit_cast<u64>(0x1p52)) - 0x1p52;
-    return reduce(high) + low;
-  }
+  // Of words below 2^52. They are set into the low bits of a power of two, which is then taken off.
+  static Vector from_words(Words x) { return as_doubles(x | std::bit_cast<u64>(0x1p52)) - 0x1p52; }
 
-  // In two's complement, for an integer within +-2^51.
-  static Words to_words(Vector x) {
-    return reinterpret_cast<Words>(x + kRounder) - std::bit_cast<u64>(kRounder);
+  // x + offset in two's complement, for an integer within +-2^51.
+  static Words to_words(Vector x, double unit, u64 offset) {
+    return reinterpret_cast<Words>(x + kRounder * unit) + (offset - std::bit_cast<u64>(kRounder * unit));
   }
 
  private:

@@ -10,19 +10,21 @@ template <class Unit>
 class FirstStages {
  public:
   using Vector = typename Unit::Vector;
+  using Words = typename Unit::Words;
   using B = Butterflies<Unit>;
   using F = Field<Unit>;
   using Matrix = typename B::Matrix;
   using Ahead = Lookahead<Unit>;
 
-  // `count` vectors from a number's limbs and the zeros above them.
-  static void load(const F f, const Limbs& x, Vector* out, u64 count) {
+  // `count` vectors from a number's limbs and the zeros above them, each convert(limbs).
+  template <class Convert>
+  static void load(const Limbs& x, Vector* out, u64 count, const Convert convert) {
     const u64 whole = std::min(x.size / kLanes, count);
-    for (u64 i = 0; i < whole; ++i) out[i] = point(f, x.data + i * kLanes);
+    for (u64 i = 0; i < whole; ++i) out[i] = convert(words_at(x.data + i * kLanes));
     if (whole == count) return;
     u64 last[kLanes];
     for (u64 lane = 0; lane < kLanes; ++lane) last[lane] = x.limb(0, whole * kLanes + lane);
-    out[whole] = point(f, last);
+    out[whole] = convert(words_at(last));
     std::fill(out + whole + 1, out + count, Vector{});
   }
 
@@ -30,11 +32,13 @@ class FirstStages {
   static void forward(const F f, const Block& block, const Matrix& x, const Limbs& source,
                       const Twiddles& twiddles, Ahead& ahead) {
     const u64 pitch = block.shape.length() >> x.stages;
+    const Vector weight = F::all(static_cast<double>(block.prime->value >> kLimbShift));
     if (!block.is_whole || x.stages < 2) {
-      for (i64 row = 0; row < x.rows(); ++row) load(f, source.from(row * pitch), x.row(row), x.width);
+      for (i64 row = 0; row < x.rows(); ++row)
+        load(source.from(row * pitch), x.row(row), x.width, [=](Words limbs) { return point(limbs, weight); });
       return B::forward(f, x, twiddles, ahead);
     }
-    FirstStages first{f, B::twiddle(twiddles, 1, 1), x.distance(2), block.shape.length() / 4, x.wanted_parts(2), x.width * kLanes, ahead};
+    FirstStages first{f, weight, B::twiddle(twiddles, 1, 1), x.distance(2), block.shape.length() / 4, x.wanted_parts(2), x.width * kLanes, ahead};
     u64 place = 0;
     x.for_each_run(2, [&](Vector* out, u64 /*apart*/, u64 count) {
       first.split(out, count, source.from(place));
@@ -46,7 +50,7 @@ class FirstStages {
   }
 
   F f;
-  Vector right_w;
+  Vector weight, right_w;
   u64 apart;    // the quarters of the matrix, in vectors
   u64 quarter;  // and those of the number, in limbs
   i64 parts;    // the quarters that are wanted
@@ -56,10 +60,17 @@ class FirstStages {
  private:
   static constexpr u64 kLanes = Unit::kLanes;
 
-  static Vector point(const F& f, const u64* limbs) {
-    typename Unit::Words words;
+  static Words words_at(const u64* limbs) {
+    Words words;
     std::memcpy(&words, limbs, sizeof words);
-    return f.from_limbs(words);
+    return words;
+  }
+
+  // A limb over 2^kLimbShift, between -1 and 0.001. The weight is (p - 1) / 2^kLimbShift, and so the negative
+  // of that power's inverse.
+  static Vector point(Words limbs, Vector weight) {
+    return Unit::subtract_product(F::from_words(limbs >> kLimbShift),
+                                  F::from_words(limbs & ((u64{1} << kLimbShift) - 1)), weight);
   }
 
   // In stretches where the same quarters have limbs.
@@ -96,7 +107,7 @@ class FirstStages {
       const auto read = [&](int which) {
         const u64* place = limbs + which * distance + i * kLanes;
         __builtin_prefetch(place + tile, 0, 2);
-        return point(f, place);
+        return point(words_at(place), weight);
       };
       // Of the even quarters, and of the odd ones.
       Vector sum[2] = {}, difference[2] = {};
@@ -109,7 +120,7 @@ class FirstStages {
         sum[odd] += high;
         difference[odd] -= high;
       }
-      out[0] = sum[0] + sum[1];
+      out[0] = kFilled <= 2 ? sum[0] + sum[1] : Unit::multiply_add(f.modulus(), F::all(2), sum[0] + sum[1]);
       out[apart] = sum[0] - sum[1];
       if (parts <= 2) continue;
       const Vector right = kFilled < 2 ? Vector{} : f.times(difference[1], right_w);

@@ -58,12 +58,8 @@ struct Tables {
       const Modulo f{kPrimes[i]};
       u64 radix[kMaxPrimes] = {1};  // Pj mod this prime
       for (int j = 0; j < i; ++j) radix[j + 1] = f.multiply(radix[j], kPrimes[j]);
-      u64 weight = f.invert(radix[i]);
+      const u64 weight = f.invert(radix[i]);
       for (int j = 0; j < i; ++j) weights.of_digit[i][j] = -f.centred(f.multiply(radix[j], weight));
-      for (double& after_stages : weights.of_residue[i]) {
-        after_stages = f.centred(weight);
-        weight = f.multiply(weight, f.p / 2 + 1);
-      }
     }
   }
 };

@@ -25,6 +25,9 @@ inline constexpr u64 kMaxTermsOfThreePrimes = 4'189'441;
 // prime.
 inline constexpr i64 kTopDigitSlack = 16;
 
+// A limb enters a transform divided by 2^kLimbShift, as in Montgomery's method: see FirstStages::point.
+inline constexpr int kLimbShift = 24;
+
 // The last stages run with a block in each lane of a vector. A row is a block that is finished while it stays
 // in the cache, and a longer block is first split by passes over its columns.
 inline constexpr int kLaneStages = 3;
@@ -101,10 +104,9 @@ inline double centred(u64 x, u64 p) {
 }
 
 // Garner's form of the Chinese remainder theorem: column = v0 + v1 P1 + v2 P2 + v3 P3, with Pi the product of
-// the first i primes, and vi = (residue_i / 2^stages - v0 P0 - ... - v(i-1) P(i-1)) / Pi mod prime i.
+// the first i primes, and vi = (residue_i - v0 P0 - ... - v(i-1) P(i-1)) / Pi mod prime i.
 struct CrtWeights {
-  double of_digit[kMaxPrimes][kMaxPrimes];        // [i][j] is -Pj / Pi
-  double of_residue[kMaxPrimes][kMaxStages + 1];  // [i][s] is 1 / (Pi 2^s)
+  double of_digit[kMaxPrimes][kMaxPrimes];  // [i][j] is -Pj / Pi
 };
 
 const CrtWeights& crt_weights();

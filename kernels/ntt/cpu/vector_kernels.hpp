@@ -21,7 +21,9 @@ class VectorKernels final : public Kernels {
   int lanes() const override { return kLanes; }
 
   void load(const Prime& prime, const Limbs& x, double* points, u64 length) const override {
-    FirstStages<Unit>::load(F(prime.value), x, B::vectors(points), length / kLanes);
+    FirstStages<Unit>::load(x, B::vectors(points), length / kLanes, [f = F(prime.value)](Words limbs) {
+      return f.reduce(F::from_words(limbs >> 32) * 0x1p32) + F::from_words(limbs & UINT32_MAX);
+    });
   }
 
   void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first, u64 last,
@@ -121,6 +123,7 @@ class VectorKernels final : public Kernels {
 
  private:
   using Vector = typename Unit::Vector;
+  using Words = typename Unit::Words;
   using B = Butterflies<Unit>;
   using F = Field<Unit>;
   using Ahead = Lookahead<Unit>;
