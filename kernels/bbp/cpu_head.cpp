@@ -32,6 +32,7 @@ Sum take_terms(u64 skipped, Terms& terms) {
 template <int Limbs, int Lanes>
 Sum sum_in_lanes(u64 skipped, Terms terms) {
   Sum sum = take_terms<Limbs, Lanes, kShortModulusBits>(skipped, terms);
+  sum += take_terms<Limbs, Lanes, kMiddleModulusBits>(skipped, terms);
   sum += take_terms<Limbs, Lanes, kLongModulusBits>(skipped, terms);
   return sum + take_terms<Limbs, 1, kLongModulusBits>(skipped, terms);
 }

@@ -32,14 +32,16 @@ HOST_DEVICE double reduce(double x, double m, double inverse) {
   return std::fma(kRounder - std::fma(x, inverse, kRounder), m, x);
 }
 
-// x y mod m, within +-m, for m < 2^49 and |x y| <= 2 m^2: the low half is at most 2^-53 |x y| < m/8.
+// x y mod m, within +-m, for |x y / m| < 2^50: the low half is at most 2^-53 |x y| < m/8.
 HOST_DEVICE double multiply_mod(double x, double y, double m, double inverse) {
   const double high = x * y;
   return reduce(high, m, inverse) + std::fma(x, y, -high);
 }
 
-// Below 2^26, twice a residue's square fits a double, and so has no low half.
+// Below 2^26, a residue's square fits a double, and so has no low half. Below 2^34 there is room to multiply
+// it by 2^15, which serves four bits of the exponent at once.
 inline constexpr int kShortModulusBits = 26;
+inline constexpr int kMiddleModulusBits = 34;
 inline constexpr int kLongModulusBits = 49;
 
 // Takes `Lanes` neighbouring terms at a time, in loops that a CPU's compiler turns into vector instructions.
@@ -67,6 +69,7 @@ class FloatAdder {
   }
 
  private:
+  static constexpr int kBitsAtOnce = ModulusBits <= kMiddleModulusBits ? 4 : 1;
   static constexpr int kDigitBits = 48;
   static constexpr int kDigits = 64 * Limbs / kDigitBits;
   static_assert(kDigits * kDigitBits == 64 * Limbs && 64 * Limbs < 1000, "the last digit must not underflow");
@@ -87,7 +90,7 @@ class FloatAdder {
     EACH_LANE {
       const u64 e = exponent(skipped, k + lane);
       bits[lane] = e << 1 << (63 - squarings);
-      start[lane] = std::bit_cast<double>((1023 + (e >> squarings)) << 52);
+      start[lane] = power_of_two(e >> squarings);
       index[lane] = static_cast<double>(static_cast<i64>(k)) + lane;
     }
     EACH_QUOTIENT {
@@ -97,16 +100,26 @@ class FloatAdder {
         r.x[j][lane] = reduce(start[lane], r.m[j][lane], r.inverse[j][lane]);
       }
     }
-    for (int step = 0; step < squarings; ++step) {
-      EACH_LANE {
-        const double factor = static_cast<i64>(bits[lane]) < 0 ? 2 : 1;
-        bits[lane] <<= 1;
-        EACH_QUOTIENT {
-          const double x = r.x[j][lane], m = r.m[j][lane], inverse = r.inverse[j][lane];
-          r.x[j][lane] = ModulusBits <= kShortModulusBits ? reduce(x * (factor * x), m, inverse)
-                                                          : multiply_mod(x, factor * x, m, inverse);
-        }
+    for (int left = squarings; left > 0;) {
+      const int taken = (left - 1) % kBitsAtOnce + 1;
+      left -= taken;
+      for (int step = 1; step < taken; ++step) {
+        EACH_LANE { square(r, lane, 1); }
       }
+      EACH_LANE {
+        square(r, lane, power_of_two(bits[lane] >> (64 - taken)));
+        bits[lane] <<= taken;
+      }
+    }
+  }
+
+  static HOST_DEVICE double power_of_two(u64 e) { return std::bit_cast<double>((1023 + e) << 52); }
+
+  static HOST_DEVICE void square(Residues& r, int lane, double factor) {
+    EACH_QUOTIENT {
+      const double x = r.x[j][lane], m = r.m[j][lane], inverse = r.inverse[j][lane];
+      r.x[j][lane] = ModulusBits <= kShortModulusBits ? reduce(x * (factor * x), m, inverse)
+                                                      : multiply_mod(x, factor * x, m, inverse);
     }
   }
 

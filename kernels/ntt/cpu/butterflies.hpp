@@ -37,6 +37,7 @@ template <class Unit>
 struct Butterflies {
   using Vector = typename Unit::Vector;
   using F = Field<Unit>;
+  using Factor = typename F::Factor;
   using Ahead = Lookahead<Unit>;
 
   // The forward stages take and give values within 2.13. A product by a twiddle is small whatever its factor
@@ -55,8 +56,7 @@ struct Butterflies {
   // `w` splits the block, and `left_w` and `right_w` its halves. The last quarter goes through two products
   // in a row, a longer wait than a core can look ahead. So the first is started one round early.
   template <bool kReduces = true>
-  [[gnu::always_inline]] static void split_in_four(const F f, Vector* x, u64 apart, u64 count, Vector w,
-                                                   Vector left_w, Vector right_w, Ahead& ahead) {
+  [[gnu::always_inline]] static void split_in_four(const F f, Vector* x, u64 apart, u64 count, Factor w, Factor left_w, Factor right_w, Ahead& ahead) {
     Vector d = f.times(x[3 * apart], w);
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
@@ -86,8 +86,7 @@ struct Butterflies {
   }
 
   // Here too the first of two products in a row is started one round early.
-  [[gnu::always_inline]] static void join_four(const F f, Vector* x, u64 apart, u64 count, Vector w,
-                                               Vector left_w, Vector right_w, Ahead& ahead) {
+  [[gnu::always_inline]] static void join_four(const F f, Vector* x, u64 apart, u64 count, Factor w, Factor left_w, Factor right_w, Ahead& ahead) {
     Vector b = f.times(x[0] - x[apart], left_w);
     Vector d = f.times(x[2 * apart] - x[3 * apart], right_w);
     for (Vector* const end = x + count; x != end; ++x) {
@@ -205,10 +204,9 @@ struct Butterflies {
     if (step == 1) {
       x.for_each_run(1, [&](auto... run) { split_in_two(f, run..., w); });
     } else {
-      const Vector left_w = twiddle(twiddles, stage + 1, 2 * part),
-                   right_w = twiddle(twiddles, stage + 1, 2 * part + 1);
+      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)), right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
       Ahead own = ahead;  // which no store can change
-      x.for_each_run(2, [&](auto... run) { split_in_four(f, run..., w, left_w, right_w, own); });
+      x.for_each_run(2, [&](auto... run) { split_in_four(f, run..., f.factor(w), left_w, right_w, own); });
       ahead = own;
     }
     for (i64 i = 0; step < x.stages && i < x.wanted_parts(step); ++i)
@@ -224,10 +222,9 @@ struct Butterflies {
     if (step == 1) {
       x.for_each_run(1, [&](auto... run) { join_two(f, run..., w); });
     } else {
-      const Vector left_w = twiddle(twiddles, stage + 1, 2 * part),
-                   right_w = twiddle(twiddles, stage + 1, 2 * part + 1);
+      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)), right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
       Ahead own = ahead;
-      x.for_each_run(2, [&](auto... run) { join_four(f, run..., w, left_w, right_w, own); });
+      x.for_each_run(2, [&](auto... run) { join_four(f, run..., f.factor(w), left_w, right_w, own); });
       ahead = own;
     }
   }

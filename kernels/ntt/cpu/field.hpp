@@ -29,6 +29,17 @@ class Field {
     return reduce(high) - Unit::subtract_product(high, x, w);
   }
 
+  // A factor that serves many products comes with its quotient by p. Theirs then need not wait for them
+  // (Shoup's method). The bound is the same.
+  struct Factor {
+    Vector value, over_p;
+  };
+  Factor factor(Vector w) const { return {w, w * inverse_}; }
+  Vector times(Vector x, const Factor& w) const {
+    const Vector high = x * w.value, q = Unit::multiply_add(x, w.over_p, all(kRounder)) - kRounder;
+    return Unit::subtract_product(high, q, p_) - Unit::subtract_product(high, x, w.value);
+  }
+
   // Sum i becomes the sum of x[j] y[i - j], plus what it held if `adds`. The sums are within 1, for x within 1/2, y within
   // 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps the products'
   // multiples of 2^50, and each step's rounding error is their rest. The sums advance side by side, since

@@ -129,8 +129,7 @@ class LaneBlocks {
   static void inverse(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
     Lookahead<Unit> nothing;
     for (int half = 0; half < 2; ++half) {
-      B::join_four(f, x + half * kPoints / 2, kLeaf, kLeaf, twiddle(twiddles, 1 + half, block),
-                   twiddle(twiddles, 3 + 2 * half, block), twiddle(twiddles, 4 + 2 * half, block), nothing);
+      B::join_four(f, x + half * kPoints / 2, kLeaf, kLeaf, f.factor(twiddle(twiddles, 1 + half, block)), f.factor(twiddle(twiddles, 3 + 2 * half, block)), f.factor(twiddle(twiddles, 4 + 2 * half, block)), nothing);
     }
   }
 
