@@ -261,7 +261,8 @@ void multiply_one(Calculator& calculator, Product product) {
 // of its own than from sharing an operand.
 bool is_faster_apart(Calculator& calculator, Products products, const Estimate& together) {
   const std::optional<Estimate> others = calculator.estimate_uncut(products.first(products.size() - 1));
-  const std::optional<Estimate> last = calculator.estimate_uncut(products.last(1));
+  const Product alone = trim_operands(products.back());
+  const std::optional<Estimate> last = calculator.estimate_uncut({&alone, 1});
   return others && last && others->seconds + last->seconds < 0.99 * together.seconds;
 }
 
