@@ -126,12 +126,13 @@ class CpuTransform {
       if (spectra.operands[slot] == nullptr || spectra.transformed[slot] ||
           pass.block.points_within(pass.extent) == 0)
         continue;
-      kernels_.forward_columns(pass, sources != nullptr ? sources + slot : nullptr, spectra.operands[slot], first, last,
-                               workspace);
+      kernels_.forward_columns(pass, sources != nullptr ? sources + slot : nullptr, spectra.operands[slot],
+                               first, last, workspace);
     }
   }
 
-  void inverse_columns(ColumnPass pass, const Spectra& spectra, u64 first, u64 last, Workspace& workspace) const {
+  void inverse_columns(ColumnPass pass, const Spectra& spectra, u64 first, u64 last,
+                       Workspace& workspace) const {
     for (const int slot : plan_.schedule.results) {
       pass.extent = spectra.extents->results[slot];
       if (spectra.results[slot] != nullptr && pass.block.points_within(pass.extent) != 0)
@@ -151,23 +152,28 @@ class CpuTransform {
       return ColumnPass{whole, stages};
     };
     Limbs sources[kMaxSteps + 1];
-    std::ranges::transform(plan_.schedule.operands, sources, [&](const Limbs& x) { return x.items(item, 1); });
+    std::ranges::transform(plan_.schedule.operands, sources,
+                           [&](const Limbs& x) { return x.items(item, 1); });
     if (stages == 0) {
-      return share_out(crew, spectra.size(), 1, [&](int i, u64 /*first*/, u64 /*last*/, Workspace& workspace) {
-        Spectra of_limbs = spectra[i];
-        of_limbs.sources = sources;
-        kernels_.multiply_row(pass_of(i).block, of_limbs, 0, workspace);
-      });
+      return share_out(crew, spectra.size(), 1,
+                       [&](int i, u64 /*first*/, u64 /*last*/, Workspace& workspace) {
+                         Spectra of_limbs = spectra[i];
+                         of_limbs.sources = sources;
+                         kernels_.multiply_row(pass_of(i).block, of_limbs, 0, workspace);
+                       });
     }
     const ColumnPass pass = pass_of(0);
     const u64 parts = pass.block.points_within(std::ranges::max(spectra[0].extents->operands)) / pass.width();
     share_out(crew, spectra.size(), pass.tiles(), [&](int i, u64 first, u64 last, Workspace& workspace) {
       forward_columns(pass_of(i), spectra[i], sources, first, last, workspace);
     });
-    share_out(crew, spectra.size(), parts, [&](int i, u64 first, u64 last, Workspace& workspace) {
-      for (u64 part = first; part < last; ++part)
-        multiply_block(pass_of(i).block.part(stages, part), spectra[i], workspace);
-    }, 32);
+    share_out(
+        crew, spectra.size(), parts,
+        [&](int i, u64 first, u64 last, Workspace& workspace) {
+          for (u64 part = first; part < last; ++part)
+            multiply_block(pass_of(i).block.part(stages, part), spectra[i], workspace);
+        },
+        32);
     share_out(crew, spectra.size(), pass.tiles(), [&](int i, u64 first, u64 last, Workspace& workspace) {
       inverse_columns(pass_of(i), spectra[i], first, last, workspace);
     });
@@ -245,7 +251,8 @@ CpuNttMultiplier::Choice CpuNttMultiplier::choose(Products products) const {
     consider(Way::schoolbook, {.seconds = seconds * static_cast<double>(rounds)});
   }
   if (is_short) return best;
-  if (const CpuNttPlan plan(products, threads_, false, kernels_.lanes()); plan.shape.stages <= cpu_ntt::kMaxStages)
+  if (const CpuNttPlan plan(products, threads_, false, kernels_.lanes());
+      plan.shape.stages <= cpu_ntt::kMaxStages)
     consider(Way::transform, {plan.scratch(), plan.seconds(products, kernels_.lanes())});
   return best;
 }

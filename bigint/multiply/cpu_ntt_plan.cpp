@@ -16,7 +16,7 @@ constexpr u64 kMaxPointsByItems = 1 << 16;
 constexpr u64 kMaxPointsOfAllPrimes = 1 << 18;
 // A block keeps so many stages after a pass, which makes its matrix wide enough for whole tiles.
 constexpr int kMinStagesAfterPass = 7;
-constexpr int kUsualPassStages = 6;  // its tile then fits the first-level cache
+constexpr int kUsualPassStages = 6;     // its tile then fits the first-level cache
 constexpr int kMinWholePassStages = 4;  // so that a transform can be truncated to sixteenths
 
 // In multiples of `unit`. A product that wraps around takes the whole length. A step reaches as far as its
@@ -72,8 +72,8 @@ int CpuNttPlan::pass_stages(int stages, int threads, bool is_whole) {
   const int for_cache = std::min(std::max(stages - cpu_ntt::kMaxRowStages + 1, 0) / 2 * 2, kUsualPassStages);
   const int for_threads = threads == 1 ? 0 : static_cast<int>(std::bit_width(2U * threads - 1) + 1) / 2 * 2;
   const int wanted = std::max(for_cache, for_threads);
-  return std::min(
-      {wanted != 0 && is_whole ? std::max(wanted, kMinWholePassStages) : wanted, cpu_ntt::kMaxPassStages, std::max(stages - kMinStagesAfterPass, 0)});
+  return std::min({wanted != 0 && is_whole ? std::max(wanted, kMinWholePassStages) : wanted,
+                   cpu_ntt::kMaxPassStages, std::max(stages - kMinStagesAfterPass, 0)});
 }
 
 u64 CpuNttPlan::shared_spectra() const {
@@ -98,7 +98,9 @@ double CpuNttPlan::seconds(Products products, int lanes) const {
   constexpr int kStagesInCache = 13;
   constexpr double kMemorySeconds = 0.65e-9;  // for a point of a longer transform
   constexpr double kStageSeconds = 0.6e-9;    // for a vector of points
-  const auto sum = [](const auto& points) { return static_cast<double>(std::reduce(points.begin(), points.end())); };
+  const auto sum = [](const auto& points) {
+    return static_cast<double>(std::reduce(points.begin(), points.end()));
+  };
   const double transformed = sum(extents.operands) + sum(extents.results);
   double multiplied = 0, columns = 0;
   for (std::size_t i = 0; i < schedule.steps.size(); ++i)

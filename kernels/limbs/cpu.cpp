@@ -1,6 +1,7 @@
 #include "kernels/limbs/cpu.hpp"
 
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "kernels/limbs/gmp_words.hpp"
@@ -45,11 +46,15 @@ u128 combine_stretch(const Combination& sum, u64 item, u64 start, u64 length) {
                    ? 0
                    : u128{static_cast<u64>(sum.constant)} + (a_flip & a_factor) + (b_flip & b_factor) - sign;
   Run a_copy, b_copy;
-  for (const u64 end = start + length; start < end; start += kRunLimbs) {
-    const u64 run = std::min(kRunLimbs, end - start);
+  // From the limb `above_b` on, once the carry has ended, such a sum is a copy of a.
+  const bool may_move = sum.a.factor == 1 && b_flip == 0 && sign == 0;
+  const u64 above_b =
+      sum.b.x.size == 0 ? 0 : ceil_div(std::max<i64>(bits_of(sum.b.x.size) + sum.b.shift, 0), kLimbBits);
+  for (u64 end = start + length, run = 0; start < end; start += run) {
+    run = std::min({kRunLimbs, end - start, start < above_b ? above_b - start : kRunLimbs});
     u64* out = sum.out.item(item) + start;
     const u64* a = shifted_run(sum.a, item, start, run, a_copy);
-    if (sum.only_moves()) {
+    if (may_move && start >= above_b && carry == 0) {
       if (a != out) std::copy_n(a, run, out);
       continue;
     }
@@ -81,29 +86,25 @@ void write_leaf(const Limbs& text, const Limbs& x) {
   for (; place < text.size; ++place) text.data[place] = text_of_limb(kBase, times(kUnit));
 }
 
-// The digits' values come from a table. Each place of a limb has counts of its own, so that equal digits do
-// not wait for each other.
-template <int kBase>
+// A limb's digits are joined side by side, into pairs and then into fours, and it is the pairs that are
+// counted. No step drops a bit, so a damaged letter changes the value.
+template <u64 kBase>
 DigitTally tally_stretch(const Limbs& text) {
-  static constexpr auto kValues = [] {
-    std::array<u32, 256> values{};
-    for (int letter = 0; letter < std::ssize(values); ++letter) values[letter] = digit_value(letter);
-    return values;
-  }();
+  constexpr u64 kBytes = 0x0101010101010101, kEvenBytes = 0x00ff00ff00ff00ff, kEvenPairs = 0x0000ffff0000ffff;
   DigitTally tally;
-  decltype(tally.counts) counts[kDigitsPerLimb] = {};
-  const auto* letter = reinterpret_cast<const u8*>(text.data);
-  for (u64 limb = 0; limb < text.size; ++limb) {
-    u64 value = 0;
-    for (auto& of_place : counts) {
-      const u32 digit = kValues[*letter++];
-      value = value * kBase + digit;
-      ++of_place[digit % of_place.size()];
-    }
+  u64 of_pair[256] = {};
+  for (const u64 letters : std::span(text.data, text.size)) {
+    const u64 digits =
+        letters - '0' * kBytes - (kBase == 16 ? (letters >> 6 & kBytes) * ('a' - '0' - 10) : 0);
+    const u64 pairs = (digits & kEvenBytes) * kBase + (digits >> 8 & kEvenBytes);
+    const u64 fours = (pairs & kEvenPairs) * (kBase * kBase) + (pairs >> 16 & kEvenPairs);
+    const u64 value = (fours & UINT32_MAX) * (kBase * kBase * kBase * kBase) + (fours >> 32);
+    for (int shift = 0; shift < kLimbBits; shift += 16) ++of_pair[pairs >> shift & 255];
     tally.hash = tally.hash * Residue(text_limb_base(kBase)) + Residue(value);
   }
-  for (const auto& of_place : counts)
-    std::ranges::transform(of_place, tally.counts, tally.counts.begin(), std::plus{});
+  for (u64 pair = 0; pair < kBase * kBase; ++pair) {
+    for (const u64 digit : {pair / kBase, pair % kBase}) tally.counts[digit] += of_pair[pair];
+  }
   return tally;
 }
 

@@ -56,7 +56,8 @@ struct Butterflies {
   // `w` splits the block, and `left_w` and `right_w` its halves. The last quarter goes through two products
   // in a row, a longer wait than a core can look ahead. So the first is started one round early.
   template <bool kReduces = true>
-  [[gnu::always_inline]] static void split_in_four(const F f, Vector* x, u64 apart, u64 count, Factor w, Factor left_w, Factor right_w, Ahead& ahead) {
+  [[gnu::always_inline]] static void split_in_four(const F f, Vector* x, u64 apart, u64 count, Factor w,
+                                                   Factor left_w, Factor right_w, Ahead& ahead) {
     Vector d = f.times(x[3 * apart], w);
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
@@ -86,7 +87,8 @@ struct Butterflies {
   }
 
   // Here too the first of two products in a row is started one round early.
-  [[gnu::always_inline]] static void join_four(const F f, Vector* x, u64 apart, u64 count, Factor w, Factor left_w, Factor right_w, Ahead& ahead) {
+  [[gnu::always_inline]] static void join_four(const F f, Vector* x, u64 apart, u64 count, Factor w,
+                                               Factor left_w, Factor right_w, Ahead& ahead) {
     Vector b = f.times(x[0] - x[apart], left_w);
     Vector d = f.times(x[2 * apart] - x[3 * apart], right_w);
     for (Vector* const end = x + count; x != end; ++x) {
@@ -131,10 +133,13 @@ struct Butterflies {
     // The vectors from one of the parts that so many stages make, to the next.
     u64 distance(int step) const { return pitch << (stages - step); }
     Matrix part(int step, i64 which) const {
-      return {corner + which * distance(step), stages - step, width, pitch, wanted - which * (rows() >> step)};
+      return {corner + which * distance(step), stages - step, width, pitch,
+              wanted - which * (rows() >> step)};
     }
     // So many of those parts have wanted rows.
-    i64 wanted_parts(int step) const { return std::min(((wanted - 1) >> (stages - step)) + 1, i64{1} << step); }
+    i64 wanted_parts(int step) const {
+      return std::min(((wanted - 1) >> (stages - step)) + 1, i64{1} << step);
+    }
 
     // Calls butterflies(x, apart, count) for all of the first part.
     template <class Action>
@@ -204,7 +209,8 @@ struct Butterflies {
     if (step == 1) {
       x.for_each_run(1, [&](auto... run) { split_in_two(f, run..., w); });
     } else {
-      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)), right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
+      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)),
+                   right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
       Ahead own = ahead;  // which no store can change
       x.for_each_run(2, [&](auto... run) { split_in_four(f, run..., f.factor(w), left_w, right_w, own); });
       ahead = own;
@@ -222,7 +228,8 @@ struct Butterflies {
     if (step == 1) {
       x.for_each_run(1, [&](auto... run) { join_two(f, run..., w); });
     } else {
-      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)), right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
+      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)),
+                   right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
       Ahead own = ahead;
       x.for_each_run(2, [&](auto... run) { join_four(f, run..., f.factor(w), left_w, right_w, own); });
       ahead = own;

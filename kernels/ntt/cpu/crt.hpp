@@ -19,7 +19,8 @@ class Crt {
     for (u64 run = first / kRun * kRun; run < end; run += kRun, place += kRun, left_in_row -= kRun) {
       if (left_in_row == 0) {
         place = layout.place(run);
-        left_in_row = std::min(layout.row_length - run % layout.row_length, layout.part_length - run % layout.part_length);
+        left_in_row = std::min(layout.row_length - run % layout.row_length,
+                               layout.part_length - run % layout.part_length);
       }
       crt.find_digits(digits, residues, place);
       const u64 start = std::max(first, run), stop = std::min(end, run + kRun);

@@ -40,10 +40,10 @@ class Field {
     return Unit::subtract_product(high, q, p_) - Unit::subtract_product(high, x, w.value);
   }
 
-  // Sum i becomes the sum of x[j] y[i - j], plus what it held if `adds`. The sums are within 1, for x within 1/2, y within
-  // 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps the products'
-  // multiples of 2^50, and each step's rounding error is their rest. The sums advance side by side, since
-  // each step waits for the one before.
+  // Sum i becomes the sum of x[j] y[i - j], plus what it held if `adds`. The sums are within 1, for x within
+  // 1/2, y within 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps
+  // the products' multiples of 2^50, and each step's rounding error is their rest. The sums advance side by
+  // side, since each step waits for the one before.
   template <int kTerms, int kSums>
   void sliding_dots(Vector* sums, bool adds, const Vector* x, const Vector* y) const {
     static_assert(kTerms <= 8);

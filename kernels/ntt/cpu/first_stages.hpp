@@ -35,10 +35,18 @@ class FirstStages {
     const Vector weight = F::all(static_cast<double>(block.prime->value >> kLimbShift));
     if (!block.is_whole || x.stages < 2) {
       for (i64 row = 0; row < x.rows(); ++row)
-        load(source.from(row * pitch), x.row(row), x.width, [=](Words limbs) { return point(limbs, weight); });
+        load(source.from(row * pitch), x.row(row), x.width,
+             [=](Words limbs) { return point(limbs, weight); });
       return B::forward(f, x, twiddles, ahead);
     }
-    FirstStages first{f, weight, B::twiddle(twiddles, 1, 1), x.distance(2), block.shape.length() / 4, x.wanted_parts(2), x.width * kLanes, ahead};
+    FirstStages first{f,
+                      weight,
+                      B::twiddle(twiddles, 1, 1),
+                      x.distance(2),
+                      block.shape.length() / 4,
+                      x.wanted_parts(2),
+                      x.width * kLanes,
+                      ahead};
     u64 place = 0;
     x.for_each_run(2, [&](Vector* out, u64 /*apart*/, u64 count) {
       first.split(out, count, source.from(place));

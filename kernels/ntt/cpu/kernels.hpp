@@ -28,10 +28,14 @@ namespace pidigits::cpu_ntt {
 // another mode. So a thread holds one of these while it calls them.
 class NearestRounding {
  public:
-  NearestRounding() { std::fesetround(FE_TONEAREST); }
+  NearestRounding() {
+    if (before_ != FE_TONEAREST) std::fesetround(FE_TONEAREST);
+  }
   NearestRounding(const NearestRounding&) = delete;
   NearestRounding& operator=(const NearestRounding&) = delete;
-  ~NearestRounding() { std::fesetround(before_); }
+  ~NearestRounding() {
+    if (before_ != FE_TONEAREST) std::fesetround(before_);
+  }
 
  private:
   int before_ = std::fegetround();

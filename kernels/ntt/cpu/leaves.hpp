@@ -11,8 +11,9 @@ template <class Unit, int kLeaf>
 class LaneBlocks {
  public:
   // Runs the steps on the blocks of a row, which lies `offset` points into each spectrum.
-  [[gnu::flatten]] static void multiply(const Field<Unit> f, const Block& row, const Spectra& spectra, u64 offset,
-                                        const Twiddles& forward_twiddles, const Twiddles& inverse_twiddles) {
+  [[gnu::flatten]] static void multiply(const Field<Unit> f, const Block& row, const Spectra& spectra,
+                                        u64 offset, const Twiddles& forward_twiddles,
+                                        const Twiddles& inverse_twiddles) {
     Vector points[kPoints];
     Vector sum[kPoints];
     Held held;
@@ -88,7 +89,8 @@ class LaneBlocks {
   static void load_square(Vector* square, const double* blocks) {
     Vector rows[kLanes];
 #pragma GCC unroll 8
-    for (int lane = 0; lane < kLanes; ++lane) std::memcpy(rows + lane, blocks + lane * kPoints, sizeof(Vector));
+    for (int lane = 0; lane < kLanes; ++lane)
+      std::memcpy(rows + lane, blocks + lane * kPoints, sizeof(Vector));
     Unit::transpose(square, 1, rows, 1);
   }
 
@@ -96,7 +98,8 @@ class LaneBlocks {
     Vector rows[kLanes];
     Unit::transpose(rows, 1, square, 1);
 #pragma GCC unroll 8
-    for (int lane = 0; lane < kLanes; ++lane) std::memcpy(blocks + lane * kPoints, rows + lane, sizeof(Vector));
+    for (int lane = 0; lane < kLanes; ++lane)
+      std::memcpy(blocks + lane * kPoints, rows + lane, sizeof(Vector));
   }
 
   static Vector twiddle(const Twiddles& twiddles, int node, u64 block) {
@@ -104,10 +107,12 @@ class LaneBlocks {
   }
 
   // The other two stages. The leaves end within 1/2, and lie `pitch` apart.
-  static void forward(const F f, Vector* out, int pitch, const Vector* x, const Twiddles& twiddles, u64 block) {
+  static void forward(const F f, Vector* out, int pitch, const Vector* x, const Twiddles& twiddles,
+                      u64 block) {
     Vector d[2];
 #pragma GCC unroll 2
-    for (int half = 0; half < 2; ++half) d[half] = f.times(x[half * kHalf + 3 * kLeaf], twiddle(twiddles, 1 + half, block));
+    for (int half = 0; half < 2; ++half)
+      d[half] = f.times(x[half * kHalf + 3 * kLeaf], twiddle(twiddles, 1 + half, block));
     for (int i = 0; i < kLeaf; ++i) {
 #pragma GCC unroll 2
       for (int half = 0; half < 2; ++half) {
@@ -129,7 +134,9 @@ class LaneBlocks {
   static void inverse(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
     Lookahead<Unit> nothing;
     for (int half = 0; half < 2; ++half) {
-      B::join_four(f, x + half * kPoints / 2, kLeaf, kLeaf, f.factor(twiddle(twiddles, 1 + half, block)), f.factor(twiddle(twiddles, 3 + 2 * half, block)), f.factor(twiddle(twiddles, 4 + 2 * half, block)), nothing);
+      B::join_four(f, x + half * kPoints / 2, kLeaf, kLeaf, f.factor(twiddle(twiddles, 1 + half, block)),
+                   f.factor(twiddle(twiddles, 3 + 2 * half, block)),
+                   f.factor(twiddle(twiddles, 4 + 2 * half, block)), nothing);
     }
   }
 

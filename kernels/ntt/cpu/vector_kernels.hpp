@@ -36,7 +36,8 @@ class VectorKernels final : public Kernels {
       if (source == nullptr) {
         B::forward(f, tile.matrix, twiddles, ahead);
       } else {
-        FirstStages<Unit>::forward(f, pass.block, tile.matrix, source->from(tile.index * pass.tile_width()), twiddles, ahead);
+        FirstStages<Unit>::forward(f, pass.block, tile.matrix, source->from(tile.index * pass.tile_width()),
+                                   twiddles, ahead);
       }
     }
   }
@@ -73,7 +74,8 @@ class VectorKernels final : public Kernels {
       if (!spectra.transformed[slot]) list(slot, spectra.operands[slot], spectra.extents->operands[slot]);
     }
     const int operands = count;
-    for (int slot = 0; slot <= kMaxSteps; ++slot) list(slot, spectra.results[slot], spectra.extents->results[slot]);
+    for (int slot = 0; slot <= kMaxSteps; ++slot)
+      list(slot, spectra.results[slot], spectra.extents->results[slot]);
     const auto matrix_of = [&](int i) {
       const u64 width = size >> stages;
       return Matrix{rows[i].start, stages, width, width, static_cast<i64>(rows[i].points / (width * kLanes))};
@@ -150,7 +152,9 @@ class VectorKernels final : public Kernels {
       matrix.corner = corner_of(first);
     }
 
-    Vector* corner_of(u64 tile) const { return B::vectors(start + layout.place(tile * matrix.width * kLanes)); }
+    Vector* corner_of(u64 tile) const {
+      return B::vectors(start + layout.place(tile * matrix.width * kLanes));
+    }
     void advance() { matrix.corner = corner_of(++index); }
 
     // The stages touch whole quarters.

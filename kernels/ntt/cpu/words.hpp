@@ -35,8 +35,8 @@ class WordKernels {
       for (u64 row = 0; row < rows; ++row) load(corner + row * pitch, workspace.tile + row * width, width);
       Lookahead<Unit> next{corner + width, tile + 1 < last ? rows * lines : 0, std::countr_zero(lines),
                            pitch * sizeof(u32)};
-      run_stages(f_, {B::vectors(workspace.tile), pass.stages, width / kLanes, width / kLanes},
-                 twiddles, next, 0, 0);
+      run_stages(f_, {B::vectors(workspace.tile), pass.stages, width / kLanes, width / kLanes}, twiddles,
+                 next, 0, 0);
       for (u64 row = 0; row < rows; ++row)
         store(workspace.tile + row * width, 1, corner + row * pitch, width);
     }
