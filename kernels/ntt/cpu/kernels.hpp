@@ -16,6 +16,7 @@
 #include "kernels/limbs/limbs.hpp"
 #include "kernels/limbs/steps.hpp"
 #include "kernels/ntt/cpu/primes.hpp"
+#include "kernels/series/leaf.hpp"
 #include "platform/vector_unit.hpp"
 
 #ifdef __FAST_MATH__
@@ -150,6 +151,7 @@ struct SplitMatrix {
 };
 
 inline constexpr u64 kMaxSchoolbookLimbs = 320;
+inline constexpr ValueWidths kMaxWidthsInLanes = {3, 2};
 
 class Kernels {
  public:
@@ -192,6 +194,10 @@ class Kernels {
   // Row i of the result goes to words + i pitch. The tile's points are below 2^53, and are reduced in place.
   virtual void apply_matrix(const Prime& prime, const SplitMatrix& matrix, MatrixTile& tile, u32* words,
                             u64 pitch) const = 0;
+
+  // Leaves of a series from `first_leaf` on, as many as there are lanes. It is not harmonic, its values are
+  // within kMaxWidthsInLanes, and its sums within kSeriesLeafLimbs.
+  virtual void sum_leaves(const Leaves& leaves, u64 first_leaf) const = 0;
 
  protected:
   ~Kernels() = default;

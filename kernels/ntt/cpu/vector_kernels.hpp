@@ -11,6 +11,7 @@
 #include "kernels/ntt/cpu/schoolbook.hpp"
 #include "kernels/ntt/cpu/truncation.hpp"
 #include "kernels/ntt/cpu/words.hpp"
+#include "kernels/series/lanes.hpp"
 
 namespace pidigits::cpu_ntt {
 
@@ -121,6 +122,10 @@ class VectorKernels final : public Kernels {
   void apply_matrix(const Prime& prime, const SplitMatrix& matrix, MatrixTile& tile, u32* words,
                     u64 pitch) const override {
     WordKernels<Unit>(prime).apply_matrix(matrix, tile, words, pitch);
+  }
+
+  void sum_leaves(const Leaves& leaves, u64 first_leaf) const override {
+    LeavesInLanes<Unit>::sum(leaves, first_leaf);
   }
 
  private:
