@@ -58,10 +58,10 @@ class CpuTransform {
     int first_worker;
   };
 
-  // Shares out [0, count) for each of some primes, in ranges: several for each thread, so that one that is
-  // held up delays little.
+  // Shares out [0, count) for each of some primes, in ranges: `each` for a thread, so that one that is held
+  // up delays little.
   template <class Body>
-  void share_out(Crew crew, u64 primes, u64 count, const Body& body, u64 each = 4) const {
+  void share_out(Crew crew, u64 primes, u64 count, u64 each, const Body& body) const {
     const u64 ranges = std::min<u64>(count, crew.size == 1 ? 1 : each * crew.size);
     parallel_for(crew.size == 1 ? 1 : threads_, primes * ranges, [&](u64 task, int worker) {
       const NearestRounding rounding;
@@ -143,7 +143,7 @@ class CpuTransform {
   // From an item's limbs to its results modulo some primes. The first pass splits it into blocks that are
   // independent, so the threads meet only before and after those.
   void transform(int first_prime, std::span<const Spectra> spectra, u64 item, Crew crew) const {
-    const int stages = CpuNttPlan::pass_stages(plan_.shape.stages, crew.size, true);
+    const int stages = plan_.first_pass;
     const auto pass_of = [&](int i) {
       const Block whole{.prime = &cpu_ntt::prime(first_prime + i),
                         .layout = plan_.layout,
@@ -155,28 +155,30 @@ class CpuTransform {
     std::ranges::transform(plan_.schedule.operands, sources,
                            [&](const Limbs& x) { return x.items(item, 1); });
     if (stages == 0) {
-      return share_out(crew, spectra.size(), 1,
+      return share_out(crew, spectra.size(), 1, 1,
                        [&](int i, u64 /*first*/, u64 /*last*/, Workspace& workspace) {
                          Spectra of_limbs = spectra[i];
                          of_limbs.sources = sources;
                          kernels_.multiply_row(pass_of(i).block, of_limbs, 0, workspace);
                        });
     }
+    // Truncation makes the parts unequal, so they are shared out more finely.
+    constexpr u64 kRangesOfTiles = 4, kRangesOfParts = 32;
     const ColumnPass pass = pass_of(0);
     const u64 parts = pass.block.points_within(std::ranges::max(spectra[0].extents->operands)) / pass.width();
-    share_out(crew, spectra.size(), pass.tiles(), [&](int i, u64 first, u64 last, Workspace& workspace) {
-      forward_columns(pass_of(i), spectra[i], sources, first, last, workspace);
-    });
-    share_out(
-        crew, spectra.size(), parts,
-        [&](int i, u64 first, u64 last, Workspace& workspace) {
-          for (u64 part = first; part < last; ++part)
-            multiply_block(pass_of(i).block.part(stages, part), spectra[i], workspace);
-        },
-        32);
-    share_out(crew, spectra.size(), pass.tiles(), [&](int i, u64 first, u64 last, Workspace& workspace) {
-      inverse_columns(pass_of(i), spectra[i], first, last, workspace);
-    });
+    share_out(crew, spectra.size(), pass.tiles(), kRangesOfTiles,
+              [&](int i, u64 first, u64 last, Workspace& workspace) {
+                forward_columns(pass_of(i), spectra[i], sources, first, last, workspace);
+              });
+    share_out(crew, spectra.size(), parts, kRangesOfParts,
+              [&](int i, u64 first, u64 last, Workspace& workspace) {
+                for (u64 part = first; part < last; ++part)
+                  multiply_block(pass_of(i).block.part(stages, part), spectra[i], workspace);
+              });
+    share_out(crew, spectra.size(), pass.tiles(), kRangesOfTiles,
+              [&](int i, u64 first, u64 last, Workspace& workspace) {
+                inverse_columns(pass_of(i), spectra[i], first, last, workspace);
+              });
   }
 
   // Depth first, so that a block is multiplied and on its way back while it is still in some cache.

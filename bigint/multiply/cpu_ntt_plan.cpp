@@ -17,7 +17,7 @@ constexpr u64 kMaxPointsOfAllPrimes = 1 << 18;
 // A block keeps so many stages after a pass, which makes its matrix wide enough for whole tiles.
 constexpr int kMinStagesAfterPass = 7;
 constexpr int kUsualPassStages = 6;     // its tile then fits the first-level cache
-constexpr int kMinWholePassStages = 4;  // so that a transform can be truncated to sixteenths
+constexpr int kMinFirstPassStages = 4;  // so that a transform can be truncated to sixteenths
 
 // In multiples of `unit`. A product that wraps around takes the whole length. A step reaches as far as its
 // product, and one that holds a factor as far as any that uses it.
@@ -57,23 +57,23 @@ CpuNttPlan::CpuNttPlan(Products products, int threads, bool keeps_y, int lanes)
     threads_in_an_item = static_cast<int>(together);
     if (together > 1 && shape.length() <= kMaxPointsOfAllPrimes) primes_at_once = primes;
   }
-  cpu_ntt::Shape row{shape.leaf, shape.stages - pass_stages(shape.stages, threads_in_an_item, true)};
+  if (const int needed = pass_stages(shape.stages, threads_in_an_item); needed != 0)
+    first_pass = std::max(needed, std::min(kMinFirstPassStages, shape.stages - kMinStagesAfterPass));
+  cpu_ntt::Shape row{shape.leaf, shape.stages - first_pass};
   const u64 part_length = row.length();
   while (pass_stages(row.stages) != 0) row.stages -= pass_stages(row.stages);
   layout = {row.length(), part_length == row.length() ? UINT64_MAX : part_length};
   const u64 lane_blocks = static_cast<u64>(lanes * shape.leaf) << cpu_ntt::kLaneStages;
-  extents = extents_of(products, schedule, shape.length(),
-                       part_length == shape.length() ? lane_blocks : part_length);
+  extents = extents_of(products, schedule, shape.length(), first_pass == 0 ? lane_blocks : part_length);
 }
 
 // Stages come in pairs, as the butterflies take them. Each thread gets several blocks, so that all end
 // together.
-int CpuNttPlan::pass_stages(int stages, int threads, bool is_whole) {
+int CpuNttPlan::pass_stages(int stages, int threads) {
   const int for_cache = std::min(std::max(stages - cpu_ntt::kMaxRowStages + 1, 0) / 2 * 2, kUsualPassStages);
   const int for_threads = threads == 1 ? 0 : static_cast<int>(std::bit_width(2U * threads - 1) + 1) / 2 * 2;
-  const int wanted = std::max(for_cache, for_threads);
-  return std::min({wanted != 0 && is_whole ? std::max(wanted, kMinWholePassStages) : wanted,
-                   cpu_ntt::kMaxPassStages, std::max(stages - kMinStagesAfterPass, 0)});
+  return std::min(
+      {std::max(for_cache, for_threads), cpu_ntt::kMaxPassStages, std::max(stages - kMinStagesAfterPass, 0)});
 }
 
 u64 CpuNttPlan::shared_spectra() const {

@@ -13,10 +13,11 @@
 namespace pidigits {
 
 struct CpuNttPlan {
+  // Fewer lanes can truncate a short transform more finely.
   CpuNttPlan(Products products, int threads, bool keeps_y = false, int lanes = cpu_ntt::kMaxLanes);
 
   // Of the first pass over a block with so many stages, which is to give work to `threads`; 0 for a row.
-  static int pass_stages(int stages, int threads = 1, bool is_whole = false);
+  static int pass_stages(int stages, int threads = 1);
 
   // Whether the slot holds an operand that is the same for all items of a batch, or is kept.
   bool is_shared(std::size_t slot) const {
@@ -39,6 +40,7 @@ struct CpuNttPlan {
   int items_at_once = 1;
   int threads_in_an_item = 1;
   int primes_at_once = 1;  // or all
+  int first_pass = 0;      // its stages
   cpu_ntt::Layout layout;
   cpu_ntt::Extents extents;
 };

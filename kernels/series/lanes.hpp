@@ -1,5 +1,6 @@
-// The leaves of binary splitting on a CPU's vector unit, one in each lane. It is Horner's rule of leaf_sums.h,
-// on digits so short that a double holds a sum of their products exactly. Each costs one fused multiply-add.
+// The leaves of binary splitting on a CPU's vector unit, one in each lane. It is Horner's rule of
+// leaf_sums.h, on digits so short that a double holds a sum of their products exactly. Each costs one fused
+// multiply-add.
 #pragma once
 
 #include "kernels/ntt/cpu/field.hpp"
@@ -30,19 +31,23 @@ class LeavesInLanes {
       if (which == 0) {
         for (Polynomial* f : {&p, &q, &r}) f->evaluate(firsts + term, std::min(term, kTermsAtOnce - 1));
       }
+      // With the whole sign on p, a sum may be negative until its last term.
       if (series.signs != kAllPositive && (series.signs == kFirstPositive ? term : done) % 2 != 0) {
-        for (Vector& digit : p.values[which]) digit = -digit;
+        for (Vector& digit : p.value(which)) digit = -digit;
       }
-      const int wide = std::max(p.used, q.used);
-      digits = std::min(digits + std::max(wide, r.used) + 1, all_digits);
+      const int wide = std::max(p.used(), q.used());
+      const int before = digits;
+      digits = std::min(digits + std::max(wide, r.used()) + 1, all_digits);
       Digit* const sums = *to + kZerosBelow;
-      prepend(sums, *from + kZerosBelow, digits, {p.values[which], q.values[which], r.values[which], wide, r.used});
-      while (digits > 1 && is_zero(bits(sums[digits - 1].q) | bits(sums[digits - 1].t) | bits(sums[digits - 1].r))) --digits;
+      prepend(sums, *from + kZerosBelow, digits,
+              {p.value(which).data(), q.value(which).data(), r.value(which).data(), wide, r.used()});
+      while (digits > before && is_zero(sums[digits - 1])) --digits;
     }
     const Digit* sums = *from + kZerosBelow;
     join(leaves.q.items(first_leaf, count), sums, &Digit::q);
     join(leaves.t.items(first_leaf, count), sums, &Digit::t);
-    if (first_leaf < leaves.r.count) join(leaves.r.items(first_leaf, count), sums, &Digit::r);
+    if (first_leaf < leaves.r.count)
+      join(leaves.r.items(first_leaf, std::min(count, leaves.r.count)), sums, &Digit::r);
   }
 
  private:
@@ -54,7 +59,7 @@ class LeavesInLanes {
   // Digits have either sign, and are within 2^24. So 31 products and a carry stay below 2^53.
   static constexpr int kDigitBits = 25;
   static constexpr u64 kDigitMask = (u64{1} << kDigitBits) - 1;
-  static constexpr u64 kTermsAtOnce = 4;  // since each carry waits for the one before
+  static constexpr u64 kTermsAtOnce = 4;   // since each carry waits for the one before
   static constexpr int kDigitsAtOnce = 3;  // whose sums stay in registers together
 
   static constexpr int digits_for(i64 bits) { return static_cast<int>((bits + kDigitBits - 1) / kDigitBits); }
@@ -73,10 +78,11 @@ class LeavesInLanes {
     int wide, narrow;
   };
 
-  // It is evaluated by Horner's rule, modulo the power of two that its values' limbs fill.
+  // It is evaluated by Horner's rule, modulo the digits that hold its values' limbs.
   class Polynomial {
    public:
-    Polynomial(const PackedPolynomial& f, int limbs) : degree_(f.degree), size_(digits_for(bits_of(limbs) + 1)) {
+    Polynomial(const PackedPolynomial& f, int limbs)
+        : degree_(f.degree), size_(digits_for(bits_of(limbs) + 1)) {
       for (int power = 0; power <= degree_; ++power) {
         const u64* coefficient = f.limbs + power * f.width;
         const u64 extension = 0 - (coefficient[f.width - 1] >> (kLimbBits - 1));
@@ -96,32 +102,35 @@ class LeavesInLanes {
       for (u64 term = 0; term < kTermsAtOnce; ++term) {
         low[term] = F::from_words((k - std::min(term, below)) & kDigitMask);
         high[term] = F::from_words((k - std::min(term, below)) >> kDigitBits);
-        for (int i = 0; i < size_; ++i) values[term][i] = F::all(coefficients_[degree_][i]);
+        for (int i = 0; i < size_; ++i) values_[term][i] = F::all(coefficients_[degree_][i]);
       }
       for (int power = degree_ - 1; power >= 0; --power) {
         Vector carry[kTermsAtOnce] = {};
         for (int i = 0; i < size_; ++i) {
 #pragma GCC unroll 4
           for (u64 term = 0; term < kTermsAtOnce; ++term) {
-            const Vector digit = values[term][i];
-            values[term][i] = settle(Unit::multiply_add(digit, low[term], F::all(coefficients_[power][i])), carry[term]);
+            const Vector digit = values_[term][i];
+            values_[term][i] =
+                settle(Unit::multiply_add(digit, low[term], F::all(coefficients_[power][i])), carry[term]);
             carry[term] = Unit::multiply_add(digit, high[term], carry[term]);
           }
         }
       }
-      for (used = size_; used > 1; --used) {
+      for (used_ = size_; used_ > 1; --used_) {
         Words any{};
-        for (const auto& value : values) any |= bits(value[used - 1]);
+        for (const auto& value : values_) any |= bits(value[used_ - 1]);
         if (!is_zero(any)) break;
       }
     }
 
-    Vector values[kTermsAtOnce][kZerosBelow] = {};
-    int used = 0;  // digits
+    std::span<Vector> value(u64 term) { return values_[term]; }
+    int used() const { return used_; }  // digits, of the longest value
 
    private:
+    Vector values_[kTermsAtOnce][kZerosBelow] = {};
+    int used_ = 0;
     int degree_, size_;
-    double coefficients_[kMaxPolynomialLimbs][kZerosBelow];
+    int coefficients_[kMaxPolynomialLimbs][kZerosBelow];
   };
 
   static Words bits(Vector x) { return reinterpret_cast<Words>(x); }
@@ -133,6 +142,8 @@ class LeavesInLanes {
     for (u64 lane = 0; lane < kLanes; ++lane) any |= x[lane];
     return any << 1 == 0;
   }
+
+  static bool is_zero(const Digit& x) { return is_zero(bits(x.q) | bits(x.t) | bits(x.r)); }
 
   // T <- p Q + r T,  Q <- q Q,  R <- r R.
   static void prepend(Digit* to, const Digit* from, int digits, const Factors factors) {
@@ -168,11 +179,12 @@ class LeavesInLanes {
     return Unit::subtract_product(sum, carry, F::all(kBase));
   }
 
+  // From digits of either sign to limbs.
   static void join(const Limbs& out, const Digit* digits, Vector Digit::*number) {
     Words limb{}, borrow{};
     int filled = 0;
     for (u64 place = 0; place < out.size; ++digits) {
-      const Words difference = F::to_words(digits->*number, 1, 0) - borrow, digit = difference & kDigitMask;
+      const Words difference = F::to_words(digits->*number) - borrow, digit = difference & kDigitMask;
       borrow = difference >> (kLimbBits - 1);
       limb |= digit << filled;
       if ((filled += kDigitBits) < kLimbBits) continue;

@@ -120,9 +120,9 @@ TEST_CASE("Each arithmetic agrees with GMP up to its largest denominators", "[bb
   }
   const u64 farthest = 4 * (kBbpFarthestPlace + kBbpMostDigits);
   std::mt19937_64 random(2);
-  for (const u64 wanted :
-       {u64{0}, u64{4140}, terms_under(26) + 40, terms_under(31) + 40, terms_under(32) + 40,
-        terms_under(32) * 5 / 2 + 40, terms_under(40), terms_under(49) + 40, head_terms(farthest)}) {
+  for (const u64 wanted : {u64{0}, u64{4140}, terms_under(26) + 40, terms_under(31) + 40,
+                           terms_under(32) + 40, terms_under(32) * 5 / 2 + 40, terms_under(34) + 40,
+                           terms_under(40), terms_under(49) + 40, head_terms(farthest)}) {
     const u64 end = std::clamp<u64>(wanted, 83, term_limit(arithmetic));
     const Terms terms{end - 83, end};
     // Exponents near 0, of any size, and the largest.

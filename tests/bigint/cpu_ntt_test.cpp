@@ -61,6 +61,40 @@ TEST_CASE("Every vector unit runs schedules of shared operands, sums and windows
   }
 }
 
+TEST_CASE("Every vector unit truncates a product to any share of its group's length", "[multiply]") {
+  Numbers numbers(46);
+  for (const cpu_ntt::Kernels* kernels : cpu_ntt::usable_kernels()) {
+    // Single rows, and a first pass.
+    for (const u64 length : {5U << 8, 7U << 11, 6U << 12}) {
+      Calculator calculator(on_unit(*kernels, length == 6U << 12 ? 2 : 1));
+      for (u64 size = length / 130; size < length / 2; size += length / 67) {
+        CAPTURE(kernels->name(), length, size);
+        const Operand x(calculator, numbers, size, 1), y(calculator, numbers, size, 1);
+        const Operand z(calculator, numbers, length - size, 1);
+        const Buffer sum = calculator.allocate(2 * size + 1), longest = calculator.allocate(length);
+        // The factor of the square is held for the longest product too.
+        const Product products[] = {{sum, {{x.limbs, x.limbs}, {y.limbs, x.limbs}}},
+                                    {longest, {{z.limbs, x.limbs}}}};
+        calculator.multiply_uncut(products, calculator.estimate_uncut(products).value_or(Estimate{}));
+        REQUIRE(is_window(to_mpz(calculator, sum), x[0] * (x[0] + y[0]), 0, sum.size));
+        REQUIRE(is_window(to_mpz(calculator, longest), x[0] * z[0], 0, length));
+      }
+    }
+  }
+}
+
+TEST_CASE("A merge's shorter products take less of its transforms", "[multiply]") {
+  const auto number = [](u64 size) { return Limbs{nullptr, size}; };
+  const Limbs r1 = number(100'000), r2 = number(100'001), q2 = number(250'000), t1 = number(250'001);
+  const Product products[] = {{number(500'002), {{t1, q2}, {number(250'002), r1}}},
+                              {number(200'001), {{r2, r1}}}};
+  const CpuNttPlan plan(products, 1);
+  const u64 of_t = plan.extents.results[plan.schedule.results[0]],
+            of_r = plan.extents.results[plan.schedule.results[1]];
+  CHECK((of_t >= 500'002 && of_t < 510'000));
+  CHECK((of_r >= 200'001 && of_r < 210'000));
+}
+
 TEST_CASE("Every vector unit multiplies batches of short numbers in its lanes", "[multiply]") {
   Numbers numbers(45);
   for (const cpu_ntt::Kernels* kernels : cpu_ntt::usable_kernels()) {

@@ -149,12 +149,7 @@ struct Butterflies {
     }
   };
 
-  // The first stages of a block, on some of its columns or all.
-  static void forward(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead) {
-    forward_part(f, x, twiddles, ahead, 0, 0);
-  }
-
-  // Of all rows.
+  // Undoes the first stages of a block, on some of its columns or all.
   static void inverse(const F& f, const Block& block, const Matrix& x, const Twiddles& twiddles,
                       Ahead& ahead) {
     if (!block.is_whole || x.stages < 2) return inverse_part(f, x, twiddles, ahead, 0, 0);
@@ -201,9 +196,10 @@ struct Butterflies {
   static Vector* vectors(double* points) { return reinterpret_cast<Vector*>(points); }
   static const Vector* vectors(const double* points) { return reinterpret_cast<const Vector*>(points); }
 
-  // Part `part` of a block, from `stage` on. Depth first, so that a part that fits a cache is finished there.
-  static void forward_part(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage,
-                           u64 part) {
+  // The stages of a matrix that is part `part` of a block, from `stage` on. Depth first, so that a part that
+  // fits a cache is finished there.
+  static void forward(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage = 0,
+                      u64 part = 0) {
     const int step = x.stages % 2 == 0 ? 2 : 1;
     const Vector w = twiddle(twiddles, stage, part);
     if (step == 1) {
@@ -216,7 +212,7 @@ struct Butterflies {
       ahead = own;
     }
     for (i64 i = 0; step < x.stages && i < x.wanted_parts(step); ++i)
-      forward_part(f, x.part(step, i), twiddles, ahead, stage + step, (part << step) + i);
+      forward(f, x.part(step, i), twiddles, ahead, stage + step, (part << step) + i);
   }
 
   static void inverse_part(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage,

@@ -19,8 +19,7 @@ class Crt {
     for (u64 run = first / kRun * kRun; run < end; run += kRun, place += kRun, left_in_row -= kRun) {
       if (left_in_row == 0) {
         place = layout.place(run);
-        left_in_row = std::min(layout.row_length - run % layout.row_length,
-                               layout.part_length - run % layout.part_length);
+        left_in_row = layout.row_length - run % layout.row_length;
       }
       crt.find_digits(digits, residues, place);
       const u64 start = std::max(first, run), stop = std::min(end, run + kRun);
@@ -69,7 +68,7 @@ class Crt {
         sum += i128{digit[3 * kRun]} * kP3.low;
         of_column += digit[3 * kRun] * kP3.high;
       }
-      sum += static_cast<u64>(digit[0] + of_sum);
+      sum += digit[0] + of_sum;
       *limb = static_cast<u64>(sum);
       of_sum = static_cast<i64>(sum >> kLimbBits);
     }
@@ -94,11 +93,9 @@ class Crt {
     for (int prime = 0; prime < kPrimesUsed; ++prime) {
       const F f = fields_[prime];
       const u64 middle = prime + 1 == kPrimesUsed ? kPrimes[prime] / 2 - kTopDigitSlack : 0;
-      // The first digit borrows from the second, which makes it positive.
-      const u64 offset = prime == 0 ? kPrimes[0] : prime == 1 ? -1 : middle;
       const auto put = [&](u64 i, Vector digit) {
         found[prime][i] = digit;
-        const typename Unit::Words words = F::to_words(digit, unit, offset);
+        const typename Unit::Words words = F::to_words(digit, unit) + middle;
         std::memcpy(digits + prime * kRun + i * Unit::kLanes, &words, sizeof words);
       };
       const Vector* points = Butterflies<Unit>::vectors(residues[prime] + first);

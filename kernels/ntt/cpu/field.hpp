@@ -29,8 +29,8 @@ class Field {
     return reduce(high) - Unit::subtract_product(high, x, w);
   }
 
-  // A factor that serves many products comes with its quotient by p. Theirs then need not wait for them
-  // (Shoup's method). The bound is the same.
+  // A factor that serves many products comes with its quotient by p. A product's quotient then need not wait
+  // for it (Shoup's method). The bound is the same.
   struct Factor {
     Vector value, over_p;
   };
@@ -73,9 +73,9 @@ class Field {
   // Of words below 2^52. They are set into the low bits of a power of two, which is then taken off.
   static Vector from_words(Words x) { return as_doubles(x | std::bit_cast<u64>(0x1p52)) - 0x1p52; }
 
-  // x + offset in two's complement, for an integer within +-2^51.
-  static Words to_words(Vector x, double unit, u64 offset) {
-    return reinterpret_cast<Words>(x + kRounder * unit) + (offset - std::bit_cast<u64>(kRounder * unit));
+  // In two's complement, for an integer within +-2^51.
+  static Words to_words(Vector x, double unit = 1) {
+    return reinterpret_cast<Words>(x + kRounder * unit) - std::bit_cast<u64>(kRounder * unit);
   }
 
  private:

@@ -1,5 +1,5 @@
-// The vector code of the CPU's transform. Each function is one thread's work, modulo one prime. Points are
-// aligned to 64 bytes.
+// The CPU's vector code, which is mostly the transform. Each function is one thread's work, modulo one prime.
+// Points are aligned to 64 bytes.
 //
 // vector_kernels.hpp implements this once, over a "unit": a type that names a vector and its few
 // instructions. avx512.cpp, avx2.cpp and two_lanes.cpp each compile it for one unit.
@@ -126,7 +126,7 @@ struct Spectra {
   // Of an operand that all items of a batch share. Its stages before the lanes are run once, beforehand.
   bool transformed[kMaxSteps + 1];
   const Extents* extents = &kNoneTruncated;
-  // By slot. Where a row is a whole transform, these may stand in for points that have not been loaded.
+  // By slot. Where a row is a whole transform, these may give its points as limbs.
   const Limbs* sources = nullptr;
 };
 
@@ -151,6 +151,7 @@ struct SplitMatrix {
 };
 
 inline constexpr u64 kMaxSchoolbookLimbs = 320;
+// Of a series whose leaves are summed in lanes.
 inline constexpr ValueWidths kMaxWidthsInLanes = {3, 2};
 
 class Kernels {
@@ -158,10 +159,10 @@ class Kernels {
   virtual std::string_view name() const = 0;
   virtual int lanes() const = 0;
 
-  // `length` points from a single number's limbs.
+  // `length` points from a single number's limbs, as they are.
   virtual void load(const Prime& prime, const Limbs& x, double* points, u64 length) const = 0;
 
-  // Tiles [first, last) of a pass, in place. A `source` stands in for points that have not been loaded.
+  // Tiles [first, last) of a pass, in place. A `source` gives the points of an operand as limbs.
   virtual void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first,
                                u64 last, Workspace& workspace) const = 0;
   virtual void inverse_columns(const ColumnPass& pass, double* spectrum, u64 first, u64 last,
@@ -173,8 +174,8 @@ class Kernels {
                             Workspace& workspace) const = 0;
 
   // Turns the columns from `first` on, which three or four residues give after `stages` inverse stages, into
-  // the limbs of `out`. Returns the carry that leaves them. A truncated result has only had the stages that
-  // its extent needs: see Shape::stages_within.
+  // the limbs of `out`. Returns the carry that leaves them. Both factors of each product came from a source,
+  // and a truncated result has only had the stages of Shape::stages_within.
   virtual u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
                         const Limbs& out) const = 0;
 

@@ -22,7 +22,10 @@ class LaneBlocks {
       bool sum_is_empty = true;
       const u64* extent = spectra.extents->steps.data();
       for (const Step& step : spectra.steps) {
-        if (row.index * length + block * kPoints >= *extent++) continue;
+        if (row.index * length + block * kPoints >= *extent++) {
+          sum_is_empty |= step.result >= 0;  // a square may have been added, since its factor is held further
+          continue;
+        }
         gather(f, points, spectra.operands[step.operand] + offset, twiddle(forward_twiddles, 0, block));
         Vector* const leaves = step.hold ? held + kLeaf : points;
         const int pitch = step.hold ? kHeld : kLeaf;
@@ -131,10 +134,11 @@ class LaneBlocks {
     }
   }
 
+  // All stages but the first, which `scatter` undoes.
   static void inverse(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
     Lookahead<Unit> nothing;
     for (int half = 0; half < 2; ++half) {
-      B::join_four(f, x + half * kPoints / 2, kLeaf, kLeaf, f.factor(twiddle(twiddles, 1 + half, block)),
+      B::join_four(f, x + half * kHalf, kLeaf, kLeaf, f.factor(twiddle(twiddles, 1 + half, block)),
                    f.factor(twiddle(twiddles, 3 + 2 * half, block)),
                    f.factor(twiddle(twiddles, 4 + 2 * half, block)), nothing);
     }

@@ -14,14 +14,15 @@ class Truncation {
   using Matrix = typename B::Matrix;
   using Ahead = Lookahead<Unit>;
 
-  // Gives the wanted rows, which only in a whole transform may be fewer than all. It spoils the others.
+  // Gives the wanted rows, and spoils the others. Only a whole transform may have any others. Where they
+  // include the upper half, the lower one is a whole transform too.
   static void inverse(const Field<Unit> f, const Block& block, Matrix x, const Twiddles& twiddles,
                       Ahead& ahead) {
     while (2 * x.wanted <= x.rows()) x = x.part(1, 0);
     if (x.stages == 0) return;
     if (x.wanted == x.rows()) return B::inverse(f, block, x, twiddles, ahead);
     const Matrix right = x.part(1, 1);
-    if (x.stages > 1) B::inverse(f, block, x.part(1, 0), twiddles, ahead);
+    B::inverse(f, block, x.part(1, 0), twiddles, ahead);
     for_each_pair(x, right.wanted, right.rows(), [=](Vector& low, Vector& high) {
       high = f.reduce(low);
       low = high + high;

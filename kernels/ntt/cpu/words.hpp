@@ -27,7 +27,7 @@ class WordKernels {
   void run_columns(const ColumnPass& pass, Direction direction, u32* words, u64 first, u64 last,
                    Workspace& workspace) const {
     const Twiddles& twiddles = B::twiddles_of(pass.block, direction, pass.stages, false, workspace.forward);
-    const auto run_stages = direction == Direction::forward ? B::forward_part : B::inverse_part;
+    const auto run_stages = direction == Direction::forward ? B::forward : B::inverse_part;
     const u64 rows = u64{1} << pass.stages, width = pass.tile_width(), pitch = pass.width();
     const u64 lines = width * sizeof(u32) / Lookahead<Unit>::kLineBytes;  // of a tile's row
     for (u64 tile = first; tile < last; ++tile) {
