@@ -1,6 +1,6 @@
 // The leaves of binary splitting on a CPU's vector unit, one in each lane. It is Horner's rule of
-// leaf_sums.h, on digits so short that a double holds a sum of their products exactly. Each costs one fused
-// multiply-add.
+// leaf_sums.h, on digits so short that a double holds a sum of their products exactly. So a product of two
+// digits is one fused multiply-add.
 #pragma once
 
 #include "kernels/ntt/cpu/field.hpp"
@@ -36,7 +36,7 @@ class LeavesInLanes {
         for (Vector& digit : p.value(which)) digit = -digit;
       }
       const int wide = std::max(p.used(), q.used());
-      const int before = digits;
+      const int before = digits;  // they never get fewer, so that none is left over from an earlier term
       digits = std::min(digits + std::max(wide, r.used()) + 1, all_digits);
       Digit* const sums = *to + kZerosBelow;
       prepend(sums, *from + kZerosBelow, digits,

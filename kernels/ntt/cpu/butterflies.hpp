@@ -41,13 +41,11 @@ struct Butterflies {
   using Ahead = Lookahead<Unit>;
 
   // The forward stages take and give values within 2.13. A product by a twiddle is small whatever its factor
-  // was, so only the first part, which meets no twiddle, has to be reduced. Without kReduces, three stages
-  // take 2.13 to 2.9 and then to 4.8.
-  template <bool kReduces = true>
+  // was, so only the first part, which meets no twiddle, has to be reduced.
   static void split_in_two(const F f, Vector* x, u64 apart, u64 count, Vector w) {
     for (u64 i = 0; i < count; ++i) {
       const Vector high = f.times(x[apart + i], w);
-      const Vector low = kReduces ? f.reduce(x[i]) : x[i];
+      const Vector low = f.reduce(x[i]);
       x[i] = low + high;
       x[apart + i] = low - high;
     }
@@ -55,7 +53,6 @@ struct Butterflies {
 
   // `w` splits the block, and `left_w` and `right_w` its halves. The last quarter goes through two products
   // in a row, a longer wait than a core can look ahead. So the first is started one round early.
-  template <bool kReduces = true>
   [[gnu::always_inline]] static void split_in_four(const F f, Vector* x, u64 apart, u64 count, Factor w,
                                                    Factor left_w, Factor right_w, Ahead& ahead) {
     Vector d = f.times(x[3 * apart], w);
@@ -66,7 +63,7 @@ struct Butterflies {
       const Vector left = f.times(sum, left_w);
       const Vector right = f.times(difference, right_w);
       const Vector c = f.times(x[2 * apart], w);
-      const Vector a = kReduces ? f.reduce(x[0]) : x[0];
+      const Vector a = f.reduce(x[0]);
       x[0] = (a + c) + left;
       x[apart] = (a + c) - left;
       x[2 * apart] = (a - c) + right;

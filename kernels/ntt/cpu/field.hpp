@@ -29,8 +29,8 @@ class Field {
     return reduce(high) - Unit::subtract_product(high, x, w);
   }
 
-  // A factor that serves many products comes with its quotient by p. A product's quotient then need not wait
-  // for it (Shoup's method). The bound is the same.
+  // A factor that serves many products comes with its quotient by p. Then a product and its own quotient
+  // are computed side by side (Shoup's method). The bound is the same.
   struct Factor {
     Vector value, over_p;
   };

@@ -58,7 +58,7 @@ class LaneBlocks {
   // Where a half of a block is no whole number of vectors, its last one overlaps the one before.
   static int start_of_vector(int first) { return std::min(first, kHalf - kLanes); }
 
-  // Transposes the blocks, and runs their first stage.
+  // Transposes the blocks, and runs their first stage. It reduces nothing, and so takes 2.13 to 2.9.
   static void gather(const F f, Vector* x, const double* blocks, Vector w) {
     for (int first = 0; first < kHalf; first += kLanes) {
       const int at = start_of_vector(first);
@@ -109,7 +109,7 @@ class LaneBlocks {
     return *B::vectors(twiddles.by_lane[node] + block);
   }
 
-  // The other two stages. The leaves end within 1/2, and lie `pitch` apart.
+  // The other two stages, which reach 4.8. The leaves are then reduced, and lie `pitch` apart.
   static void forward(const F f, Vector* out, int pitch, const Vector* x, const Twiddles& twiddles,
                       u64 block) {
     Vector d[2];
