@@ -1,7 +1,5 @@
 #include "bigint/multiply/cpu_ntt_plan.hpp"
 
-#include <numeric>
-
 #include "kernels/limbs/cpu.hpp"
 
 namespace pidigits {
@@ -98,13 +96,16 @@ double CpuNttPlan::seconds(Products products, int lanes) const {
   constexpr int kStagesInCache = 13;
   constexpr double kMemorySeconds = 0.65e-9;  // for a point of a longer transform
   constexpr double kStageSeconds = 0.6e-9;    // for a vector of points
-  const auto sum = [](const auto& points) {
-    return static_cast<double>(std::reduce(points.begin(), points.end()));
+  // Products with four primes set the peak of memory, and a group takes more than its parts. So truncation
+  // is not counted there, where it would make a group seem a little faster.
+  const auto points = [&](u64 extent) {
+    return static_cast<double>(primes == cpu_ntt::kMaxPrimes && extent != 0 ? shape.length() : extent);
   };
-  const double transformed = sum(extents.operands) + sum(extents.results);
-  double multiplied = 0, columns = 0;
+  double transformed = 0, multiplied = 0, columns = 0;
+  for (std::size_t slot = 0; slot < schedule.slots.size(); ++slot)
+    transformed += points(extents.operands[slot]) + points(extents.results[slot]);
   for (std::size_t i = 0; i < schedule.steps.size(); ++i)
-    multiplied += schedule.steps[i].multiply ? static_cast<double>(extents.steps[i]) : 0;
+    multiplied += schedule.steps[i].multiply ? points(extents.steps[i]) : 0;
   for (const Product& product : products) columns += static_cast<double>(product.out.size);
   const double vector_seconds =
       transformed * (shape.stages + 3) * kStageSeconds + multiplied * (shape.leaf + 3) * kLeafTermSeconds;
