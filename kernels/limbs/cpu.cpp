@@ -67,6 +67,18 @@ u128 combine_stretch(const Combination& sum, u64 item, u64 start, u64 length) {
   return carry;
 }
 
+// text_of_limb in base 10, from a table of its halves.
+u64 decimal_text(u32 value) {
+  constexpr u32 kHalf = 10'000;
+  static constexpr auto kTexts = [] {
+    std::array<u32, kHalf> texts{};
+    for (u32 i = 0; i < kHalf; ++i)
+      texts[i] = 0x30303030 + (i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24);
+    return texts;
+  }();
+  return kTexts[value / kHalf] | u64{kTexts[value % kHalf]} << 32;
+}
+
 // What digit_leaves.cl gives. A core multiplies by a whole limb as fast as by half of one, so in base 10 a
 // step pushes out two limbs of text.
 template <u32 kBase>
@@ -79,8 +91,8 @@ void write_leaf(const Limbs& text, const Limbs& x) {
   if constexpr (kBase == 10) {
     for (; place + 2 <= text.size; place += 2) {
       const u64 digits = times(kUnit * kUnit);
-      text.data[place] = text_of_limb(kBase, digits / kUnit);
-      text.data[place + 1] = text_of_limb(kBase, digits % kUnit);
+      text.data[place] = decimal_text(digits / kUnit);
+      text.data[place + 1] = decimal_text(digits % kUnit);
     }
   }
   for (; place < text.size; ++place) text.data[place] = text_of_limb(kBase, times(kUnit));
