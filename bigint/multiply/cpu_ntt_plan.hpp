@@ -13,7 +13,8 @@
 namespace pidigits {
 
 struct CpuNttPlan {
-  CpuNttPlan(Products products, int threads, bool keeps_y = false);
+  // Fewer lanes can truncate a short transform more finely.
+  CpuNttPlan(Products products, int threads, bool keeps_y = false, int lanes = cpu_ntt::kMaxLanes);
 
   // Of the first pass over a block with so many stages, which is to give work to `threads`; 0 for a row.
   static int pass_stages(int stages, int threads = 1);
@@ -39,7 +40,9 @@ struct CpuNttPlan {
   int items_at_once = 1;
   int threads_in_an_item = 1;
   int primes_at_once = 1;  // or all
+  int first_pass = 0;      // its stages
   cpu_ntt::Layout layout;
+  cpu_ntt::Extents extents;
 };
 
 }  // namespace pidigits

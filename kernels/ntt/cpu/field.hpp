@@ -12,7 +12,11 @@ class Field {
   using Vector = typename Unit::Vector;
   using Words = typename Unit::Words;
 
-  explicit Field(u64 p) : p_(all(static_cast<double>(p))), inverse_(all(1 / static_cast<double>(p))) {}
+  // A residue x is held as x times the `unit`, a power of two. Twiddles and weights are held as they are.
+  explicit Field(u64 p, double unit = 1)
+      : p_(all(static_cast<double>(p) * unit)), inverse_(all(1 / (static_cast<double>(p) * unit))) {}
+
+  Vector modulus() const { return p_; }
 
   static Vector all(double x) { return x - Vector{}; }
 
@@ -25,26 +29,37 @@ class Field {
     return reduce(high) - Unit::subtract_product(high, x, w);
   }
 
-  // Sum i becomes x . (y - i), plus what it held if `adds`. The sums are within 1, for x within 1/2, y within
-  // 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps the products'
-  // multiples of 2^50, and each step's rounding error is their rest. The sums advance side by side, since
-  // each step waits for the one before.
+  // A factor that serves many products comes with its quotient by p. Then a product and its own quotient
+  // are computed side by side (Shoup's method). The bound is the same.
+  struct Factor {
+    Vector value, over_p;
+  };
+  Factor factor(Vector w) const { return {w, w * inverse_}; }
+  Vector times(Vector x, const Factor& w) const {
+    const Vector high = x * w.value, q = Unit::multiply_add(x, w.over_p, all(kRounder)) - kRounder;
+    return Unit::subtract_product(high, q, p_) - Unit::subtract_product(high, x, w.value);
+  }
+
+  // Sum i becomes the sum of x[j] y[i - j], plus what it held if `adds`. The sums are within 1, for x within
+  // 1/2, y within 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps
+  // the products' multiples of 2^50, and each step's rounding error is their rest. The sums advance side by
+  // side, since each step waits for the one before.
   template <int kTerms, int kSums>
   void sliding_dots(Vector* sums, bool adds, const Vector* x, const Vector* y) const {
     static_assert(kTerms <= 8);
     Vector high[kSums], low[kSums];
 #pragma GCC unroll 8
     for (int i = 0; i < kSums; ++i) {
-      high[i] = Unit::multiply_add(x[0], y[-i], all(kSplitter));
-      low[i] = Unit::multiply_add(x[0], y[-i], kSplitter - high[i]);
+      high[i] = Unit::multiply_add(x[0], y[i], all(kSplitter));
+      low[i] = Unit::multiply_add(x[0], y[i], kSplitter - high[i]);
       if (adds) low[i] += sums[i];
     }
 #pragma GCC unroll 1
     for (int term = 1; term < kTerms; ++term) {
 #pragma GCC unroll 8
       for (int i = 0; i < kSums; ++i) {
-        const Vector next = Unit::multiply_add(x[term], y[term - i], high[i]);
-        low[i] += Unit::multiply_add(x[term], y[term - i], high[i] - next);
+        const Vector next = Unit::multiply_add(x[term], y[i - term], high[i]);
+        low[i] += Unit::multiply_add(x[term], y[i - term], high[i] - next);
         high[i] = next;
       }
     }
@@ -55,17 +70,12 @@ class Field {
     }
   }
 
-  // Just over 1/2 at most. A half of the limb becomes a double when it is set into the low bits of a power of
-  // two, which is then taken off.
-  Vector from_limbs(Words limbs) const {
-    const Vector high = as_doubles(limbs >> 32 | std::bit_cast<u64>(0x1p84)) - 0x1p84;
-    const Vector low = as_doubles((limbs & UINT32_MAX) | std::bit_cast<u64>(0x1p52)) - 0x1p52;
-    return reduce(high) + low;
-  }
+  // Of words below 2^52. They are set into the low bits of a power of two, which is then taken off.
+  static Vector from_words(Words x) { return as_doubles(x | std::bit_cast<u64>(0x1p52)) - 0x1p52; }
 
   // In two's complement, for an integer within +-2^51.
-  static Words to_words(Vector x) {
-    return reinterpret_cast<Words>(x + kRounder) - std::bit_cast<u64>(kRounder);
+  static Words to_words(Vector x, double unit = 1) {
+    return reinterpret_cast<Words>(x + kRounder * unit) - std::bit_cast<u64>(kRounder * unit);
   }
 
  private:

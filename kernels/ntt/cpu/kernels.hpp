@@ -1,5 +1,5 @@
-// The vector code of the CPU's transform. Each function is one thread's work, modulo one prime. Points are
-// aligned to 64 bytes.
+// The CPU's vector code, which is mostly the transform. Each function is one thread's work, modulo one prime.
+// Points are aligned to 64 bytes.
 //
 // vector_kernels.hpp implements this once, over a "unit": a type that names a vector and its few
 // instructions. avx512.cpp, avx2.cpp and two_lanes.cpp each compile it for one unit.
@@ -16,6 +16,7 @@
 #include "kernels/limbs/limbs.hpp"
 #include "kernels/limbs/steps.hpp"
 #include "kernels/ntt/cpu/primes.hpp"
+#include "kernels/series/leaf.hpp"
 #include "platform/vector_unit.hpp"
 
 #ifdef __FAST_MATH__
@@ -28,10 +29,14 @@ namespace pidigits::cpu_ntt {
 // another mode. So a thread holds one of these while it calls them.
 class NearestRounding {
  public:
-  NearestRounding() { std::fesetround(FE_TONEAREST); }
+  NearestRounding() {
+    if (before_ != FE_TONEAREST) std::fesetround(FE_TONEAREST);
+  }
   NearestRounding(const NearestRounding&) = delete;
   NearestRounding& operator=(const NearestRounding&) = delete;
-  ~NearestRounding() { std::fesetround(before_); }
+  ~NearestRounding() {
+    if (before_ != FE_TONEAREST) std::fesetround(before_);
+  }
 
  private:
   int before_ = std::fegetround();
@@ -49,6 +54,11 @@ struct Layout {
   u64 place(u64 point) const { return point + (point / row_length + point / part_length) * kGap; }
 };
 
+// A transform may be truncated (van der Hoeven, "The truncated Fourier transform and applications", 2004):
+// the first n points of a spectrum fix a product of n columns, so the others are left out. Such an "extent"
+// counts no gaps, and ends with a part of the first pass, or in a single row with a vector of lane blocks.
+inline constexpr u64 kUntruncated = UINT64_MAX;
+
 // A polynomial within a transform: block `index` of its stage, with `shape.stages` still to come.
 struct Block {
   const Prime* prime;
@@ -58,6 +68,11 @@ struct Block {
   const Twist* twist = nullptr;
   // Whether it is a cyclic transform's only block, which begins with limbs and ends in Kernels::to_limbs.
   bool is_whole = false;
+
+  // So many of its points lie within an extent.
+  u64 points_within(u64 extent) const {
+    return std::min(extent - std::min(extent, index * shape.length()), shape.length());
+  }
 
   // Its place within a spectrum.
   u64 start() const { return layout.place(index * shape.length()); }
@@ -86,11 +101,22 @@ struct alignas(64) Workspace {
 struct ColumnPass {
   Block block;
   int stages;
+  u64 extent = kUntruncated;
 
   u64 width() const { return block.shape.length() >> stages; }
   u64 tile_width() const { return std::clamp<u64>(Workspace::kTilePoints / 2 >> stages, 32, 128); }
   u64 tiles() const { return width() / tile_width(); }
 };
+
+// Of a group of products, by the slots and the steps of its Schedule.
+struct Extents {
+  std::array<u64, kMaxSteps + 1> operands, results, steps;
+
+  constexpr explicit Extents(u64 all) : operands{}, results{}, steps{} {
+    for (auto* extents : {&operands, &results, &steps}) extents->fill(all);
+  }
+};
+inline constexpr Extents kNoneTruncated(kUntruncated);
 
 // The spectra of a group of products, by the slots of its Schedule.
 struct Spectra {
@@ -99,6 +125,9 @@ struct Spectra {
   double* results[kMaxSteps + 1];   // none for a slot that takes no result
   // Of an operand that all items of a batch share. Its stages before the lanes are run once, beforehand.
   bool transformed[kMaxSteps + 1];
+  const Extents* extents = &kNoneTruncated;
+  // By slot. Where a row is a whole transform, these may give its points as limbs.
+  const Limbs* sources = nullptr;
 };
 
 // So many places of each block go through a matrix together, so that blocks are read and written in whole
@@ -122,16 +151,18 @@ struct SplitMatrix {
 };
 
 inline constexpr u64 kMaxSchoolbookLimbs = 320;
+// Of a series whose leaves are summed in lanes.
+inline constexpr ValueWidths kMaxWidthsInLanes = {3, 2};
 
 class Kernels {
  public:
   virtual std::string_view name() const = 0;
   virtual int lanes() const = 0;
 
-  // `length` points from a single number's limbs.
+  // `length` points from a single number's limbs, as they are.
   virtual void load(const Prime& prime, const Limbs& x, double* points, u64 length) const = 0;
 
-  // Tiles [first, last) of a pass, in place. A `source` stands in for points that have not been loaded.
+  // Tiles [first, last) of a pass, in place. A `source` gives the points of an operand as limbs.
   virtual void forward_columns(const ColumnPass& pass, const Limbs* source, double* spectrum, u64 first,
                                u64 last, Workspace& workspace) const = 0;
   virtual void inverse_columns(const ColumnPass& pass, double* spectrum, u64 first, u64 last,
@@ -143,7 +174,8 @@ class Kernels {
                             Workspace& workspace) const = 0;
 
   // Turns the columns from `first` on, which three or four residues give after `stages` inverse stages, into
-  // the limbs of `out`. Returns the carry that leaves them.
+  // the limbs of `out`. Returns the carry that leaves them. Both factors of each product came from a source,
+  // and a truncated result has only had the stages of Shape::stages_within.
   virtual u128 to_limbs(std::span<const double* const> residues, Layout layout, int stages, u64 first,
                         const Limbs& out) const = 0;
 
@@ -163,6 +195,10 @@ class Kernels {
   // Row i of the result goes to words + i pitch. The tile's points are below 2^53, and are reduced in place.
   virtual void apply_matrix(const Prime& prime, const SplitMatrix& matrix, MatrixTile& tile, u32* words,
                             u64 pitch) const = 0;
+
+  // Leaves of a series from `first_leaf` on, as many as there are lanes. It is not harmonic, its values are
+  // within kMaxWidthsInLanes, and its sums within kSeriesLeafLimbs.
+  virtual void sum_leaves(const Leaves& leaves, u64 first_leaf) const = 0;
 
  protected:
   ~Kernels() = default;
