@@ -10,7 +10,7 @@ using namespace pidigits;
 
 constexpr double kGiB = 1 << 30;
 
-// A plan only asks a team for its size, its budget and its links.
+// A plan only asks a team for its size, its budget, its devices and its links.
 class ImaginedTeam final : public Team {
  public:
   ImaginedTeam(int ranks, MemoryBudget budget, double link_rate)
@@ -19,6 +19,7 @@ class ImaginedTeam final : public Team {
   int size() const override { return ranks_; }
   MemoryBudget min_budget() const override { return budget_; }
   double link_byte_seconds() const override { return 1 / link_rate_; }
+  bool has_cpu_transform() const override { return budget_.is_one_memory; }
   Sharing sharing() const override { return {}; }
 
   DeviceInfo start(const Job& /*job*/) override { unused(); }

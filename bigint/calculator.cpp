@@ -4,7 +4,6 @@
 
 #include "bigint/external/external_backend.hpp"
 #include "bigint/multiply/planner.hpp"
-#include "bigint/multiply/remainders.hpp"
 #include "bigint/multiply/schedule.hpp"
 #include "bigint/self_test.hpp"
 #include "platform/host.hpp"
@@ -124,11 +123,8 @@ u64 Calculator::carry_scratch(const Limbs& out) const {
 void Calculator::combine(const Combination& sum) {
   if (sum.out.size == 0) return;
   backend().combine(sum, memory_.allocate_on_device(carry_scratch(sum.out)));
-  for (const Limbs& x : {sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)}) {
-    // Ranks compute the stripes that they hold.
-    if (x.data != sum.out.data || memory_.ranks_at(x) == 1)
-      totals_ = totals_ + cost_of_moving({x}).shared_by(memory_.ranks_at(sum.out));
-  }
+  for (const Limbs& x : {sum.out, sum.a.x.low(sum.out.size), sum.b.x.low(sum.out.size)})
+    totals_ = totals_ + cost_of_moving_along(x, sum.out);
 }
 
 void Calculator::copy(const Limbs& to, const Limbs& from) {
@@ -156,7 +152,7 @@ void Calculator::multiply(std::initializer_list<Product> products) { plan_and_mu
 
 void Calculator::multiply(const Product& product, KeptSpectrum& kept) {
   const std::optional<Estimate> estimate = estimate_uncut({&product, 1});
-  if (!estimate) return multiply({product});
+  if (!estimate || memory_.ranks() > 1) return multiply({product});
   if (const u64 size = kept.filled ? 0 : settings_.multiplier->spectrum_size(product);
       size != 0 && memory_.device_arena().holds({4 * size, estimate->memory()})) {
     kept.room = memory_.allocate_on_device(size);
@@ -169,16 +165,9 @@ void Calculator::multiply(const Product& product, KeptSpectrum& kept) {
 std::optional<Estimate> Calculator::estimate_uncut(Products products, const Arena& device) const {
   std::optional<Estimate> estimate = settings_.multiplier->estimate(products);
   if (!estimate) return std::nullopt;
-  bool may_be_shared = false;
-  for (const Limbs& x : external_numbers_of(products)) {
-    may_be_shared |= memory_.ranks() > 1 && memory_.is_long(x.size / 2);
+  for (const Limbs& x : external_numbers_of(products))
     estimate->scratch += round_up(x.size, Arena::kAlignment);
-  }
-  if (estimate->memory() > device.room()) return std::nullopt;
-  const auto shared = may_be_shared ? plan_remainders(*this, products, memory_.arenas()) : std::nullopt;
-  const bool is_slower =
-      shared && shared->cost.seconds < estimate->seconds + cost_of_moving(products).seconds;
-  return is_slower ? std::nullopt : estimate;
+  return estimate->memory() <= device.room() ? estimate : std::nullopt;
 }
 
 void Calculator::multiply_uncut(Products products, const Estimate& estimate, const Spectrum& kept) {
@@ -225,6 +214,11 @@ Totals Calculator::cost_of_moving(Products products) const {
   for (const auto& [out, terms, first] : products)
     cost = cost + cost_of_moving({out, terms[0].x, terms[0].y, terms[1].x, terms[1].y});
   return cost;
+}
+
+Totals Calculator::cost_of_moving_along(const Limbs& x, const Limbs& along) const {
+  const u64 ranks = memory_.ranks_at(along);
+  return ranks > 1 && x.data == along.data ? Totals{} : cost_of_moving({x}).shared_by(ranks);
 }
 
 void Calculator::count_work(const Totals& done) {

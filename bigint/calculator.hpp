@@ -117,7 +117,7 @@ class Calculator {
   void on_step(std::function<void()> listener) { step_listener_ = std::move(listener); }
 
   // For the planner: none where the multiplier cannot take the products as they are, in the memory that is
-  // free, or where ranks would share them in less time; and the products of such an estimate.
+  // free; and the products of such an estimate.
   std::optional<Estimate> estimate_uncut(Products products, const Arena& device) const;
   std::optional<Estimate> estimate_uncut(Products products) const {
     return estimate_uncut(products, memory_.device_arena());
@@ -129,6 +129,8 @@ class Calculator {
   Totals cost_of_moving(std::size_t tier, u64 bytes) const;
   Totals cost_of_moving(std::initializer_list<Limbs> numbers) const;
   Totals cost_of_moving(Products products) const;
+  // The same for x, in a step on the limbs of `along`. Ranks move nothing for the stripes that they hold.
+  Totals cost_of_moving_along(const Limbs& x, const Limbs& along) const;
   // Adds to the totals, and calls the listener.
   void count_work(const Totals& done);
 

@@ -9,8 +9,7 @@ Sealed Checker::seal(const Limbs& x) const {
   Sealed sealed{x};
   if (!enabled_ || x.size == 0) return sealed;
   timed([&] { sealed.residue = calculator_->backend().residue(x); });
-  calculator_->count_work(calculator_->memory().ranks_at(x) == 1 ? calculator_->cost_of_moving({x})
-                                                                 : Totals{});
+  calculator_->count_work(calculator_->cost_of_moving_along(x, x));
   return sealed;
 }
 

@@ -7,6 +7,8 @@
 
 #include "bigint/multiply/remainders.hpp"
 #include "bigint/multiply/schoenhage.hpp"
+#include "bigint/multiply/shared_transform.hpp"
+#include "bigint/multiply/strips.hpp"
 #include "platform/error.hpp"
 
 namespace pidigits {
@@ -17,6 +19,54 @@ constexpr u64 kMinHalvedLimbs = 64;
 // A product that fits whole may be faster in parts, which need not spill, or which ranks can share. So many
 // cuts ahead are compared.
 constexpr int kCutsAhead = 2;
+
+// A way to compute products without taking their operands apart.
+struct WholePlan {
+  std::variant<std::monostate, Estimate, RemainderPlan, SharedTransformPlan> way;
+  double seconds = HUGE_VAL;
+
+  bool fits() const { return seconds != HUGE_VAL; }
+  const Estimate* uncut() const { return std::get_if<Estimate>(&way); }
+};
+
+// The multiplier takes whatever fits it, unless ranks share long numbers in less time.
+WholePlan plan_whole(const Calculator& calculator, Products products, const Arenas& room) {
+  const Memory& memory = calculator.memory();
+  WholePlan best;
+  if (const std::optional<Estimate> estimate = calculator.estimate_uncut(products, room.front())) {
+    best = {*estimate, estimate->seconds + calculator.cost_of_moving(products).seconds};
+    const auto is_long_and_pooled = [&](const Limbs& x) {
+      return memory.ranks_at(x) > 1 && memory.is_long(x.size / 2);
+    };
+    if (memory.ranks() == 1 || std::ranges::none_of(numbers_of(products), is_long_and_pooled)) return best;
+  }
+  if (products.front().out.count > 1) return best;
+  const auto consider = [&](const auto& plan) {
+    if (plan && plan->cost.seconds < best.seconds) best = {*plan, plan->cost.seconds};
+  };
+  consider(plan_remainders(calculator, products, room));
+  consider(plan_shared_transform(calculator, products, room));
+  return best;
+}
+
+WholePlan plan_whole(const Calculator& calculator, Products products) {
+  return plan_whole(calculator, products, calculator.memory().arenas());
+}
+
+void multiply_whole(Calculator& calculator, Products products, const WholePlan& plan) {
+  if (const Estimate* estimate = plan.uncut()) return calculator.multiply_uncut(products, *estimate);
+  if (const auto* remainders = std::get_if<RemainderPlan>(&plan.way))
+    return multiply_by_remainders(calculator, products, *remainders);
+  share_products(calculator, products, TransformCut{std::get<SharedTransformPlan>(plan.way)});
+}
+
+// The multiplier's estimate, where that is the best way.
+std::optional<Estimate> best_uncut(const Calculator& calculator, Products products) {
+  const std::optional<Estimate> estimate = calculator.estimate_uncut(products);
+  const bool is_best =
+      estimate && (calculator.memory().ranks() == 1 || plan_whole(calculator, products).uncut() != nullptr);
+  return is_best ? estimate : std::nullopt;
+}
 
 // The product with its window cut down to the limbs that exist.
 Product existing_window(Product product) {
@@ -146,7 +196,7 @@ class Accumulator {
 
   double seconds_in_parts(const Product& product, int cuts) const {
     const Product part = trimmed(product);
-    if (cuts == 0 || part.out.size == 0 || calculator_.estimate_uncut({&part, 1})) return HUGE_VAL;
+    if (cuts == 0 || part.out.size == 0 || best_uncut(calculator_, {&part, 1})) return HUGE_VAL;
     const auto [low, high] = parts_of(part);
     return seconds_to_add(low, cuts - 1) + seconds_to_add(high, cuts - 1);
   }
@@ -225,18 +275,18 @@ void multiply_by_limb(Calculator& calculator, const Product& product) {
                       {x, static_cast<u32>(limb >> kHalfBits), shift + kHalfBits}});
 }
 
-// For a product of single numbers that the multiplier cannot take.
-void multiply_long(Calculator& calculator, const Product& product) {
+// For a product of single numbers that the multiplier does not take.
+void multiply_long(Calculator& calculator, const Product& product, const WholePlan& whole) {
   if (product.terms[0].y.size == 1 && product.terms[1].size() == 0)
     return multiply_by_limb(calculator, product);
   const Arenas& room = calculator.memory().arenas();
   const auto [low, high] = parts_of(product);
   Accumulator accumulator(calculator);
-  if (const auto whole = plan_remainders(calculator, {&product, 1}, room)) {
+  if (whole.fits()) {
     const double in_parts = std::min(seconds_whole(calculator, trimmed(low), room),
                                      accumulator.seconds_to_add(low, kCutsAhead - 1)) +
                             accumulator.seconds_to_add(high, kCutsAhead - 1);
-    if (whole->cost.seconds <= in_parts) return multiply_by_remainders(calculator, {&product, 1}, *whole);
+    if (whole.seconds <= in_parts) return multiply_whole(calculator, {&product, 1}, whole);
   } else if (const auto plan = accumulator.instead_of_halving(product, room)) {
     return multiply_by_schoenhage(calculator, product, *plan);
   }
@@ -248,41 +298,33 @@ void multiply_long(Calculator& calculator, const Product& product) {
 void multiply_one(Calculator& calculator, Product product) {
   product = clip_window(calculator, trim_operands(product));
   if (product.out.size == 0) return;
-  if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1})) {
-    calculator.multiply_uncut({&product, 1}, *estimate);
+  if (const WholePlan whole = plan_whole(calculator, {&product, 1}); whole.uncut() != nullptr) {
+    multiply_whole(calculator, {&product, 1}, whole);
   } else if (product.out.count > 1) {
     halve_batch(calculator, {&product, 1});
   } else {
-    multiply_long(calculator, product);
+    multiply_long(calculator, product, whole);
   }
 }
 
 // A group has one length for all its transforms. A much shorter product at its end gains more from a length
-// of its own than from sharing an operand.
-bool is_faster_apart(Calculator& calculator, Products products, const Estimate& together) {
-  const std::optional<Estimate> others = calculator.estimate_uncut(products.first(products.size() - 1));
-  const std::optional<Estimate> last = calculator.estimate_uncut(products.last(1));
-  return others && last && others->seconds + last->seconds < 0.99 * together.seconds;
-}
-
-// A plan for long products that share their operands' remainders, if that is faster than each by itself.
-std::optional<RemainderPlan> plan_long_group(Calculator& calculator, Products products) {
-  const Arenas& room = calculator.memory().arenas();
-  const std::optional<RemainderPlan> together = plan_remainders(calculator, products, room);
-  if (!together) return std::nullopt;
+// of its own than from sharing an operand. Long products may each need less room, too.
+bool is_faster_apart(Calculator& calculator, Products products, const WholePlan& together) {
+  if (const Estimate* estimate = together.uncut()) {
+    const std::optional<Estimate> others = best_uncut(calculator, products.first(products.size() - 1));
+    const std::optional<Estimate> last = best_uncut(calculator, products.last(1));
+    return others && last && others->seconds + last->seconds < 0.99 * estimate->seconds;
+  }
   double apart = 0;
-  for (const Product& product : products) apart += seconds_whole(calculator, trim_operands(product), room);
-  return together->cost.seconds < apart ? together : std::nullopt;
+  for (const Product& product : products)
+    apart += seconds_whole(calculator, trim_operands(product), calculator.memory().arenas());
+  return apart <= together.seconds;
 }
 
 }  // namespace
 
 double seconds_whole(Calculator& calculator, const Product& product, const Arenas& room) {
-  if (product.out.size == 0) return 0;
-  if (const std::optional<Estimate> estimate = calculator.estimate_uncut({&product, 1}, room.front()))
-    return estimate->seconds + calculator.cost_of_moving(Products(&product, 1)).seconds;
-  const std::optional<RemainderPlan> plan = plan_remainders(calculator, {&product, 1}, room);
-  return plan ? plan->cost.seconds : HUGE_VAL;
+  return product.out.size == 0 ? 0 : plan_whole(calculator, {&product, 1}, room).seconds;
 }
 
 void plan_and_multiply(Calculator& calculator, Products products) {
@@ -293,14 +335,10 @@ void plan_and_multiply(Calculator& calculator, Products products) {
   }
   if (clipped.empty()) return;
   if (clipped.size() > 1) {
-    const std::optional<Estimate> together = calculator.estimate_uncut(clipped);
-    if (together && !is_faster_apart(calculator, clipped, *together)) {
-      return calculator.multiply_uncut(clipped, *together);
-    }
-    if (!together && clipped.front().out.count > 1) return halve_batch(calculator, clipped);
-    if (const auto plan = together ? std::nullopt : plan_long_group(calculator, clipped)) {
-      return multiply_by_remainders(calculator, clipped, *plan);
-    }
+    const WholePlan together = plan_whole(calculator, clipped);
+    if (together.fits() && !is_faster_apart(calculator, clipped, together))
+      return multiply_whole(calculator, clipped, together);
+    if (!together.fits() && clipped.front().out.count > 1) return halve_batch(calculator, clipped);
     plan_and_multiply(calculator, Products(clipped).first(clipped.size() - 1));
   }
   multiply_one(calculator, clipped.back());

@@ -13,8 +13,8 @@ namespace pidigits {
 // Throws ResourceError where even the finest cut does not fit.
 void plan_and_multiply(Calculator& calculator, Products products);
 
-// For a product of single numbers, uncut or by remainders. Infinite where neither fits what is free in
-// `room`.
+// For a product of single numbers, uncut, by remainders or shared. Infinite where none of those fits what is
+// free in `room`.
 double seconds_whole(Calculator& calculator, const Product& product, const Arenas& room);
 
 }  // namespace pidigits

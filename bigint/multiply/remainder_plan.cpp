@@ -64,7 +64,7 @@ class Search {
   }
 
   void try_strips(const RemainderCut& cut) {
-    if (!is_shared_ || !pool_holds_copies()) return;
+    if (!can_be_shared_) return;
     RemainderPlan plan = in_strips(cut);
     try_primes(plan);
     plan.primes_in_slots = ntt::kPrimes;
@@ -84,13 +84,6 @@ class Search {
     RemainderPlan plan{cut, memory_.ranks()};
     plan.copies_operands = plan.copies_results = true;
     return plan;
-  }
-
-  // Of the numbers that only rank 0 can reach.
-  bool pool_holds_copies() const {
-    Arena pool = room_.back();
-    return std::ranges::all_of(addressable_numbers_of(products_),
-                               [&](const Limbs& x) { return pool.take(x.size).has_value(); });
   }
 
   // Fewer at once take less room and more time.
@@ -153,12 +146,13 @@ class Search {
     }
 
     const u64 slots = schedule_.slots.size();
+    const u64 fetched_blocks = ranks == 1 ? 1 : std::min(plan.rounds(), BlockRounds::kHeld);
     const bool fetches = ranks > 1 || (plan.remainder_tier != Memory::kDevice &&
                                        !memory_.tier(plan.remainder_tier).is_external());
     plan.sizes = {.tables = plan.primes_in_slots * RemainderTables::size(plan.blocks) + products_.size(),
                   .carries = carries,
                   .remainders = slots * plan.slot_blocks() * pitch / kResiduesPerLimb,
-                  .fetched = fetches ? plan.fetched_blocks() * slots * length / kResiduesPerLimb : 0,
+                  .fetched = fetches ? fetched_blocks * slots * length / kResiduesPerLimb : 0,
                   .residues = (plan.primes_at_once - plan.primes_in_slots) * residues / kResiduesPerLimb,
                   .fractions = passes == 1 ? 0 : residues / sizeof(u64),
                   .operands = plan.copies_operands ? operand_copies : 0,
@@ -226,6 +220,7 @@ class Search {
   Totals moving_operands_, moving_results_;  // once
   double work_ = work_of(products_);
   bool is_shared_ = false;  // among ranks
+  bool can_be_shared_ = can_be_shared(calculator_, products_, room_);
   std::optional<RemainderPlan> best_;
 };
 

@@ -45,7 +45,7 @@ class LongProduct {
   // Returns a strip's carries.
   StepAnswers run() {
     const u64 blocks = plan_.slot_blocks();
-    const u64 own_blocks = ceil_div(blocks - std::min(blocks, turn_of(part_)), part_.ranks);
+    const u64 own_blocks = turn_of(part_).turns(blocks);
     calculator_.leave_to_others(plan_.cost.work *
                                 (1 - static_cast<double>(own_blocks) / static_cast<double>(blocks)));
     if (calculator_.is_dry_run()) {
@@ -146,7 +146,7 @@ class LongProduct {
     return as_residues(slot_of(slot)) + prime % plan_.primes_in_slots * plan_.blocks * plan_.pitch();
   }
   Limbs fetched(std::size_t slot, u64 round) const {
-    const u64 index = round % plan_.fetched_blocks() * schedule_.slots.size() + slot;
+    const u64 index = (strip_ ? round % BlockRounds::kHeld : 0) * schedule_.slots.size() + slot;
     return fetched_.from(index * block_size()).low(block_size());
   }
 
@@ -204,7 +204,7 @@ class LongProduct {
   // All blocks at once, unless they lie in the host's memory or in strips: then one by one, copied in and
   // out.
   void multiply_blocks(int prime) {
-    if (strip_) return multiply_in_rounds(prime);
+    if (strip_) return multiply_in_rounds(strip_->rounds(), prime);
     if (fetched_.size == 0) return backend_.multiply_blocks(products_of(prime, 0, plan_.blocks));
     for (u64 block = 0; block < plan_.blocks; ++block) {
       const auto stored = [&](std::size_t slot) {
@@ -217,23 +217,14 @@ class LongProduct {
     }
   }
 
-  // A round is multiplied while the next one comes and the one before goes.
-  void multiply_in_rounds(int first_prime) {
-    const Strip& strip = *strip_;
-    for (u64 next = 0; next < plan_.rounds() + 2; ++next) {
-      std::vector<ExternalBackend::Exchange> exchanges;
-      for (std::size_t slot = 0; slot < schedule_.operands.size() && next < plan_.rounds(); ++slot)
-        exchanges.push_back(strip.fetch_block(fetched(slot, next), slot_of(slot), next));
-      for (const int slot : schedule_.results) {
-        if (next >= 2)
-          exchanges.push_back(strip.return_block(fetched(slot, next - 2), slot_of(slot), next - 2));
-      }
-      calculator_.external_backend()->exchange(std::move(exchanges), [&] {
-        if (const u64 block = (next - 1) * part_.ranks + turn_of(part_);
-            next >= 1 && block < plan_.slot_blocks())
-          backend_.multiply_blocks(products_of(first_prime, block, 1));
-      });
-    }
+  void multiply_in_rounds(const BlockRounds& rounds, int first_prime) {
+    std::vector<BlockRounds::Slot> operands, results;
+    for (std::size_t slot = 0; slot < schedule_.operands.size(); ++slot)
+      operands.push_back({slot, slot_of(slot)});
+    for (const std::size_t slot : schedule_.results) results.push_back({slot, slot_of(slot)});
+    rounds.run(*calculator_.external_backend(), operands, results,
+               std::bind_front(&LongProduct::fetched, this),
+               [&](u64 block) { backend_.multiply_blocks(products_of(first_prime, block, 1)); });
   }
 
   // Steps 3 and 4. A prime's residues wait until the last of the primes that are summed at once.
@@ -284,13 +275,12 @@ class LongProduct {
 }  // namespace
 
 void multiply_by_remainders(Calculator& calculator, Products products, const RemainderPlan& plan) {
-  if (plan.ranks > 1) return share_products(calculator, products, plan);
+  if (plan.ranks > 1) return share_products(calculator, products, RemainderCut{plan});
   LongProduct(calculator, products, plan).run();
 }
 
-StepAnswers multiply_strip(Calculator& calculator, const SharedProducts& shared, Portion part) {
-  const Products products = std::span(shared.products).first(shared.count);
-  return LongProduct(calculator, products, plan_strips(calculator, products, shared.cut), part).run();
+StepAnswers multiply_strip(Calculator& calculator, Products products, const RemainderCut& cut, Portion part) {
+  return LongProduct(calculator, products, plan_strips(calculator, products, cut), part).run();
 }
 
 }  // namespace pidigits

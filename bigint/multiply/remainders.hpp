@@ -53,9 +53,6 @@ struct RemainderPlan : RemainderCut {
   u64 slot_blocks() const { return primes_in_slots * blocks; }
   // In which the ranks multiply them, one each.
   u64 rounds() const { return ceil_div(slot_blocks(), ranks); }
-  // The blocks of a slot that are fetched at a time. Of a strip's, one comes and one goes while the third is
-  // multiplied.
-  u64 fetched_blocks() const { return ranks == 1 ? 1 : std::min<u64>(rounds(), 3); }
   // From one block of a slot to the next. A strip has some zeros after it.
   u64 pitch() const {
     using remainders::kLengthUnit;
@@ -85,6 +82,6 @@ RemainderPlan plan_strips(Calculator& calculator, Products products, const Remai
 void multiply_by_remainders(Calculator& calculator, Products products, const RemainderPlan& plan);
 
 // A rank's strip of products that rank 0 has shared. Returns its carries.
-StepAnswers multiply_strip(Calculator& calculator, const SharedProducts& shared, Portion part);
+StepAnswers multiply_strip(Calculator& calculator, Products products, const RemainderCut& cut, Portion part);
 
 }  // namespace pidigits

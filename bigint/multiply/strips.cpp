@@ -1,10 +1,9 @@
 #include "bigint/multiply/strips.hpp"
 
+#include "bigint/multiply/shared_transform.hpp"
+
 namespace pidigits {
 namespace {
-
-// Two residues fill a limb.
-int limbs_of_residues(u64 count) { return static_cast<int>(count / 2); }
 
 // Of the limbs of x from `start` on, which may be negative, those that exist; and the same part of `local`.
 ExternalBackend::Copy overlap(const Limbs& local, const Limbs& x, i64 start) {
@@ -13,7 +12,55 @@ ExternalBackend::Copy overlap(const Limbs& local, const Limbs& x, i64 start) {
   return {from_start.low(present.size), present};
 }
 
+// Each once. The other ranks cannot reach these.
+std::vector<Limbs> addressable_numbers_of(Products products) {
+  std::vector<Limbs> numbers = numbers_of(products);
+  std::erase_if(numbers, [](const Limbs& x) { return is_external(x.data); });
+  return numbers;
+}
+
+ExternalBackend::Exchange fetch_block(const BlockRounds& rounds, const Limbs& block, const Limbs& strip,
+                                      u64 round) {
+  const auto& [part, blocks, pitch, starts] = rounds;
+  const auto has_block = [&](Portion who) { return round < turn_of(who).turns(rounds.blocks); };
+  const auto size_of = [&](Portion who) {
+    return static_cast<int>(rounds.starts[who.rank + 1] - rounds.starts[who.rank]);
+  };
+  ExternalBackend::Exchange fetch{strip.from(round * part.ranks * pitch).low(part.ranks * pitch),
+                                  has_block(part) ? block : Limbs{},
+                                  {},
+                                  {}};
+  for (Portion other{0, part.ranks}; other.rank < other.ranks; ++other.rank) {
+    fetch.sent.starts.push_back(has_block(other) ? static_cast<int>(turn_of(other).rank * pitch) : 0);
+    fetch.sent.sizes.push_back(has_block(other) ? size_of(part) : 0);
+    fetch.received.starts.push_back(static_cast<int>(starts[other.rank]));
+    fetch.received.sizes.push_back(has_block(part) ? size_of(other) : 0);
+  }
+  return fetch;
+}
+
 }  // namespace
+
+void BlockRounds::run(ExternalBackend& backend, std::span<const Slot> operands, std::span<const Slot> results,
+                      const std::function<Limbs(std::size_t slot, u64 round)>& room,
+                      const std::function<void(u64 block)>& multiply) const {
+  const u64 rounds = ceil_div(blocks, part.ranks);
+  for (u64 next = 0; next < rounds + 2; ++next) {
+    std::vector<ExternalBackend::Exchange> exchanges;
+    for (const auto& [slot, strip] : operands) {
+      if (next < rounds) exchanges.push_back(fetch_block(*this, room(slot, next), strip, next));
+    }
+    for (const auto& [slot, strip] : results) {
+      if (next < 2) break;
+      auto [from, to, sent, received] = fetch_block(*this, room(slot, next - 2), strip, next - 2);
+      exchanges.push_back({to, from, std::move(received), std::move(sent)});
+    }
+    backend.exchange(std::move(exchanges), [&] {
+      if (const u64 block = (next - 1) * part.ranks + turn_of(part).rank; next >= 1 && block < blocks)
+        multiply(block);
+    });
+  }
+}
 
 Strip::Strip(Calculator& calculator, const RemainderPlan& plan, Portion part)
     : calculator_(calculator), plan_(plan), part_(part) {}
@@ -60,38 +107,29 @@ StepAnswers Strip::scatter(const Limbs& sums, const Product& product) const {
   return carries;
 }
 
-ExternalBackend::Exchange Strip::fetch_block(const Limbs& block, const Limbs& slot, u64 round) const {
-  const auto has_block = [&](Portion part) {
-    return round * part.ranks + turn_of(part) < plan_.slot_blocks();
-  };
-  const int pitch = limbs_of_residues(plan_.pitch());
-  ExternalBackend::Exchange fetch{slot.from(round * part_.ranks * pitch).low(part_.ranks * pitch),
-                                  has_block(part_) ? block : Limbs{},
-                                  {},
-                                  {}};
-  for (Portion other{0, part_.ranks}; other.rank < other.ranks; ++other.rank) {
-    fetch.sent.starts.push_back(has_block(other) ? static_cast<int>(turn_of(other)) * pitch : 0);
-    fetch.sent.sizes.push_back(has_block(other) ? limbs_of_residues(width()) : 0);
-    fetch.received.starts.push_back(limbs_of_residues(begin_of(other.rank)));
-    fetch.received.sizes.push_back(
-        has_block(part_) ? limbs_of_residues(end_of(other.rank) - begin_of(other.rank)) : 0);
-  }
-  return fetch;
+// Two residues fill a limb.
+BlockRounds Strip::rounds() const {
+  BlockRounds rounds{part_, plan_.slot_blocks(), plan_.pitch() / 2, {}};
+  for (u64 rank = 0; rank <= part_.ranks; ++rank) rounds.starts.push_back(begin_of(rank) / 2);
+  return rounds;
 }
 
-ExternalBackend::Exchange Strip::return_block(const Limbs& block, const Limbs& slot, u64 round) const {
-  auto [from, to, sent, received] = fetch_block(block, slot, round);
-  return {to, from, std::move(received), std::move(sent)};
+bool can_be_shared(const Calculator& calculator, Products products, const Arenas& room) {
+  const auto is_pooled = [&](const Limbs& x) { return calculator.memory().ranks_at(x) > 1; };
+  if (std::ranges::none_of(numbers_of(products), is_pooled)) return false;
+  Arena pool = room.back();
+  return std::ranges::all_of(addressable_numbers_of(products),
+                             [&](const Limbs& x) { return pool.take(x.size).has_value(); });
 }
 
-std::vector<Limbs> addressable_numbers_of(Products products) {
-  std::vector<Limbs> numbers = numbers_of(products);
-  std::erase_if(numbers, [](const Limbs& x) { return is_external(x.data); });
-  return numbers;
+StepAnswers multiply_strip(Calculator& calculator, const SharedProducts& shared, Portion part) {
+  const Products products = std::span(shared.products).first(shared.count);
+  return std::visit([&](const auto& cut) { return multiply_strip(calculator, products, cut, part); },
+                    shared.cut);
 }
 
-void share_products(Calculator& calculator, Products products, const RemainderPlan& plan) {
-  SharedProducts shared{{}, products.size(), plan};
+void share_products(Calculator& calculator, Products products, const SharedCut& cut) {
+  SharedProducts shared{{}, products.size(), cut};
   std::ranges::copy(products, shared.products.begin());
   std::vector<Buffer> copies;
   for (const Limbs& x : addressable_numbers_of(products)) {
@@ -99,8 +137,9 @@ void share_products(Calculator& calculator, Products products, const RemainderPl
     if (std::ranges::count(products, x, &Product::out) == 0) calculator.copy(copy, x);
     replace_number(shared.products, x, copy);
   }
-  StepAnswers carries = calculator.share(
-      shared, plan.ranks, [&](Portion part) { return multiply_strip(calculator, shared, part); });
+  StepAnswers carries = calculator.share(shared, calculator.memory().ranks(), [&](Portion part) {
+    return multiply_strip(calculator, shared, part);
+  });
   if (!calculator.is_dry_run()) calculator.external_backend()->settle(std::move(carries));
   for (std::size_t i = 0; i < products.size(); ++i) {
     if (shared.products[i].out != products[i].out) calculator.copy(products[i].out, shared.products[i].out);

@@ -17,7 +17,30 @@
 namespace pidigits {
 
 // Rank 0 comes last, since it has the most other work.
-inline u64 turn_of(Portion part) { return part.ranks - 1 - part.rank; }
+inline Portion turn_of(Portion part) { return {part.ranks - 1 - part.rank, part.ranks}; }
+
+// Step 2, for any transform. In a round, each rank takes the next block in its turn, if there is one.
+struct BlockRounds {
+  // Of each slot, one block comes and one goes while the third is multiplied.
+  static constexpr u64 kHeld = 3;
+
+  struct Slot {
+    std::size_t index;
+    Limbs strip;
+  };
+
+  // `room` is where a slot's block lies in a round.
+  void run(ExternalBackend& backend, std::span<const Slot> operands, std::span<const Slot> results,
+           const std::function<Limbs(std::size_t slot, u64 round)>& room,
+           const std::function<void(u64 block)>& multiply) const;
+
+  Portion part;
+  u64 blocks;
+  // In limbs: from one block's part of this rank's strip to the next, and where each rank's part of a whole
+  // block begins, and the last one ends.
+  u64 pitch;
+  std::vector<u64> starts;
+};
 
 class Strip {
  public:
@@ -34,9 +57,7 @@ class Strip {
   // block.
   StepAnswers scatter(const Limbs& sums, const Product& product) const;
 
-  // In a round, each rank takes block `round` ranks + turn_of(rank) of a slot, if there is one.
-  ExternalBackend::Exchange fetch_block(const Limbs& block, const Limbs& slot, u64 round) const;
-  ExternalBackend::Exchange return_block(const Limbs& block, const Limbs& slot, u64 round) const;
+  BlockRounds rounds() const;
 
  private:
   u64 begin_of(u64 rank) const;
@@ -48,10 +69,13 @@ class Strip {
   Portion part_;
 };
 
-// Each once. The other ranks cannot reach these.
-std::vector<Limbs> addressable_numbers_of(Products products);
+// Whether some of their numbers lie in the pool, and `room` has a place there for the others.
+bool can_be_shared(const Calculator& calculator, Products products, const Arenas& room);
 
 // On rank 0: has all ranks multiply their strips.
-void share_products(Calculator& calculator, Products products, const RemainderPlan& plan);
+void share_products(Calculator& calculator, Products products, const SharedCut& cut);
+
+// A rank's strip of those. Returns its carries.
+StepAnswers multiply_strip(Calculator& calculator, const SharedProducts& shared, Portion part);
 
 }  // namespace pidigits

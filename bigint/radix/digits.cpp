@@ -163,9 +163,8 @@ void descend(Calculator& calculator, const Descent& descent, Portion part) {
   const auto& [nodes, leaves, levels, leaf_digits] = descent;
   const Memory::DeviceOnly alone(calculator.memory());
   const std::vector<Buffer> powers = powers_of_ten(calculator, leaf_digits, levels);
-  const u64 turns = ceil_div(nodes.count - std::min(nodes.count, part.rank), part.ranks);
   const u64 span = u64{1} << levels;
-  calculator.repeat(turns, nodes.size * nodes.count, [&](u64 turn) {
+  calculator.repeat(part.turns(nodes.count), nodes.size * nodes.count, [&](u64 turn) {
     const u64 i = part.rank + turn * part.ranks;
     const Limbs target = descent.leaves.items(i * span, std::min(span, descent.leaves.count - i * span));
     descend(calculator, descent.nodes.items(i, 1), powers, descent.leaf_digits, target);

@@ -152,8 +152,10 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
 
   MemoryBudget budget = budget_of_each_rank(job, device);
   CalculatorSettings settings = settings_for(job, device, job.threads, budget.device, searching);
-  settings.pooling = {
-      .ranks = ranks, .max_local_limbs = max_local_limbs(job, device), .stripe_bytes = stripe_bytes_for(job)};
+  settings.pooling = {.ranks = ranks,
+                      .max_local_limbs = max_local_limbs(job, device),
+                      .stripe_bytes = stripe_bytes_for(job),
+                      .has_cpu_transform = ranks > 1 && job.team->has_cpu_transform()};
   u64& host = budget.is_one_memory ? budget.device : budget.host;
   Tier& external = settings.tiers.emplace_back(
       last == LastTier::disk ? disk_tier(job, host) : Tier{.byte_seconds = job.team->link_byte_seconds()});

@@ -1,7 +1,7 @@
 #include "engine/orders.hpp"
 
 #include "bigint/external/external_backend.hpp"
-#include "bigint/multiply/remainders.hpp"
+#include "bigint/multiply/strips.hpp"
 #include "bigint/radix/digits.hpp"
 
 namespace pidigits {

@@ -27,6 +27,9 @@ class Team : public SeriesTeam {
   // The smallest that any rank has.
   virtual MemoryBudget min_budget() const = 0;
 
+  // Whether every rank multiplies by the CPU's transform.
+  virtual bool has_cpu_transform() const = 0;
+
   // For a byte to cross one rank's link.
   virtual double link_byte_seconds() const { return 1 / 10e9; }
 

@@ -1,6 +1,4 @@
 // pidigits-mpi: the main command and bbp, with their work and memory shared among the ranks of mpirun.
-#include <algorithm>
-
 #include "cli/commands/commands.hpp"
 #include "cli/program.hpp"
 #include "mpi/ranks.hpp"
@@ -26,7 +24,7 @@ cli::Command program(Team& team) {
 
 int main(int argc, char** argv) {
   mpi::World world;
-  limit_default_threads(std::min(world.cores(), read_host_limits().cores / world.local_size()));
+  limit_default_threads(world.cores());
   mpi::Ranks ranks(world);
   if (world.rank() != 0) {
     return_freed_memory();

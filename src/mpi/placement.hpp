@@ -14,6 +14,7 @@ namespace pidigits::mpi {
 struct Placement {
   std::optional<CardUuid> card;
   int ranks_on_machine = 1;
+  bool has_cpu_transform = false;
 };
 
 // Counts the placement itself. A rank without a card, or with one that has no UUID, shares its machine's

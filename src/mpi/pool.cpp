@@ -51,7 +51,7 @@ Pool::Pool(World& world, Device device, const Pooling& pooling, std::unique_ptr<
       reaches_card_(device.kind == DeviceKind::cuda && is_cuda_aware()),
       pages_(round_up(pooled_bytes_ / world.size() + 1, stripe_bytes_) - card_bytes_ + 1),
       disk_(std::move(disk)) {
-  world_.on_poll([this] { serve(); });
+  world_.on_poll([this] { return serve(); });
 }
 
 // After an error nobody is told: the job is about to be aborted.
@@ -142,7 +142,7 @@ std::future<void> Pool::start(Transfer transfer, std::vector<Extent> extents) {
                                             messages = std::move(messages)]() mutable { finish(messages); });
 }
 
-void Pool::serve() {
+bool Pool::serve() {
   for (const Transfer transfer : {Transfer::read, Transfer::write}) {
     while (const std::optional<int> client = world_.sender(kAnyRank, request_tag(transfer))) {
       std::vector<Segment> segments(world_.next_bytes(*client, request_tag(transfer)) / sizeof(Segment));
@@ -150,6 +150,7 @@ void Pool::serve() {
       accept(services_.emplace_back(Service{*client, transfer}), segments);
     }
   }
+  const bool has_clients = !services_.empty();
   // In order, so that a client that is told of one write knows which.
   std::vector<bool> is_waiting(world_.size());
   services_.remove_if([&](Service& service) {
@@ -160,6 +161,7 @@ void Pool::serve() {
     if (service.transfer == Transfer::write) world_.send_bytes(service.client, Tag::written, {});
     return true;
   });
+  return has_clients;
 }
 
 // What MPI cannot reach, on the disk or the card, passes through the host one segment at a time. The client
@@ -195,16 +197,22 @@ void Pool::broadcast(std::span<std::byte> bytes, const std::function<void()>& me
   finish({&message, 1}, meanwhile);
 }
 
-StepAnswers Pool::gather(const StepAnswers& own) const {
-  StepAnswers all(world_.rank() == 0 ? world_.size() * own.size() : 0);
-  const auto bytes = static_cast<int>(std::span(own).size_bytes());
+void Pool::wait_for_all() {
   MPI_Request message = MPI_REQUEST_NULL;
+  MPI_Ibarrier(MPI_COMM_WORLD, &message);
+  finish({&message, 1});
+}
+
+StepAnswers Pool::gather(const StepAnswers& own) {
+  StepAnswers all(world_.rank() == 0 ? world_.size() * own.size() : 0);
   // Even without answers, rank 0 must wait until all are done.
   if (own.empty()) {
-    MPI_Ibarrier(MPI_COMM_WORLD, &message);
-  } else {
-    MPI_Igather(own.data(), bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE, 0, MPI_COMM_WORLD, &message);
+    wait_for_all();
+    return all;
   }
+  const auto bytes = static_cast<int>(std::span(own).size_bytes());
+  MPI_Request message = MPI_REQUEST_NULL;
+  MPI_Igather(own.data(), bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE, 0, MPI_COMM_WORLD, &message);
   finish({&message, 1});
   return all;
 }

@@ -30,6 +30,7 @@ class Pool final : public ExternalStore {
   bool reaches_card() const override { return reaches_card_; }
   std::future<void> start(Transfer transfer, std::vector<Extent> extents) override;
   StepAnswers share(const StepOrder& order, const std::function<StepAnswers()>& own_part) override;
+  void wait_for_all() override;
   std::future<void> exchange(const Parcels& sent, const Parcels& received) override;
 
   // For the other ranks: waits for the next step, of which there is none once the pool closes, and calls
@@ -57,11 +58,11 @@ class Pool final : public ExternalStore {
   std::byte* address_of(u64 offset) const;
   void transfer_own(Transfer transfer, const Extent& extent);
   MPI_Request post(bool sends, std::span<std::byte> bytes, int rank, Tag tag) const;
-  void serve();
+  bool serve();
   void accept(Service& service, const std::vector<Segment>& segments);
   void finish(std::span<MPI_Request> messages, const std::function<void()>& meanwhile = {}) const;
   void broadcast(std::span<std::byte> bytes, const std::function<void()>& meanwhile = {}) const;
-  StepAnswers gather(const StepAnswers& own) const;
+  StepAnswers gather(const StepAnswers& own);
 
   World& world_;
   u64 pooled_bytes_, stripe_bytes_, card_bytes_;

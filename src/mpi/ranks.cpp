@@ -92,6 +92,7 @@ DeviceInfo Ranks::start(const Job& job) {
   std::vector<Placement> placements{open_own_device(job)};
   for (int rank = 1; rank < size(); ++rank) placements.push_back(world_.receive<Placement>(rank, Tag::ready));
   sharing_.device = ranks_on_device(placements.front(), placements);
+  has_cpu_transform_ = std::ranges::all_of(placements, &Placement::has_cpu_transform);
   for (int rank = 1; rank < size(); ++rank) {
     world_.send(rank, Tag::ready, ranks_on_device(placements[rank], placements));
   }
@@ -118,7 +119,9 @@ Placement Ranks::open_own_device(const Job& job) {
   }
   device_ = open_device(device);
   if (!job.device && device.kind == DeviceKind::opencl && device_.integrated) device_ = describe_host();
-  return {card_uuid(device_.device), world_.local_size()};
+  return {card_uuid(device_.device), world_.local_size(),
+          device_.device.kind == DeviceKind::cpu &&
+              choose_multiplier(device_, job.multiplier, 1)->name() == "ntt"};
 }
 
 std::unique_ptr<ExternalStore> Ranks::open_pool(const PoolPlan& plan, std::unique_ptr<ExternalStore> disk) {

@@ -22,6 +22,7 @@ class Ranks final : public Team {
   void poll() override { world_.poll(); }
   DeviceInfo start(const Job& job) override;
   MemoryBudget min_budget() const override { return min_budget_; }
+  bool has_cpu_transform() const override { return has_cpu_transform_; }
   std::unique_ptr<ExternalStore> open_pool(const PoolPlan& plan,
                                            std::unique_ptr<ExternalStore> disk) override;
   std::vector<RankReport> reports(RankReport own) override;
@@ -45,6 +46,7 @@ class Ranks final : public Team {
   DeviceInfo device_;
   Sharing sharing_;
   MemoryBudget min_budget_;
+  bool has_cpu_transform_ = false;
   Calculator* pool_calculator_ = nullptr;  // while this rank serves a pool
   double work_ = 0;
   u64 device_peak_ = 0;

@@ -11,6 +11,7 @@
 
 #include "mpi/cores.hpp"
 #include "platform/error.hpp"
+#include "platform/host.hpp"
 #include "platform/threads.hpp"
 
 namespace pidigits::mpi {
@@ -43,7 +44,9 @@ World::World() {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine);
   MPI_Comm_rank(machine, &local_rank_);
   MPI_Comm_size(machine, &local_size_);
-  cores_ = share_cores(machine);
+  const int cores = std::min(share_cores(machine), read_host_limits().cores / local_size_);
+  cores_ = std::max(cores, 1);
+  has_own_core_ = cores != 0;
   MPI_Comm_free(&machine);
 }
 
@@ -66,8 +69,12 @@ std::optional<int> World::sender(int from, Tag tag) const {
 void World::wait_until(const std::function<bool()>& holds) const {
   using namespace std::chrono_literals;
   using Clock = std::chrono::steady_clock;
-  for (const auto start = Clock::now(); poll(), !holds();)
-    std::this_thread::sleep_for(std::clamp<Clock::duration>((Clock::now() - start) / 16, 10us, 200us));
+  for (auto last_busy = Clock::now();;) {
+    if (poll()) last_busy = Clock::now();
+    if (holds()) return;
+    if (const Clock::duration idle = Clock::now() - last_busy; !has_own_core_ || idle > 20ms)
+      std::this_thread::sleep_for(std::clamp<Clock::duration>(idle / 16, 10us, 200us));
+  }
 }
 
 int World::wait(int from, Tag tag) const {
@@ -98,10 +105,10 @@ void World::report(const std::exception& error) const {
   send(0, Tag::failure, failure);
 }
 
-void World::poll() const {
-  if (service_) service_();
+bool World::poll() const {
+  const bool has_served = service_ && service_();
   const auto failed = sender(kAnyRank, Tag::failure);
-  if (!failed) return;
+  if (!failed) return has_served;
   Failure failure;
   receive_bytes(*failed, Tag::failure, std::as_writable_bytes(std::span(&failure, 1)));
   if (failure.of_input) throw InputError(failure.message.data());

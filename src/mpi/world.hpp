@@ -36,8 +36,8 @@ class World {
 
   // The sender of a message that has arrived, if there is one.
   std::optional<int> sender(int from, Tag tag) const;
-  // Polls and sleeps until the condition holds. MPI's own waits spin, which would take a core from a rank
-  // that computes.
+  // Polls until the condition holds. MPI's own waits spin, which would take a core from a rank that computes.
+  // This one naps, unless the rank has a core of its own and has only just been busy.
   void wait_until(const std::function<bool()>& holds) const;
   // For a message, and returns its sender.
   int wait(int from, Tag tag) const;
@@ -62,9 +62,10 @@ class World {
 
   // Hands an error to rank 0, where `poll` throws one of the same kind.
   void report(const std::exception& error) const;
-  void poll() const;
+  // Returns whether the service had work.
+  bool poll() const;
   // What else a poll does.
-  void on_poll(std::function<void()> service) { service_ = std::move(service); }
+  void on_poll(std::function<bool()> service) { service_ = std::move(service); }
 
   void count_sent(u64 bytes) const { sent_ += bytes; }
   u64 sent() const { return sent_; }
@@ -74,7 +75,8 @@ class World {
 
  private:
   int rank_ = 0, size_ = 1, local_rank_ = 0, local_size_ = 1, cores_ = 1;
-  std::function<void()> service_;
+  bool has_own_core_ = false;
+  std::function<bool()> service_;
   mutable u64 sent_ = 0;
 };
 

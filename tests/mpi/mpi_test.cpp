@@ -60,7 +60,7 @@ TEST_CASE("a rank's threads are its share of the cores that it is bound to", "[m
   CHECK(mpi::fair_threads(Cores{2, 3, 4}, Cores{1, 1, 1, 1, 1, 1}) == 3);
   CHECK(mpi::fair_threads(Cores{0, 1, 2, 3, 4, 5}, Cores{3, 3, 3, 3, 3, 3}) == 2);
   CHECK(mpi::fair_threads(Cores{0, 1, 2}, Cores{1, 2, 2, 1}) == 2);
-  CHECK(mpi::fair_threads(Cores{0}, Cores{8}) == 1);
+  CHECK(mpi::fair_threads(Cores{0}, Cores{8}) == 0);
 }
 
 TEST_CASE("ranks may outnumber the terms", "[mpi]") {
