@@ -35,7 +35,7 @@ struct Pooling {
   u64 bytes = 0;                       // the first so many of the tier; the rest is on a disk
   u64 stripe_bytes = kMinStripeBytes;  // the ranks hold stripes of this size in turn
   u64 card_bytes = 0;  // the first so many of a rank's part lie on its card, and the rest in its host
-  bool has_cpu_transform = false;  // on every rank
+  bool has_cpu_transform = false;  // on every rank, with the room to share it
 
   static constexpr u64 kMinStripeBytes = 256 << 10;
 };

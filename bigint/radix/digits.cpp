@@ -9,6 +9,7 @@
 #include "bigint/integer/fixed.hpp"
 #include "bigint/integer/mpz.hpp"
 #include "bigint/integer/natural.hpp"
+#include "platform/error.hpp"
 
 namespace pidigits {
 namespace {
@@ -78,10 +79,15 @@ Buffer fetch(Calculator& calculator, Limbs batch) {
   return copy;
 }
 
+// Of some limbs that lie so far up in a number.
+Residue residue_at(Calculator& calculator, const Limbs& x, u64 place) {
+  return calculator.backend().residue(x) * Residue::limb_base().power(place);
+}
+
 // From nodes that are powers.size() levels up to their leaves. A level is one batch, as far as memory allows.
+// The nodes may lie in `level`, which is given back once they are split.
 void descend(Calculator& calculator, Limbs nodes, std::span<const Buffer> powers, u64 leaf_digits,
-             const Limbs& leaves) {
-  Buffer level;
+             const Limbs& leaves, Buffer level = {}) {
   for (; !powers.empty(); powers = powers.first(powers.size() - 1)) {
     if (nodes.count > 1 && nodes.size * nodes.count > 2 * calculator.memory().batch_limit()) {
       const u64 half = nodes.count / 2;
@@ -162,12 +168,16 @@ u64 best_leaf_digits(const Calculator& calculator, u64 count) {
 void descend(Calculator& calculator, const Descent& descent, Portion part) {
   const auto& [nodes, leaves, levels, leaf_digits] = descent;
   const Memory::DeviceOnly alone(calculator.memory());
+  // The first node is fetched before the other ranks are deep in their products, and slow to answer.
+  Buffer fetched =
+      part.ranks > 1 && part.rank < nodes.count ? fetch(calculator, nodes.items(part.rank, 1)) : Buffer();
   const std::vector<Buffer> powers = powers_of_ten(calculator, leaf_digits, levels);
   const u64 span = u64{1} << levels;
   calculator.repeat(part.turns(nodes.count), nodes.size * nodes.count, [&](u64 turn) {
     const u64 i = part.rank + turn * part.ranks;
     const Limbs target = descent.leaves.items(i * span, std::min(span, descent.leaves.count - i * span));
-    descend(calculator, descent.nodes.items(i, 1), powers, descent.leaf_digits, target);
+    const Limbs node = fetched.size != 0 ? fetched : descent.nodes.items(i, 1);
+    descend(calculator, node, powers, descent.leaf_digits, target, std::exchange(fetched, {}));
   });
 }
 
@@ -220,15 +230,31 @@ void tally_text(DigitTally& tally, std::string_view text, int base) {
   }
 }
 
-// The device tallies whole limbs of text, and the host what is left. A piece is tallied after it was
-// delivered, so that the tally shows any damage up to then.
-DigitTally Digits::read(u64 count, const std::function<void(std::string_view)>& take) const {
-  const u64 limbs = count / kDigitsPerLimb;
+void Digits::for_each_piece(u64 first, u64 last, const std::function<void(u64 first, u64 last)>& body) const {
   const u64 piece = calculator_->batch_limit();
-  DigitTally tally;
-  calculator_->repeat(ceil_div(limbs, piece), limbs, [&](u64 i) {
-    const Buffer text = text_limbs(i * piece, std::min((i + 1) * piece, limbs));
+  calculator_->repeat(ceil_div(last - first, piece), last - first,
+                      [&](u64 i) { body(first + i * piece, std::min(first + (i + 1) * piece, last)); });
+}
+
+// The device tallies whole limbs of text, and the host what is left. A piece is tallied after it was
+// delivered, so that the tally shows any damage up to then. Kept text has its tally if it has its residue.
+DigitTally Digits::read(u64 count, const std::function<void(std::string_view)>& take) const {
+  const u64 limbs = count / kDigitsPerLimb, kept = text_.size <= limbs ? text_.size : 0;
+  const auto deliver = [&](const Limbs& text) {
     if (take) calculator_->backend().deliver(text, text.size * kDigitsPerLimb, take);
+  };
+  Residue residue(0);
+  for_each_piece(0, kept, [&](u64 first, u64 last) {
+    const Buffer text = fetch(*calculator_, text_.low(last).from(first));
+    deliver(text);
+    residue = residue + residue_at(*calculator_, text, first);
+  });
+  if (kept != 0 && residue != text_.residue && !calculator_->is_dry_run())
+    throw CheckError("the conversion check failed: the digits changed while they waited");
+  DigitTally tally = kept != 0 ? of_text_ : DigitTally{};
+  for_each_piece(kept, limbs, [&](u64 first, u64 last) {
+    const Buffer text = text_limbs(first, last);
+    deliver(text);
     tally.append(calculator_->backend().tally(text, base_), text.size * kDigitsPerLimb, base_);
   });
   const std::string rest = excerpt(limbs * kDigitsPerLimb, count);
@@ -242,22 +268,40 @@ Digits::Digits(Calculator& calculator, const LeafTally& step)
   leaves_.keep(step.leaves);
 }
 
-// An answer for each count, and one for the hash.
+// An answer for each count, and one for the hash and the kept text's residue. That is taken before the tally,
+// which so vouches for it.
 StepAnswers Digits::tally(Calculator& calculator, const LeafTally& step, Portion part) {
   const Memory::DeviceOnly alone(calculator.memory());
-  const u64 first = part.first(step.leaves.count), count = part.last(step.leaves.count) - first;
-  const DigitTally own = Digits(calculator, {step.leaves.items(first, count), step.leaf_digits, step.base})
-                             .read(count * step.leaf_digits);
+  const Digits digits(calculator, step);
+  const u64 per_leaf = step.leaf_digits / kDigitsPerLimb, count = step.leaves.count;
+  DigitTally own;
+  Residue residue(0);
+  digits.for_each_piece(part.first(count) * per_leaf, part.last(count) * per_leaf, [&](u64 first, u64 last) {
+    const Buffer text = digits.text_limbs(first, last);
+    if (step.text.size != 0) {
+      residue = residue + residue_at(calculator, text, first);
+      calculator.copy(step.text.low(last).from(first), text);
+    }
+    own.append(calculator.backend().tally(text, step.base), text.size * kDigitsPerLimb, step.base);
+  });
   StepAnswers answers;
   for (const u64 times : own.counts) answers.push_back({.limbs = {times}});
-  answers.push_back({.limbs = {own.hash.value()}});
+  answers.push_back({.limbs = {own.hash.value(), residue.value()}});
   return answers;
 }
 
-DigitTally Digits::tally(u64 count) const {
-  const u64 ranks = calculator_->memory().ranks_at(leaves_), whole = count / leaf_digits_;
+DigitTally Digits::tally(u64 count) {
+  Memory& memory = calculator_->memory();
+  const u64 ranks = memory.ranks_at(leaves_), whole = count / leaf_digits_;
   if (ranks == 1 || whole < ranks) return read(count);
-  const LeafTally step{leaves_.items(0, whole), leaf_digits_, base_};
+  // A card writes digits faster than it would receive them. Hex digits may need room afterwards.
+  const CalculatorSettings& settings = calculator_->settings();
+  const u64 size = whole * leaf_digits_ / kDigitsPerLimb;
+  text_ = {};
+  if (settings.traits.computes_in_host_memory && settings.pooling.bytes == settings.tiers.back().bytes &&
+      memory.arenas().back().room() >= 2 * size)
+    text_ = {memory.allocate_in_pool(size)};
+  const LeafTally step{leaves_.items(0, whole), leaf_digits_, base_, text_};
   const StepAnswers answers =
       calculator_->share(step, ranks, [&](Portion part) { return tally(*calculator_, step, part); });
   DigitTally all;
@@ -265,9 +309,11 @@ DigitTally Digits::tally(u64 count) const {
   for (auto answer = answers.begin(); answer != answers.end(); ++part.rank) {
     DigitTally next;
     for (u64& times : next.counts) times = answer++->limbs[0];
-    next.hash = Residue(answer++->limbs[0]);
+    next.hash = Residue(answer->limbs[0]);
+    text_.residue = text_.residue + Residue(answer++->limbs[1]);
     all.append(next, (part.last(whole) - part.first(whole)) * leaf_digits_, base_);
   }
+  of_text_ = all;
   tally_text(all, excerpt(whole * leaf_digits_, count), base_);
   return all;
 }

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "bigint/calculator.hpp"
+#include "bigint/integer/checker.hpp"
 
 namespace pidigits {
 
@@ -23,7 +23,8 @@ class Digits {
   DigitTally read(u64 count, const std::function<void(std::string_view)>& take = {}) const;
 
   // The same where nobody takes them, so that ranks can share the work; and one rank's portion of that.
-  DigitTally tally(u64 count) const;
+  // Cores keep the text if their pool has the room, which leaves rank 0 little to do in `read`.
+  DigitTally tally(u64 count);
   static StepAnswers tally(Calculator& calculator, const LeafTally& step, Portion part);
 
   const Limbs& leaves() const { return leaves_; }
@@ -33,11 +34,15 @@ class Digits {
 
   // The limbs [first, last) of the text.
   Buffer text_limbs(u64 first, u64 last) const;
+  // Calls `body` for pieces that cover the limbs [first, last).
+  void for_each_piece(u64 first, u64 last, const std::function<void(u64 first, u64 last)>& body) const;
 
   Calculator* calculator_;
   int base_;
   u64 leaf_digits_;
   Buffer leaves_;
+  SealedBuffer text_;  // of the first leaves, if it is kept
+  DigitTally of_text_;
 };
 
 // Appends digits that the host has.

@@ -29,8 +29,9 @@ u64 working_limbs(const Job& job) {
 
 // Rank 0 multiplies shorter numbers alone. Below the minimum, that beats the messages that sharing takes.
 u64 max_local_limbs(const Job& job, const DeviceInfo& device) {
-  const u64 min_limbs = device.device.kind == DeviceKind::cpu ? 1 << 14 : 1 << 20;
-  return ranks_of(job) == 1 ? UINT64_MAX : std::max(working_limbs(job) / (4 * ranks_of(job)), min_limbs);
+  const bool is_cpu = device.device.kind == DeviceKind::cpu;
+  const u64 min_limbs = is_cpu ? 1 << 14 : 1 << 20, parts = (is_cpu ? 16 : 4) * ranks_of(job);
+  return ranks_of(job) == 1 ? UINT64_MAX : std::max(working_limbs(job) / parts, min_limbs);
 }
 
 // Each stripe of a sum leaves a carry for rank 0, so a number has only enough of them to be spread evenly.
@@ -125,9 +126,13 @@ Candidates with_pools(const Job& job, const CalculatorSettings& unpooled, const 
   // With this much, a rank sums its terms in one round.
   const u64 ample =
       (8 << 20) * static_cast<u64>(unpooled.threads) + 60 * sizeof(u64) * working_limbs(job) / ranks;
+  // In less, the CPU's transform would take the longest products in parts, and send more than remainders do.
+  const u64 for_transform = 18 * sizeof(u64) * working_limbs(job) / ranks;
   for (const u64 percent : {60, 48, 33, 20, 12}) {
     const u64 arena = std::min(device / 100 * percent, ample);
-    if (all.empty() || arena < ample) add(arena, device - arena);
+    if (!all.empty() && arena == ample) continue;
+    add(arena, device - arena);
+    all.back().pooling.has_cpu_transform = arena >= for_transform && job.team->has_cpu_transform();
   }
   return all;
 }
@@ -152,10 +157,8 @@ Candidates candidates(const Job& job, const DeviceInfo& device, LastTier last, b
 
   MemoryBudget budget = budget_of_each_rank(job, device);
   CalculatorSettings settings = settings_for(job, device, job.threads, budget.device, searching);
-  settings.pooling = {.ranks = ranks,
-                      .max_local_limbs = max_local_limbs(job, device),
-                      .stripe_bytes = stripe_bytes_for(job),
-                      .has_cpu_transform = ranks > 1 && job.team->has_cpu_transform()};
+  settings.pooling = {
+      .ranks = ranks, .max_local_limbs = max_local_limbs(job, device), .stripe_bytes = stripe_bytes_for(job)};
   u64& host = budget.is_one_memory ? budget.device : budget.host;
   Tier& external = settings.tiers.emplace_back(
       last == LastTier::disk ? disk_tier(job, host) : Tier{.byte_seconds = job.team->link_byte_seconds()});

@@ -50,8 +50,7 @@ Converted convert(Calculator& calculator, const Job& job, const BinaryValue& val
 
   observer.enter(Phase::conversion);
   Converted result;
-  const Digits& digits =
-      result.digits.emplace(calculator, value.limbs.low(value.fraction_limbs), end + 1, base);
+  Digits& digits = result.digits.emplace(calculator, value.limbs.low(value.fraction_limbs), end + 1, base);
   observer.produced(digits.leaves().items(digits.leaves().count / 2, 1).top(1));
   const u64 quoted = std::min(wanted, kLastDigits);
   result.tally = digits.tally(wanted - quoted);

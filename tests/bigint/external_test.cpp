@@ -10,6 +10,8 @@
 #include "bigint/integer/natural.hpp"
 #include "bigint/multiply/remainders.hpp"
 #include "bigint/multiply/schoenhage.hpp"
+#include "bigint/multiply/shared_transform.hpp"
+#include "bigint/multiply/strips.hpp"
 #include "bigint/radix/digits.hpp"
 #include "engine/orders.hpp"
 #include "platform/error.hpp"
@@ -22,6 +24,10 @@ namespace {
 constexpr u64 kSmallPieceBytes = (512 << 10) + kPieceSlackBytes;
 
 constexpr u64 kStripeBytes = 200'000;  // longer than a sum's piece
+
+bool has_cpu_transform() {
+  return device().kind == DeviceKind::cpu && settings().multiplier->name() == "ntt";
+}
 
 class FakeRanks {
  public:
@@ -38,12 +44,14 @@ class FakeRanks {
         chosen.tiers.insert(chosen.tiers.begin() + 1,
                             {.bytes = host_limbs * sizeof(u64), .byte_seconds = 1e-11});
       chosen.pooling = {rank, count, 2000, pool_.size(), kStripeBytes};
+      chosen.pooling.has_cpu_transform = has_cpu_transform();
       ranks_.push_back(std::make_unique<Calculator>(
           chosen, [this, rank] { return std::make_unique<Store>(*this, rank); }));
     }
   }
 
   Calculator& operator[](std::size_t rank) { return *ranks_[rank]; }
+  std::span<std::byte> pool() { return pool_; }
   // Of the transfers since the last call, the bytes of stripes that another rank holds.
   u64 take_remote_bytes() { return remote_bytes_.exchange(0); }
 
@@ -227,6 +235,41 @@ TEST_CASE("Strips give any window, at any width of coefficient, with carries acr
   }
 }
 
+TEST_CASE("A shared transform gives any windows of a merge, however it is cut", "[multiply]") {
+  if (!has_cpu_transform()) return;
+  Numbers numbers(48);
+  const u64 count = GENERATE(2, 3, 7);
+  FakeRanks ranks(count, 3'000'000, 1'000'000);
+  Calculator& calculator = ranks[0];
+  for (int round = 0; round < trials(16); ++round) {
+    // From blocks that are one row, and leave some ranks no strip, to those with a pass of their own.
+    const u64 size = round % 4 == 3 ? numbers.between(30'000, 60'000) : numbers.between(1000, 12'000);
+    std::array<mpz_class, 4> x;
+    std::array<Buffer, 4> limbs;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const u64 own = i < 2 ? size : numbers.between(1, size);
+      x[i] = numbers.number(own, round % 5 == 0 ? Pattern::all_ones : numbers.pattern());
+      limbs[i] = placed(calculator, x[i], own, i == 0 || round % 3 != 0);
+    }
+    const auto& [a, b, c, d] = limbs;
+    const auto first = static_cast<i64>(round % 2 == 0 ? numbers.between(0, size) : 0);
+    const Buffer one = placed(calculator, 0, numbers.between(1, 2 * size - first), round % 4 != 0),
+                 other = placed(calculator, 0, numbers.between(1, size + c.size - first), true),
+                 square = placed(calculator, 0, 2 * d.size, true);
+    const Product merge[] = {{one, {{a, b}}, first}, {other, {{c, b}, {d, a}}, first}, {square, {{d, d}}}};
+    const Products products = std::span(merge).first(numbers.between(1, 3));
+    REQUIRE(plan_shared_transform(calculator, products, calculator.memory().arenas()));
+    const int most = std::min(static_cast<int>(std::bit_width(size)) - 10, 8);
+    const TransformCut cut{static_cast<int>(numbers.between(1, std::max(most, 1)))};
+    CAPTURE(count, round, size, c.size, d.size, first, one.size, other.size, products.size(), cut.stages);
+    share_products(calculator, products, cut);
+    const mpz_class expected[] = {x[0] * x[1], x[2] * x[1] + x[3] * x[0], x[3] * x[3]};
+    for (std::size_t i = 0; i < products.size(); ++i)
+      REQUIRE(is_window(to_mpz(calculator, products[i].out), expected[i], products[i].first,
+                        products[i].out.size));
+  }
+}
+
 TEST_CASE("Schoenhage's points may be external, fetched in groups or shared by ranks", "[device][multiply]") {
   constexpr u64 kSize = 20'000;
   Numbers numbers(47);
@@ -294,19 +337,36 @@ TEST_CASE("Ranks share the work of a long product, and of a conversion", "[devic
   for (int rank = 1; rank < 4; ++rank) CHECK(ranks[rank].own_work() > ranks[0].own_work() / 2);
   for (const int base : {10, 16}) {
     const u64 count = base == 10 ? kDigits : kDigits / 2;
+    Digits digits(ranks[0], limbs, count, base);
+    const DigitTally shared = digits.tally(count);
     std::string text;
-    const Digits digits(ranks[0], limbs, count, base);
-    digits.read(count, [&](std::string_view piece) { text += piece; });
+    const DigitTally read = digits.read(count, [&](std::string_view piece) { text += piece; });
     DigitTally expected;
     tally_text(expected, text, base);
-    const DigitTally shared = digits.tally(count);
-    CHECK(shared.hash == expected.hash);
-    CHECK(shared.counts == expected.counts);
+    for (const DigitTally& tally : {shared, read}) {
+      CHECK(tally.hash == expected.hash);
+      CHECK(tally.counts == expected.counts);
+    }
     mpz_class power;
     mpz_ui_pow_ui(power.get_mpz_t(), base, count);
     CHECK((text == text_of(shifted(x * power, -bits_of(kSize)), base, count)));
   }
   for (int rank = 1; rank < 4; ++rank) CHECK(ranks[rank].own_work() > ranks[0].own_work() / 2);
+}
+
+TEST_CASE("Damage to the digits that wait in a pool is noticed") {
+  if (device().kind != DeviceKind::cpu) return;
+  constexpr u64 kSize = 6000, kDigits = 100'000;
+  FakeRanks ranks(3, 100'000, 200'000);
+  const Buffer limbs = placed(ranks[0], Numbers(49).number(kSize), kSize, true);
+  Digits digits(ranks[0], limbs, kDigits, 10);
+  const DigitTally tally = digits.tally(kDigits);
+  CHECK(digits.read(kDigits).hash == tally.hash);
+  const std::string some = digits.excerpt(kDigits / 2, kDigits / 2 + 40);
+  const auto found = std::ranges::search(ranks.pool(), std::as_bytes(std::span(some)));
+  REQUIRE(!found.empty());
+  found.front() ^= std::byte{1};
+  CHECK_THROWS_AS(digits.read(kDigits), CheckError);
 }
 
 TEST_CASE("Swap files on unequal disks give back any bytes, and notice any damage") {
