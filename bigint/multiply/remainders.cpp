@@ -220,8 +220,9 @@ class LongProduct {
   void multiply_in_rounds(const BlockRounds& rounds, int first_prime) {
     std::vector<BlockRounds::Slot> operands, results;
     for (std::size_t slot = 0; slot < schedule_.operands.size(); ++slot)
-      operands.push_back({slot, slot_of(slot)});
-    for (const std::size_t slot : schedule_.results) results.push_back({slot, slot_of(slot)});
+      operands.push_back({slot, slot_of(slot), plan_.slot_blocks()});
+    for (const std::size_t slot : schedule_.results)
+      results.push_back({slot, slot_of(slot), plan_.slot_blocks()});
     rounds.run(*calculator_.external_backend(), operands, results,
                std::bind_front(&LongProduct::fetched, this),
                [&](u64 block) { backend_.multiply_blocks(products_of(first_prime, block, 1)); });

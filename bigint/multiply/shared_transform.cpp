@@ -1,6 +1,7 @@
 #include "bigint/multiply/shared_transform.hpp"
 
 #include <bit>
+#include <numeric>
 
 #include "bigint/multiply/cpu_ntt_plan.hpp"
 #include "bigint/multiply/strips.hpp"
@@ -21,17 +22,30 @@ constexpr int kTileStages = 7;
 constexpr u64 kMaxBlockPoints = u64{1} << 30;
 constexpr u64 kLimbsOfCarry = 2;
 
+const cpu_ntt::Kernels& kernels() { return *cpu_ntt::usable_kernels().front(); }
+
+// Modulo one prime, of all operands and results.
+u64 points_in(const cpu_ntt::Extents& extents) {
+  return std::reduce(extents.operands.begin(), extents.operands.end()) +
+         std::reduce(extents.results.begin(), extents.results.end());
+}
+
 // The matrix of a transform, and how the ranks divide it.
 struct Division {
   Division(const CpuNttPlan& lone, TransformCut cut, u64 rank_count)
       : stages(cut.stages),
         block{lone.shape.leaf, lone.shape.stages - stages},
         row(block),
-        ranks(rank_count) {
+        ranks(rank_count),
+        extents(lone.extents) {
     while (const int pass = CpuNttPlan::pass_stages(row.stages)) row.stages -= pass;
+    for (auto* all : {&extents.operands, &extents.results, &extents.steps}) {
+      for (u64& extent : *all) extent = round_up(extent, block.length());
+    }
   }
 
-  u64 blocks() const { return u64{1} << stages; }
+  // Those that a truncated transform takes.
+  u64 blocks() const { return std::ranges::max(extents.operands) / block.length(); }
   u64 rounds() const { return ceil_div(blocks(), ranks); }
 
   // A block has a gap after each of its rows, which travels with the points. So strips begin where rows do.
@@ -50,6 +64,7 @@ struct Division {
   int stages;
   cpu_ntt::Shape block, row;
   u64 ranks;
+  cpu_ntt::Extents extents;  // in whole blocks
 };
 
 // The blocks that hold limbs of a result.
@@ -69,7 +84,7 @@ struct Sizes {
       results += last - first;
     }
     limbs = std::max(operands, results) * division.widest() + cpu::kCacheLineLimbs;
-    strip = division.blocks() * division.pitch(division.widest());
+    strip = division.pitch(division.widest()) << division.stages;
     strips = (schedule.slots.size() + (lone.primes - 1) * products.size()) * strip;
     fetched = std::min(division.rounds(), BlockRounds::kHeld) * schedule.slots.size() * division.block_size();
   }
@@ -83,7 +98,7 @@ struct Sizes {
 
 Totals cost_of(const Calculator& calculator, Products products, const CpuNttPlan& lone,
                const Division& division) {
-  constexpr double kMessageSeconds = 5e-6;
+  constexpr double kMessageSeconds = 10e-6;
   constexpr double kShareOfStrips = 0.4;  // in the work; the blocks have the rest
   const CalculatorSettings& settings = calculator.settings();
   const auto ratio = [](u64 x, u64 y) { return static_cast<double>(x) / static_cast<double>(y); };
@@ -91,11 +106,12 @@ Totals cost_of(const Calculator& calculator, Products products, const CpuNttPlan
   const double busiest =
       kShareOfStrips * ratio(division.widest(), division.block.length() * threads) +
       (1 - kShareOfStrips) * ratio(division.rounds() * ceil_div(parts, threads), division.blocks() * parts);
-  const u64 transforms = lone.primes * (lone.schedule.operands.size() + products.size());
-  const double seconds = busiest * lone.seconds(products, cpu_ntt::usable_kernels().front()->lanes()) +
-                         settings.traits.remainder_costs.exchange * static_cast<double>(lone.primes * 2 + 2) +
-                         kMessageSeconds * static_cast<double>(transforms * division.blocks());
-  const u64 sent = transforms * (lone.shape.length() - lone.shape.length() / division.ranks) * sizeof(double);
+  const u64 points = lone.primes * points_in(division.extents);
+  const double seconds = busiest * lone.seconds(products, kernels().lanes()) *
+                             ratio(points, lone.primes * points_in(lone.extents)) +
+                         settings.traits.remainder_costs.exchange * static_cast<double>(2 * lone.primes + 2) +
+                         kMessageSeconds * ratio(points, division.block.length());
+  const u64 sent = (points - points / division.ranks) * sizeof(double);
   Totals moving = calculator.cost_of_moving(calculator.memory().open_tiers() - 1, sent);
   for (const Limbs& x : numbers_of(products)) moving = moving + calculator.cost_of_moving({x});
   return Totals{work_of(products), seconds} + moving.shared_by(division.ranks);
@@ -117,10 +133,10 @@ class SharedTransform {
       const std::vector<Limbs> operands = gather();
       for (int prime = 0; prime < lone_.primes; ++prime) {
         for (std::size_t slot = 0; slot < operands.size(); ++slot)
-          run_pass(prime, strip(slot), &operands[slot]);
+          run_pass(prime, strip(slot), division_.extents.operands[slot], &operands[slot]);
         multiply_blocks(prime);
         for (std::size_t index = 0; index < products_.size(); ++index)
-          run_pass(prime, residues(index, prime), nullptr);
+          run_pass(prime, residues(index, prime), extent_of(index), nullptr);
       }
       carries = scatter();
     }
@@ -140,6 +156,7 @@ class SharedTransform {
     return strip(prime + 1 == lone_.primes ? schedule_.results[index]
                                            : schedule_.slots.size() + prime * products_.size() + index);
   }
+  u64 extent_of(std::size_t index) const { return division_.extents.results[schedule_.results[index]]; }
   Limbs fetched(std::size_t slot, u64 round) const {
     const u64 index = round % BlockRounds::kHeld * schedule_.slots.size() + slot,
               size = division_.block_size();
@@ -179,13 +196,14 @@ class SharedTransform {
 
   // The first pass from these limbs, or without any its inverse. Its twiddles are the same in every column,
   // so a strip passes for a narrower matrix.
-  void run_pass(int prime, const Limbs& points, const Limbs* limbs) const {
+  void run_pass(int prime, const Limbs& points, u64 extent, const Limbs* limbs) const {
     if (width_ == 0) return;
     const ColumnPass pass{{.prime = &cpu_ntt::prime(prime),
                            .layout = {division_.row.length(), width_},
                            .shape = {static_cast<int>(width_), division_.stages},
                            .is_whole = true},
-                          division_.stages};
+                          division_.stages,
+                          extent / division_.block.length() * width_};
     share_out(workspaces(), pass.tiles(), [&](u64 first, u64 last, Workspace& workspace) {
       limbs != nullptr ? kernels_.forward_columns(pass, limbs, points_of(points), first, last, workspace)
                        : kernels_.inverse_columns(pass, points_of(points), first, last, workspace);
@@ -193,14 +211,16 @@ class SharedTransform {
   }
 
   void multiply_blocks(int prime) const {
-    BlockRounds rounds{part_, division_.blocks(), division_.pitch(width_), {}};
+    BlockRounds rounds{part_, division_.pitch(width_), {}};
     for (u64 rank = 0; rank <= part_.ranks; ++rank)
       rounds.starts.push_back(division_.block_layout().place(division_.begin_of(rank)));
+    const u64 length = division_.block.length();
     std::vector<BlockRounds::Slot> operands, results;
     for (std::size_t slot = 0; slot < schedule_.operands.size(); ++slot)
-      operands.push_back({slot, strip(slot)});
+      operands.push_back({slot, strip(slot), division_.extents.operands[slot] / length});
     for (std::size_t index = 0; index < products_.size(); ++index)
-      results.push_back({static_cast<std::size_t>(schedule_.results[index]), residues(index, prime)});
+      results.push_back({static_cast<std::size_t>(schedule_.results[index]), residues(index, prime),
+                         extent_of(index) / length});
     const auto room = std::bind_front(&SharedTransform::fetched, this);
     rounds.run(*calculator_.external_backend(), operands, results, room, [&](u64 index) {
       const Block block{&cpu_ntt::prime(prime), division_.block_layout(), division_.block, index};
@@ -211,8 +231,11 @@ class SharedTransform {
       };
       Spectra spectra{};
       spectra.steps = schedule_.steps;
-      for (const BlockRounds::Slot& slot : operands) spectra.operands[slot.index] = spectrum(slot.index);
-      for (const BlockRounds::Slot& slot : results) spectra.results[slot.index] = spectrum(slot.index);
+      spectra.extents = &division_.extents;
+      for (const BlockRounds::Slot& slot : operands)
+        spectra.operands[slot.index] = index < slot.blocks ? spectrum(slot.index) : nullptr;
+      for (const BlockRounds::Slot& slot : results)
+        spectra.results[slot.index] = index < slot.blocks ? spectrum(slot.index) : nullptr;
       multiply_block(block, spectra, workspaces());
     });
   }
@@ -275,7 +298,7 @@ class SharedTransform {
       u128 carry = own.size == 0
                        ? 0
                        : kernels_.to_limbs(std::span(points, lone_.primes), division_.block_layout(),
-                                           lone_.shape.stages, first + start, own);
+                                           lone_.shape.stages_within(extent_of(index)), first + start, own);
       for (u64 i = own.size; i < length; ++i, carry >>= kLimbBits)
         out.data[start + i] = static_cast<u64>(carry);
       return carry;
@@ -285,8 +308,8 @@ class SharedTransform {
   Calculator& calculator_;
   Products products_;
   Portion part_;
-  const cpu_ntt::Kernels& kernels_ = *cpu_ntt::usable_kernels().front();
-  CpuNttPlan lone_{products_, 1};
+  const cpu_ntt::Kernels& kernels_ = kernels();
+  CpuNttPlan lone_{products_, 1, kernels_.lanes()};
   const Schedule& schedule_ = lone_.schedule;
   Division division_;
   u64 begin_ = division_.begin_of(part_.rank), width_ = division_.width_of(part_.rank);
@@ -300,7 +323,7 @@ std::optional<SharedTransformPlan> plan_shared_transform(const Calculator& calcu
                                                          const Arenas& room) {
   if (!calculator.settings().pooling.has_cpu_transform || !can_be_shared(calculator, products, room))
     return std::nullopt;
-  const CpuNttPlan lone(products, 1);
+  const CpuNttPlan lone(products, 1, kernels().lanes());
   if (lone.shape.stages > cpu_ntt::kMaxStages) return std::nullopt;
   std::optional<SharedTransformPlan> best;
   for (TransformCut cut{1}; cut.stages <= std::min(cpu_ntt::kMaxPassStages, lone.shape.stages - kTileStages);

@@ -19,14 +19,14 @@ std::vector<Limbs> addressable_numbers_of(Products products) {
   return numbers;
 }
 
-ExternalBackend::Exchange fetch_block(const BlockRounds& rounds, const Limbs& block, const Limbs& strip,
-                                      u64 round) {
-  const auto& [part, blocks, pitch, starts] = rounds;
-  const auto has_block = [&](Portion who) { return round < turn_of(who).turns(rounds.blocks); };
+ExternalBackend::Exchange fetch_block(const BlockRounds& rounds, const Limbs& block,
+                                      const BlockRounds::Slot& slot, u64 round) {
+  const auto& [part, pitch, starts] = rounds;
+  const auto has_block = [&](Portion who) { return round < turn_of(who).turns(slot.blocks); };
   const auto size_of = [&](Portion who) {
     return static_cast<int>(rounds.starts[who.rank + 1] - rounds.starts[who.rank]);
   };
-  ExternalBackend::Exchange fetch{strip.from(round * part.ranks * pitch).low(part.ranks * pitch),
+  ExternalBackend::Exchange fetch{slot.strip.from(round * part.ranks * pitch).low(part.ranks * pitch),
                                   has_block(part) ? block : Limbs{},
                                   {},
                                   {}};
@@ -44,15 +44,16 @@ ExternalBackend::Exchange fetch_block(const BlockRounds& rounds, const Limbs& bl
 void BlockRounds::run(ExternalBackend& backend, std::span<const Slot> operands, std::span<const Slot> results,
                       const std::function<Limbs(std::size_t slot, u64 round)>& room,
                       const std::function<void(u64 block)>& multiply) const {
-  const u64 rounds = ceil_div(blocks, part.ranks);
-  for (u64 next = 0; next < rounds + 2; ++next) {
+  const u64 blocks = std::ranges::max(operands, {}, &Slot::blocks).blocks;
+  for (u64 next = 0; next < ceil_div(blocks, part.ranks) + 2; ++next) {
     std::vector<ExternalBackend::Exchange> exchanges;
-    for (const auto& [slot, strip] : operands) {
-      if (next < rounds) exchanges.push_back(fetch_block(*this, room(slot, next), strip, next));
+    for (const Slot& slot : operands) {
+      if (next * part.ranks < slot.blocks)
+        exchanges.push_back(fetch_block(*this, room(slot.index, next), slot, next));
     }
-    for (const auto& [slot, strip] : results) {
-      if (next < 2) break;
-      auto [from, to, sent, received] = fetch_block(*this, room(slot, next - 2), strip, next - 2);
+    for (const Slot& slot : results) {
+      if (next < 2 || (next - 2) * part.ranks >= slot.blocks) continue;
+      auto [from, to, sent, received] = fetch_block(*this, room(slot.index, next - 2), slot, next - 2);
       exchanges.push_back({to, from, std::move(received), std::move(sent)});
     }
     backend.exchange(std::move(exchanges), [&] {
@@ -109,7 +110,7 @@ StepAnswers Strip::scatter(const Limbs& sums, const Product& product) const {
 
 // Two residues fill a limb.
 BlockRounds Strip::rounds() const {
-  BlockRounds rounds{part_, plan_.slot_blocks(), plan_.pitch() / 2, {}};
+  BlockRounds rounds{part_, plan_.pitch() / 2, {}};
   for (u64 rank = 0; rank <= part_.ranks; ++rank) rounds.starts.push_back(begin_of(rank) / 2);
   return rounds;
 }

@@ -27,6 +27,7 @@ struct BlockRounds {
   struct Slot {
     std::size_t index;
     Limbs strip;
+    u64 blocks;  // that travel
   };
 
   // `room` is where a slot's block lies in a round.
@@ -35,7 +36,6 @@ struct BlockRounds {
            const std::function<void(u64 block)>& multiply) const;
 
   Portion part;
-  u64 blocks;
   // In limbs: from one block's part of this rank's strip to the next, and where each rank's part of a whole
   // block begins, and the last one ends.
   u64 pitch;
