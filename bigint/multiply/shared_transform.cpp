@@ -158,13 +158,12 @@ class SharedTransform {
   }
   u64 extent_of(std::size_t index) const { return division_.extents.results[schedule_.results[index]]; }
   Limbs fetched(std::size_t slot, u64 round) const {
-    const u64 index = round % BlockRounds::kHeld * schedule_.slots.size() + slot,
-              size = division_.block_size();
+    const u64 index = round % BlockRounds::kHeld * schedule_.slots.size() + slot;
+    const u64 size = division_.block_size();
     return scratch_from(sizes_.limbs + sizes_.strips + index * size).low(size);
   }
 
-  // Calls body(first, last, workspace) for ranges of [0, count), on all threads or on one that has a
-  // workspace.
+  // Calls body(first, last, workspace) for ranges of [0, count), on a thread for each workspace.
   template <class Body>
   static void share_out(std::span<Workspace> workspaces, u64 count, const Body& body) {
     const u64 threads = workspaces.size(), ranges = std::min(count, threads == 1 ? 1 : 4 * threads);
@@ -309,7 +308,7 @@ class SharedTransform {
   Products products_;
   Portion part_;
   const cpu_ntt::Kernels& kernels_ = kernels();
-  CpuNttPlan lone_{products_, 1, kernels_.lanes()};
+  CpuNttPlan lone_{products_, 1};
   const Schedule& schedule_ = lone_.schedule;
   Division division_;
   u64 begin_ = division_.begin_of(part_.rank), width_ = division_.width_of(part_.rank);
@@ -323,7 +322,7 @@ std::optional<SharedTransformPlan> plan_shared_transform(const Calculator& calcu
                                                          const Arenas& room) {
   if (!calculator.settings().pooling.has_cpu_transform || !can_be_shared(calculator, products, room))
     return std::nullopt;
-  const CpuNttPlan lone(products, 1, kernels().lanes());
+  const CpuNttPlan lone(products, 1);
   if (lone.shape.stages > cpu_ntt::kMaxStages) return std::nullopt;
   std::optional<SharedTransformPlan> best;
   for (TransformCut cut{1}; cut.stages <= std::min(cpu_ntt::kMaxPassStages, lone.shape.stages - kTileStages);
