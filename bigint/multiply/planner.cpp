@@ -312,7 +312,8 @@ void multiply_one(Calculator& calculator, Product product) {
 bool is_faster_apart(Calculator& calculator, Products products, const WholePlan& together) {
   if (const Estimate* estimate = together.uncut()) {
     const std::optional<Estimate> others = best_uncut(calculator, products.first(products.size() - 1));
-    const std::optional<Estimate> last = best_uncut(calculator, products.last(1));
+    const Product alone = trim_operands(products.back());
+    const std::optional<Estimate> last = best_uncut(calculator, {&alone, 1});
     return others && last && others->seconds + last->seconds < 0.99 * estimate->seconds;
   }
   double apart = 0;

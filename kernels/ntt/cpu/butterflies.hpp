@@ -41,13 +41,11 @@ struct Butterflies {
   using Ahead = Lookahead<Unit>;
 
   // The forward stages take and give values within 2.13. A product by a twiddle is small whatever its factor
-  // was, so only the first part, which meets no twiddle, has to be reduced. Without kReduces, three stages
-  // take 2.13 to 2.9 and then to 4.8.
-  template <bool kReduces = true>
+  // was, so only the first part, which meets no twiddle, has to be reduced.
   static void split_in_two(const F f, Vector* x, u64 apart, u64 count, Vector w) {
     for (u64 i = 0; i < count; ++i) {
       const Vector high = f.times(x[apart + i], w);
-      const Vector low = kReduces ? f.reduce(x[i]) : x[i];
+      const Vector low = f.reduce(x[i]);
       x[i] = low + high;
       x[apart + i] = low - high;
     }
@@ -55,8 +53,8 @@ struct Butterflies {
 
   // `w` splits the block, and `left_w` and `right_w` its halves. The last quarter goes through two products
   // in a row, a longer wait than a core can look ahead. So the first is started one round early.
-  template <bool kReduces = true>
-  [[gnu::always_inline]] static void split_in_four(const F f, Vector* x, u64 apart, u64 count, Factor w, Factor left_w, Factor right_w, Ahead& ahead) {
+  [[gnu::always_inline]] static void split_in_four(const F f, Vector* x, u64 apart, u64 count, Factor w,
+                                                   Factor left_w, Factor right_w, Ahead& ahead) {
     Vector d = f.times(x[3 * apart], w);
     for (Vector* const end = x + count; x != end; ++x) {
       ahead.fetch_a_line();
@@ -65,7 +63,7 @@ struct Butterflies {
       const Vector left = f.times(sum, left_w);
       const Vector right = f.times(difference, right_w);
       const Vector c = f.times(x[2 * apart], w);
-      const Vector a = kReduces ? f.reduce(x[0]) : x[0];
+      const Vector a = f.reduce(x[0]);
       x[0] = (a + c) + left;
       x[apart] = (a + c) - left;
       x[2 * apart] = (a - c) + right;
@@ -86,7 +84,8 @@ struct Butterflies {
   }
 
   // Here too the first of two products in a row is started one round early.
-  [[gnu::always_inline]] static void join_four(const F f, Vector* x, u64 apart, u64 count, Factor w, Factor left_w, Factor right_w, Ahead& ahead) {
+  [[gnu::always_inline]] static void join_four(const F f, Vector* x, u64 apart, u64 count, Factor w,
+                                               Factor left_w, Factor right_w, Ahead& ahead) {
     Vector b = f.times(x[0] - x[apart], left_w);
     Vector d = f.times(x[2 * apart] - x[3 * apart], right_w);
     for (Vector* const end = x + count; x != end; ++x) {
@@ -131,10 +130,13 @@ struct Butterflies {
     // The vectors from one of the parts that so many stages make, to the next.
     u64 distance(int step) const { return pitch << (stages - step); }
     Matrix part(int step, i64 which) const {
-      return {corner + which * distance(step), stages - step, width, pitch, wanted - which * (rows() >> step)};
+      return {corner + which * distance(step), stages - step, width, pitch,
+              wanted - which * (rows() >> step)};
     }
     // So many of those parts have wanted rows.
-    i64 wanted_parts(int step) const { return std::min(((wanted - 1) >> (stages - step)) + 1, i64{1} << step); }
+    i64 wanted_parts(int step) const {
+      return std::min(((wanted - 1) >> (stages - step)) + 1, i64{1} << step);
+    }
 
     // Calls butterflies(x, apart, count) for all of the first part.
     template <class Action>
@@ -144,12 +146,7 @@ struct Butterflies {
     }
   };
 
-  // The first stages of a block, on some of its columns or all.
-  static void forward(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead) {
-    forward_part(f, x, twiddles, ahead, 0, 0);
-  }
-
-  // Of all rows.
+  // Undoes the first stages of a block, on some of its columns or all.
   static void inverse(const F& f, const Block& block, const Matrix& x, const Twiddles& twiddles,
                       Ahead& ahead) {
     if (!block.is_whole || x.stages < 2) return inverse_part(f, x, twiddles, ahead, 0, 0);
@@ -196,21 +193,23 @@ struct Butterflies {
   static Vector* vectors(double* points) { return reinterpret_cast<Vector*>(points); }
   static const Vector* vectors(const double* points) { return reinterpret_cast<const Vector*>(points); }
 
-  // Part `part` of a block, from `stage` on. Depth first, so that a part that fits a cache is finished there.
-  static void forward_part(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage,
-                           u64 part) {
+  // The stages of a matrix that is part `part` of a block, from `stage` on. Depth first, so that a part that
+  // fits a cache is finished there.
+  static void forward(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage = 0,
+                      u64 part = 0) {
     const int step = x.stages % 2 == 0 ? 2 : 1;
     const Vector w = twiddle(twiddles, stage, part);
     if (step == 1) {
       x.for_each_run(1, [&](auto... run) { split_in_two(f, run..., w); });
     } else {
-      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)), right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
+      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)),
+                   right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
       Ahead own = ahead;  // which no store can change
       x.for_each_run(2, [&](auto... run) { split_in_four(f, run..., f.factor(w), left_w, right_w, own); });
       ahead = own;
     }
     for (i64 i = 0; step < x.stages && i < x.wanted_parts(step); ++i)
-      forward_part(f, x.part(step, i), twiddles, ahead, stage + step, (part << step) + i);
+      forward(f, x.part(step, i), twiddles, ahead, stage + step, (part << step) + i);
   }
 
   static void inverse_part(const F& f, const Matrix& x, const Twiddles& twiddles, Ahead& ahead, int stage,
@@ -222,7 +221,8 @@ struct Butterflies {
     if (step == 1) {
       x.for_each_run(1, [&](auto... run) { join_two(f, run..., w); });
     } else {
-      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)), right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
+      const Factor left_w = f.factor(twiddle(twiddles, stage + 1, 2 * part)),
+                   right_w = f.factor(twiddle(twiddles, stage + 1, 2 * part + 1));
       Ahead own = ahead;
       x.for_each_run(2, [&](auto... run) { join_four(f, run..., f.factor(w), left_w, right_w, own); });
       ahead = own;

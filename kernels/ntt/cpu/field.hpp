@@ -29,8 +29,8 @@ class Field {
     return reduce(high) - Unit::subtract_product(high, x, w);
   }
 
-  // A factor that serves many products comes with its quotient by p. Theirs then need not wait for them
-  // (Shoup's method). The bound is the same.
+  // A factor that serves many products comes with its quotient by p. Then a product and its own quotient
+  // are computed side by side (Shoup's method). The bound is the same.
   struct Factor {
     Vector value, over_p;
   };
@@ -40,10 +40,10 @@ class Field {
     return Unit::subtract_product(high, q, p_) - Unit::subtract_product(high, x, w.value);
   }
 
-  // Sum i becomes the sum of x[j] y[i - j], plus what it held if `adds`. The sums are within 1, for x within 1/2, y within
-  // 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps the products'
-  // multiples of 2^50, and each step's rounding error is their rest. The sums advance side by side, since
-  // each step waits for the one before.
+  // Sum i becomes the sum of x[j] y[i - j], plus what it held if `adds`. The sums are within 1, for x within
+  // 1/2, y within 9/16, and up to seven terms, or eight where p < 2^49. A sum that stays near kSplitter keeps
+  // the products' multiples of 2^50, and each step's rounding error is their rest. The sums advance side by
+  // side, since each step waits for the one before.
   template <int kTerms, int kSums>
   void sliding_dots(Vector* sums, bool adds, const Vector* x, const Vector* y) const {
     static_assert(kTerms <= 8);
@@ -73,9 +73,9 @@ class Field {
   // Of words below 2^52. They are set into the low bits of a power of two, which is then taken off.
   static Vector from_words(Words x) { return as_doubles(x | std::bit_cast<u64>(0x1p52)) - 0x1p52; }
 
-  // x + offset in two's complement, for an integer within +-2^51.
-  static Words to_words(Vector x, double unit, u64 offset) {
-    return reinterpret_cast<Words>(x + kRounder * unit) + (offset - std::bit_cast<u64>(kRounder * unit));
+  // In two's complement, for an integer within +-2^51.
+  static Words to_words(Vector x, double unit = 1) {
+    return reinterpret_cast<Words>(x + kRounder * unit) - std::bit_cast<u64>(kRounder * unit);
   }
 
  private:

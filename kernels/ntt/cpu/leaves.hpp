@@ -11,8 +11,9 @@ template <class Unit, int kLeaf>
 class LaneBlocks {
  public:
   // Runs the steps on the blocks of a row, which lies `offset` points into each spectrum.
-  [[gnu::flatten]] static void multiply(const Field<Unit> f, const Block& row, const Spectra& spectra, u64 offset,
-                                        const Twiddles& forward_twiddles, const Twiddles& inverse_twiddles) {
+  [[gnu::flatten]] static void multiply(const Field<Unit> f, const Block& row, const Spectra& spectra,
+                                        u64 offset, const Twiddles& forward_twiddles,
+                                        const Twiddles& inverse_twiddles) {
     Vector points[kPoints];
     Vector sum[kPoints];
     Held held;
@@ -21,7 +22,10 @@ class LaneBlocks {
       bool sum_is_empty = true;
       const u64* extent = spectra.extents->steps.data();
       for (const Step& step : spectra.steps) {
-        if (row.index * length + block * kPoints >= *extent++) continue;
+        if (row.index * length + block * kPoints >= *extent++) {
+          sum_is_empty |= step.result >= 0;  // a square may have been added, since its factor is held further
+          continue;
+        }
         gather(f, points, spectra.operands[step.operand] + offset, twiddle(forward_twiddles, 0, block));
         Vector* const leaves = step.hold ? held + kLeaf : points;
         const int pitch = step.hold ? kHeld : kLeaf;
@@ -54,7 +58,7 @@ class LaneBlocks {
   // Where a half of a block is no whole number of vectors, its last one overlaps the one before.
   static int start_of_vector(int first) { return std::min(first, kHalf - kLanes); }
 
-  // Transposes the blocks, and runs their first stage.
+  // Transposes the blocks, and runs their first stage. It reduces nothing, and so takes 2.13 to 2.9.
   static void gather(const F f, Vector* x, const double* blocks, Vector w) {
     for (int first = 0; first < kHalf; first += kLanes) {
       const int at = start_of_vector(first);
@@ -88,7 +92,8 @@ class LaneBlocks {
   static void load_square(Vector* square, const double* blocks) {
     Vector rows[kLanes];
 #pragma GCC unroll 8
-    for (int lane = 0; lane < kLanes; ++lane) std::memcpy(rows + lane, blocks + lane * kPoints, sizeof(Vector));
+    for (int lane = 0; lane < kLanes; ++lane)
+      std::memcpy(rows + lane, blocks + lane * kPoints, sizeof(Vector));
     Unit::transpose(square, 1, rows, 1);
   }
 
@@ -96,18 +101,21 @@ class LaneBlocks {
     Vector rows[kLanes];
     Unit::transpose(rows, 1, square, 1);
 #pragma GCC unroll 8
-    for (int lane = 0; lane < kLanes; ++lane) std::memcpy(blocks + lane * kPoints, rows + lane, sizeof(Vector));
+    for (int lane = 0; lane < kLanes; ++lane)
+      std::memcpy(blocks + lane * kPoints, rows + lane, sizeof(Vector));
   }
 
   static Vector twiddle(const Twiddles& twiddles, int node, u64 block) {
     return *B::vectors(twiddles.by_lane[node] + block);
   }
 
-  // The other two stages. The leaves end within 1/2, and lie `pitch` apart.
-  static void forward(const F f, Vector* out, int pitch, const Vector* x, const Twiddles& twiddles, u64 block) {
+  // The other two stages, which reach 4.8. The leaves are then reduced, and lie `pitch` apart.
+  static void forward(const F f, Vector* out, int pitch, const Vector* x, const Twiddles& twiddles,
+                      u64 block) {
     Vector d[2];
 #pragma GCC unroll 2
-    for (int half = 0; half < 2; ++half) d[half] = f.times(x[half * kHalf + 3 * kLeaf], twiddle(twiddles, 1 + half, block));
+    for (int half = 0; half < 2; ++half)
+      d[half] = f.times(x[half * kHalf + 3 * kLeaf], twiddle(twiddles, 1 + half, block));
     for (int i = 0; i < kLeaf; ++i) {
 #pragma GCC unroll 2
       for (int half = 0; half < 2; ++half) {
@@ -126,10 +134,13 @@ class LaneBlocks {
     }
   }
 
+  // All stages but the first, which `scatter` undoes.
   static void inverse(const F& f, Vector* x, const Twiddles& twiddles, u64 block) {
     Lookahead<Unit> nothing;
     for (int half = 0; half < 2; ++half) {
-      B::join_four(f, x + half * kPoints / 2, kLeaf, kLeaf, f.factor(twiddle(twiddles, 1 + half, block)), f.factor(twiddle(twiddles, 3 + 2 * half, block)), f.factor(twiddle(twiddles, 4 + 2 * half, block)), nothing);
+      B::join_four(f, x + half * kHalf, kLeaf, kLeaf, f.factor(twiddle(twiddles, 1 + half, block)),
+                   f.factor(twiddle(twiddles, 3 + 2 * half, block)),
+                   f.factor(twiddle(twiddles, 4 + 2 * half, block)), nothing);
     }
   }
 

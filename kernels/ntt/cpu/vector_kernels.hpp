@@ -11,6 +11,7 @@
 #include "kernels/ntt/cpu/schoolbook.hpp"
 #include "kernels/ntt/cpu/truncation.hpp"
 #include "kernels/ntt/cpu/words.hpp"
+#include "kernels/series/lanes.hpp"
 
 namespace pidigits::cpu_ntt {
 
@@ -36,7 +37,8 @@ class VectorKernels final : public Kernels {
       if (source == nullptr) {
         B::forward(f, tile.matrix, twiddles, ahead);
       } else {
-        FirstStages<Unit>::forward(f, pass.block, tile.matrix, source->from(tile.index * pass.tile_width()), twiddles, ahead);
+        FirstStages<Unit>::forward(f, pass.block, tile.matrix, source->from(tile.index * pass.tile_width()),
+                                   twiddles, ahead);
       }
     }
   }
@@ -73,7 +75,8 @@ class VectorKernels final : public Kernels {
       if (!spectra.transformed[slot]) list(slot, spectra.operands[slot], spectra.extents->operands[slot]);
     }
     const int operands = count;
-    for (int slot = 0; slot <= kMaxSteps; ++slot) list(slot, spectra.results[slot], spectra.extents->results[slot]);
+    for (int slot = 0; slot <= kMaxSteps; ++slot)
+      list(slot, spectra.results[slot], spectra.extents->results[slot]);
     const auto matrix_of = [&](int i) {
       const u64 width = size >> stages;
       return Matrix{rows[i].start, stages, width, width, static_cast<i64>(rows[i].points / (width * kLanes))};
@@ -121,6 +124,10 @@ class VectorKernels final : public Kernels {
     WordKernels<Unit>(prime).apply_matrix(matrix, tile, words, pitch);
   }
 
+  void sum_leaves(const Leaves& leaves, u64 first_leaf) const override {
+    LeavesInLanes<Unit>::sum(leaves, first_leaf);
+  }
+
  private:
   using Vector = typename Unit::Vector;
   using Words = typename Unit::Words;
@@ -150,7 +157,9 @@ class VectorKernels final : public Kernels {
       matrix.corner = corner_of(first);
     }
 
-    Vector* corner_of(u64 tile) const { return B::vectors(start + layout.place(tile * matrix.width * kLanes)); }
+    Vector* corner_of(u64 tile) const {
+      return B::vectors(start + layout.place(tile * matrix.width * kLanes));
+    }
     void advance() { matrix.corner = corner_of(++index); }
 
     // The stages touch whole quarters.
