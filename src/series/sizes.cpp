@@ -71,7 +71,15 @@ double log2_of_limbs(const u64* limbs, int size) {
 
 }  // namespace
 
+// Planning asks for thousands of these. Doubles do where the coefficients are short and hardly cancel.
 double log2_at(const PackedPolynomial& f, u64 k) {
+  double sum = 0, absolute_sum = 0;
+  for (int power = f.degree; power >= 0 && f.width == 1; --power) {
+    const auto coefficient = static_cast<double>(static_cast<i64>(f.limbs[power]));
+    sum = sum * static_cast<double>(k) + coefficient;
+    absolute_sum = absolute_sum * static_cast<double>(k) + std::abs(coefficient);
+  }
+  if (sum > absolute_sum / 64) return std::max(std::log2(sum), 0.0);
   u64 value[kMaxPolynomialLimbs + kMaxDegree + 1];
   const int size = f.width + f.degree * static_cast<int>(std::bit_width(k)) / kLimbBits + 1 + (f.degree != 0);
   evaluate_polynomial(&f, value, size, k, 0);
