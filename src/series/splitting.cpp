@@ -13,10 +13,14 @@ namespace {
 // Fewer terms than this are not worth a thread of their own.
 constexpr u64 kMinTermsAside = 1 << 14;
 
+// Leaving out fewer of Q's zero limbs saves less than clearing them costs.
+constexpr u64 kMinZeros = 16;
+
 // Of one side of a merge, or of a batch of merges.
 struct Side {
   Limbs r, q, t, dq, dt;
-  u64 zeros;  // at the low end of q
+  u64 zeros;      // at the low end of q
+  u64 shift = 0;  // so many of a right side's zeros have gone from its q to the left side's t
 };
 
 Side side_of(const PartialSum& sum, Limbs (Limbs::*part)() const = nullptr) {
@@ -42,11 +46,9 @@ void multiply_out(Calculator& calculator, const Segment& segment, const PartialS
                   const Side& right, u64 dropped_before) {
   const auto drop = static_cast<i64>(out.dropped - dropped_before);
   const Product r{out.r, {{right.r, left.r}}, drop};
-  // Q1's zeros are left out, where that saves more than clearing Q's costs. Q2 keeps its own, since T needs
-  // the same transform of it.
-  constexpr u64 kMinZeros = 16;
+  // Q1's zeros are left out. T needs the same transform of Q2, which keeps those that T1 has not taken.
   const u64 zeros = left.zeros < kMinZeros ? 0 : left.zeros;
-  const Product q{out.q, {{left.q.from(zeros), right.q}}, drop - static_cast<i64>(zeros)};
+  const Product q{out.q, {{left.q.from(zeros), right.q}}, drop - static_cast<i64>(zeros + right.shift)};
   const Product t{out.t, {{left.t, right.q}, {right.t, left.r}}, drop};
   if (segment.terms.harmonic) {
     multiply_with_derivatives(calculator, out, left, right, drop);
@@ -61,6 +63,13 @@ void multiply_out(Calculator& calculator, const Segment& segment, const PartialS
   calculator.multiply({r});
 }
 
+// The zeros that each Q of a level may hand to the T before it, which has room for them below it.
+u64 movable_zeros(const Segment& segment, const PartialSum& level, u64 count) {
+  return count > 1 && level.zeros >= kMinZeros && !segment.terms.harmonic && !segment.has_constant_r()
+             ? level.zeros
+             : 0;
+}
+
 // Room for `count` sums. Where r is a constant, they share one R.
 void allocate_numbers(Calculator& calculator, const Segment& segment, PartialSum& sum, const Sizes& sizes,
                       u64 count, bool in_pool = false) {
@@ -68,8 +77,11 @@ void allocate_numbers(Calculator& calculator, const Segment& segment, PartialSum
     return in_pool ? calculator.memory().allocate_in_pool(size) : calculator.allocate(size, items);
   };
   sum.r = allocate(sizes.r - std::min(sizes.r, sum.dropped), segment.has_constant_r() ? 1 : count);
-  for (const auto number : std::span(kSumNumbers).subspan(1, segment.terms.harmonic ? 4 : 2))
-    sum.*number = allocate(sizes.q - sum.dropped, count);
+  for (const auto number : std::span(kSumNumbers).subspan(1, segment.terms.harmonic ? 4 : 2)) {
+    const u64 below = number == &PartialSum::t ? movable_zeros(segment, sum, count) : 0;
+    sum.*number = allocate(below + sizes.q - sum.dropped, count);
+    (sum.*number).keep((sum.*number).from(below));
+  }
 }
 
 // Room for the sums of adjacent ranges of `terms` terms, which end at `last`.
@@ -248,6 +260,11 @@ PartialSum Splitter::merge_pairs(const PartialSum& level, int index) {
     left.r = r;
     right.q = q;
   }
+  // T1 Q2 is the same with Q2's zeros below T1, and Q1 Q2 is then shorter.
+  right.shift = movable_zeros(segment_, level, level.q.count);
+  right.q = right.q.from(right.shift);
+  left.t = {left.t.data - right.shift, left.t.size + right.shift, left.t.count, left.t.stride};
+  calculator_.zero(left.t.low(right.shift));
   multiply_out(calculator_, segment_, above, left, right, 0);
   return above;
 }
