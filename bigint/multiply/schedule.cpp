@@ -6,6 +6,9 @@ namespace pidigits {
 
 Schedule::Schedule(std::span<const Product> products, bool keeps_y) {
   const u64 count = products.front().out.count;
+  operands.reserve(kMaxSteps);
+  slots.reserve(kMaxSteps);
+  steps.reserve(kMaxSteps);
   const auto slot_of = [&](const Limbs& operand) {
     const auto slot = static_cast<std::size_t>(std::ranges::find(operands, operand) - operands.begin());
     if (slot == operands.size()) {
@@ -46,9 +49,9 @@ Schedule::Schedule(std::span<const Product> products, bool keeps_y) {
   }
 }
 
-// A cyclic transform adds column i + length to column i. That is harmless where it lands below the window.
 std::vector<Limbs> numbers_of(std::span<const Product> products) {
   std::vector<Limbs> numbers;
+  numbers.reserve(kMaxSteps);
   for (const auto& [out, terms, first] : products) {
     for (const Limbs& x : {out, terms[0].x, terms[0].y, terms[1].x, terms[1].y}) {
       if (x.size != 0 && std::ranges::count(numbers, x) == 0) numbers.push_back(x);
@@ -65,6 +68,7 @@ void replace_number(std::span<Product> products, const Limbs& x, const Limbs& re
   }
 }
 
+// A cyclic transform adds column i + length to column i. That is harmless where it lands below the window.
 u64 cyclic_length(std::span<const Product> products) {
   u64 length = 1;
   for (const Product& product : products) {

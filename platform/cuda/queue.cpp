@@ -95,13 +95,17 @@ class CudaQueue final : public gpu::Queue {
   void launch_blocks(const gpu::Kernel& kernel, u32 first_block, const gpu::Grid& grid,
                      std::span<const gpu::Argument> arguments) override {
     using Kind = gpu::Argument::Kind;
-    const auto& [function, parameter_bytes] = kernels_.at(kernel);
+    const KernelTable::Entry& entry = kernels_.at(kernel);
     const Start start = next_start_;
     if (start == Start::after_all) next_start_ = Start::overlapping;
-    const bool is_early = start != Start::after_all && kernels_wait(kernels_.at(kernel));
+    const bool is_early = start != Start::after_all && kernels_wait(entry);
     if (is_early && start == Start::overlapping) first_block += gpu::kNeedNotWait;
-    std::vector<void*> values{&first_block};
-    std::vector<std::size_t> sizes{sizeof first_block};
+    std::vector<void*> values;
+    std::vector<std::size_t> sizes;
+    values.reserve(1 + arguments.size());
+    sizes.reserve(1 + arguments.size());
+    values.push_back(&first_block);
+    sizes.push_back(sizeof first_block);
     std::size_t shared_bytes = 0;
     for (const gpu::Argument& argument : arguments) {
       const bool is_pointer = argument.kind == Kind::address || argument.kind == Kind::shared_memory;
@@ -109,7 +113,7 @@ class CudaQueue final : public gpu::Queue {
       sizes.push_back(is_pointer ? sizeof(void*) : argument.bytes);
       if (argument.kind == Kind::shared_memory) shared_bytes = argument.bytes;
     }
-    if (sizes != parameter_bytes)
+    if (sizes != entry.parameter_bytes)
       throw std::logic_error(fmt::format("the kernel {} has other parameters", kernel.name));
     cudaLaunchAttribute early_start{cudaLaunchAttributeProgrammaticStreamSerialization, {}, {}};
     early_start.val.programmaticStreamSerializationAllowed = 1;
@@ -120,7 +124,7 @@ class CudaQueue final : public gpu::Queue {
                                       handle,
                                       &early_start,
                                       is_early ? 1U : 0U};
-      check(cudaLaunchKernelExC(&launch, function, values.data()), "launching a kernel");
+      check(cudaLaunchKernelExC(&launch, entry.function, values.data()), "launching a kernel");
     });
   }
 
