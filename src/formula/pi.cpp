@@ -62,7 +62,7 @@ fixed::RootEstimate root_factor(const SeriesContext& context, const SeriesFormul
 // the time and the room. `root` stays empty otherwise.
 PartialSum sum_beside_root(const SeriesContext& context, const SeriesFormula& formula, TermRange range,
                            fixed::RootEstimate& root) {
-  constexpr double kShareOfRoot = 0.032;  // in the time of both
+  constexpr double kShareOfRoot = 0.042;  // in the time of both
   constexpr double kDearerStart = 0.07;   // the first terms need the most precision
   constexpr u64 kRoomOfRoot = 7;          // over its size
   Calculator& calculator = context.calculator;
