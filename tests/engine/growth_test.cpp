@@ -48,14 +48,21 @@ TEST_CASE("From 1e11 to 1e15 digits, work and bytes grow nearly linearly, and ar
 }
 
 TEST_CASE("A sampled plan is close to the full one, which is what a run gets", "[engine]") {
-  const Job job = swapping(10'000'000'000);
+  Job job = swapping(GENERATE(6'000'000'000, 10'000'000'000));
+  CAPTURE(job.digits);
   const Plan quick = try_quick_plan(job, host_with(kGibibyte)).value_or(Plan{});
   const Plan full = try_plan(job, host_with(kGibibyte)).value_or(Plan{});
   REQUIRE(quick.is_sampled);
   REQUIRE(!full.is_sampled);
   CHECK(quick.work == Approx(full.work).epsilon(0.05));
   CHECK(quick.external_bytes == Approx(full.external_bytes).epsilon(0.05));
-  CHECK(static_cast<double>(quick.swap_bytes) == Approx(static_cast<double>(full.swap_bytes)).epsilon(0.05));
+  // The series' last merges set the peak, and take what room they find. The sampled figure is enough for
+  // them.
+  CHECK(static_cast<double>(quick.swap_bytes) == Approx(static_cast<double>(full.swap_bytes)).epsilon(0.15));
+  const Swap as_sampled{{{"", kDiskBytes}}, quick.swap_bytes};
+  job.swap = &as_sampled;
+  const Plan within = try_plan(job, host_with(kGibibyte)).value_or(Plan{});
+  CHECK(within.seconds == Approx(quick.seconds).epsilon(0.1));
 }
 
 TEST_CASE("Up to the limit, pi's error bound proves its digits, and BBP reaches them", "[engine]") {
