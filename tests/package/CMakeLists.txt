@@ -18,7 +18,11 @@ if(TESTS_WANTED)
     target_compile_options(pidigits_${layer} PRIVATE -O1)
   endforeach()
   # The tests' own code does without the checks at every use of an object.
-  target_compile_options(pidigits-tests PRIVATE -fno-sanitize=null,alignment,vptr)
+  target_compile_options(pidigits-tests PRIVATE -fno-sanitize=alignment,vptr)
+  # These two repeat the source of avx2.cpp, and would take ten times as long to compile.
+  set_property(SOURCE ${pidigits_SOURCE_DIR}/kernels/ntt/cpu/avx512.cpp
+                      ${pidigits_SOURCE_DIR}/kernels/ntt/cpu/two_lanes.cpp
+               TARGET_DIRECTORY pidigits_kernels APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
   # fmt comes from its shared library, instead of being compiled into every layer.
   find_package(fmt REQUIRED)
   target_link_libraries(pidigits_platform PUBLIC fmt::fmt)
