@@ -47,7 +47,7 @@ TEST_CASE("From 1e11 to 1e15 digits, work and bytes grow nearly linearly, and ar
   CHECK(std::clock() - start < 10 * CLOCKS_PER_SEC);  // twenty times what it takes
 }
 
-TEST_CASE("A sampled plan is close to the full one, which is what a run gets", "[engine]") {
+TEST_CASE("A sampled plan is close to the full one, which is what a run gets", "[engine][long]") {
   Job job = swapping(GENERATE(6'000'000'000, 10'000'000'000));
   CAPTURE(job.digits);
   const Plan quick = try_quick_plan(job, host_with(kGibibyte)).value_or(Plan{});
